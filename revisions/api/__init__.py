@@ -1,0 +1,46 @@
+"""The HTTP API, under /api/v1. Like the pages, it only translates: the services do the work."""
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from revisions.api import documents, preferences, review, rubrics, runs
+from revisions.api.access import Bearer
+from revisions.engine.refusals import Refusal
+
+api = NinjaAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
+for topic in (documents, review, runs, rubrics, preferences):
+    api.add_router("", topic.router)
+
+
+def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
+    return api.create_response(request, {"detail": detail, "code": code}, status=status)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, error: Refusal) -> HttpResponse:
+    return _error(request, error.status, error.code, str(error))
+
+
+@api.exception_handler(AuthenticationError)
+def unauthorized(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    response = _error(request, 401, "unauthorized", "Send a valid token as `Authorization: Bearer TOKEN`.")
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    faults = [
+        f"{'.'.join(str(part) for part in fault['loc'][1:] if part != 'body') or 'The body'}: {fault['msg']}."
+        for fault in error.errors[:5]
+    ]
+    return _error(request, 422, "invalid", " ".join(faults))
+
+
+@api.exception_handler(HttpError)
+def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if isinstance(error.__cause__, RequestDataTooBig):
+        return _error(request, 413, "too_large", "The request is too large. A text may have 2 MB.")
+    return _error(request, 422, "invalid", "The body isn't valid JSON.")

@@ -1,0 +1,85 @@
+from typing import Any
+
+from django.db.models import Prefetch
+from ninja import Query, Router, Status
+
+from revisions.api.access import Request, document_for
+from revisions.api.paging import Page, Window
+from revisions.api.schemas import DocumentOut, In, document_out
+from revisions.engine.criteria_lines import read_lines
+from revisions.engine.refusals import Invalid
+from revisions.engine.rubric import build_rubric
+from revisions.models import Run
+from revisions.queries.documents import documents_of
+from revisions.queries.lookup import one
+from revisions.queries.rubrics import saved_rubrics
+from revisions.queries.runs import latest_run, with_progress
+from revisions.services import documents
+from revisions.services.runs import RunOptions
+
+router = Router(tags=["documents"], by_alias=True)
+
+
+class DocumentChange(In):
+    title: str | None = None
+    task: str | None = None
+    material: str | None = None
+    criteria: list[str] | None = None
+    rubric: dict[str, Any] | None = None
+    rubric_id: str | None = None
+
+
+class NewDocument(DocumentChange):
+    task: str
+    draft: str | None = None
+    start: bool = True
+    run: RunOptions | None = None
+
+
+def _criteria(request: Request, body: DocumentChange) -> documents.Criteria | None:
+    if sum(given is not None for given in (body.criteria, body.rubric, body.rubric_id)) > 1:
+        raise Invalid("Give only one of `criteria`, `rubric` and `rubric_id`.")
+    if body.rubric_id is not None:
+        return one(saved_rubrics(request.auth.workspace), body.rubric_id)
+    if body.rubric is not None:
+        return build_rubric(body.rubric)
+    return None if body.criteria is None else read_lines(body.criteria)
+
+
+@router.post("/documents", response={201: DocumentOut})
+def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
+    if (criteria := _criteria(request, body)) is None:
+        raise Invalid("Give one of `criteria`, `rubric` and `rubric_id`.")
+    document = documents.create_document(
+        workspace=request.auth.workspace,
+        author=request.auth.user,
+        task=body.task,
+        criteria=criteria,
+        title=body.title or "",
+        material=body.material or "",
+        draft=body.draft or "",
+        run=(body.run or RunOptions()) if body.start else None,
+    )
+    return Status(201, get_document(request, str(document.pk)))
+
+
+@router.get("/documents", response=Page[DocumentOut])
+def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]:
+    latest = Prefetch("runs", with_progress(Run.objects.order_by("-created_at"))[:1], to_attr="latest")
+    rows = documents_of(request.auth.workspace).prefetch_related(latest)
+    return window.of(rows, lambda document: document_out(document, next(iter(vars(document)["latest"]), None)))
+
+
+@router.get("/documents/{id}", response=DocumentOut)
+def get_document(request: Request, id: str) -> DocumentOut:
+    # The run is read first, so that one that is done never comes with the manager from before it was.
+    run = latest_run(document_for(request, id))
+    return document_out(document_for(request, id), run)
+
+
+@router.patch("/documents/{id}", response=DocumentOut)
+def change_document(request: Request, id: str, body: DocumentChange) -> DocumentOut:
+    texts = body.model_dump(include={"title", "task", "material"})
+    document = document_for(request, id)
+    documents.change_document(document, author=request.auth.user, criteria=_criteria(request, body), **texts)
+    return get_document(request, id)

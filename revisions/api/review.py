@@ -1,0 +1,82 @@
+from uuid import UUID
+
+from ninja import Query, Router, Status
+
+from revisions.api.access import Request, document_for
+from revisions.api.paging import Page, Window
+from revisions.api.schemas import DecisionOut, DiffOut, In, Out, VersionOut, decision_out, version_out
+from revisions.engine.diff import diff
+from revisions.engine.manager import Action
+from revisions.queries.documents import version_of
+from revisions.queries.lookup import one
+from revisions.queries.review import versions_with_results
+from revisions.services import notes, review
+
+router = Router(tags=["review"])
+
+
+class NewVersion(In):
+    text: str
+    parent: int | None = None
+    expected_state: int | None = None
+
+
+class NewDecision(In):
+    action: Action
+    version: int
+    expected_state: int | None = None
+    reason: str | None = None
+
+
+class NoteOut(Out):
+    id: UUID
+    text: str
+    status: str
+    rejected: int | None
+
+
+@router.get("/documents/{id}/versions", response=Page[VersionOut])
+def list_versions(request: Request, id: str, window: Query[Window]) -> Page[VersionOut]:
+    document = document_for(request, id)
+    return window.of(versions_with_results(document), lambda version: version_out(version, document.current.number))
+
+
+@router.get("/documents/{id}/versions/{number}", response=VersionOut)
+def get_version(request: Request, id: str, number: int) -> VersionOut:
+    document = document_for(request, id)
+    version = versions_with_results(document).get(pk=version_of(document, number).pk)
+    return version_out(version, document.current.number)
+
+
+@router.post("/documents/{id}/versions", response={201: VersionOut})
+def write_version(request: Request, id: str, body: NewVersion) -> Status[VersionOut]:
+    version = review.write_version(document_for(request, id), author=request.auth.user, **body.model_dump())
+    return Status(201, get_version(request, id, version.number))
+
+
+@router.get("/documents/{id}/diff", response=DiffOut)
+def get_diff(request: Request, id: str, old: int, new: int) -> DiffOut:
+    document = document_for(request, id)
+    return DiffOut.model_validate({"segments": diff(version_of(document, old).text, version_of(document, new).text)})
+
+
+@router.post("/documents/{id}/decisions", response={201: DecisionOut})
+def decide(request: Request, id: str, body: NewDecision) -> Status[DecisionOut]:
+    decision = review.decide(document_for(request, id), author=request.auth.user, **body.model_dump(exclude_none=True))
+    return Status(201, decision_out(decision))
+
+
+@router.get("/documents/{id}/decisions", response=Page[DecisionOut])
+def list_decisions(request: Request, id: str, window: Query[Window]) -> Page[DecisionOut]:
+    return window.of(document_for(request, id).decisions.select_related("author"), decision_out)
+
+
+@router.get("/documents/{id}/notes", response=Page[NoteOut])
+def list_notes(request: Request, id: str, window: Query[Window]) -> Page[NoteOut]:
+    return window.of(document_for(request, id).notes.all(), NoteOut.model_validate)
+
+
+@router.delete("/documents/{id}/notes/{note}", response={204: None})
+def withdraw_note(request: Request, id: str, note: str) -> Status[None]:
+    notes.withdraw_note(one(document_for(request, id).notes.all(), note))
+    return Status(204, None)

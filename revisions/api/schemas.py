@@ -1,0 +1,156 @@
+"""What the API answers with."""
+
+from datetime import datetime
+from typing import Literal, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict
+
+from revisions import models
+from revisions.engine.comparison import Comparison
+from revisions.engine.critique import Critique
+from revisions.engine.manager import Action, NextAction, ReviewStatus
+from revisions.engine.rubric import Criterion
+from revisions.queries import runs
+
+
+class In(BaseModel):
+    """A misspelt field is an error rather than silently ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Out(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+S = TypeVar("S", bound=Out)
+
+
+class RubricOut(Out):
+    id: UUID
+    edition: int
+    name: str
+    description: str
+    archived: bool
+    criteria: list[Criterion]
+
+
+class StepOut(Out):
+    name: str
+    round: int | None
+    status: Literal["running", "done", "stopped"]
+    detail: str
+
+
+class UsageOut(Out):
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+class RunOut(Out):
+    id: UUID
+    document: UUID | None
+    status: models.Run.Status
+    stop_reason: str | None
+    error: str | None
+    steps: list[StepOut]
+    usage: UsageOut
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class ManagerOut(Out):
+    baseline: int | None
+    candidate: int | None
+    review_status: ReviewStatus
+    reason: str
+    next_action: NextAction
+    state: int
+
+
+class DocumentOut(Out):
+    id: UUID
+    title: str
+    task: str
+    material: str
+    edition: int
+    rubric: RubricOut
+    run: RunOut | None
+    manager: ManagerOut
+    created_at: datetime
+    updated_at: datetime
+
+
+class VersionOut(Out):
+    number: int
+    parent: int | None
+    text: str
+    summary: str
+    set_aside: bool
+    author: str | None
+    model: str | None
+    preferences: list[str]
+    critique: Critique | None
+    comparison: Comparison | None
+    created_at: datetime
+
+
+class SegmentOut(Out):
+    op: Literal["equal", "delete", "insert"]
+    text: str
+
+
+class DiffOut(Out):
+    segments: list[SegmentOut]
+
+
+class DecisionOut(Out):
+    id: UUID
+    action: Action
+    version: int
+    reason: str
+    author: str | None
+    automatic: bool
+    created_at: datetime
+
+
+def rubric_out(edition: models.RubricEdition) -> RubricOut:
+    return RubricOut(
+        id=edition.rubric_id, edition=edition.number, archived=edition.rubric.archived, **dict(edition.value)
+    )
+
+
+def run_out(run: models.Run) -> RunOut:
+    derived = {"document": run.document_id, "steps": runs.stages(run), "usage": runs.usage(run)}
+    return _out(RunOut, run, stop_reason=run.stop_reason or None, error=run.error or None, **derived)
+
+
+def document_out(document: models.Document, run: models.Run | None) -> DocumentOut:
+    edition = document.current
+    derived = {"edition": edition.number, "rubric": rubric_out(edition.rubric), "run": run_out(run) if run else None}
+    return _out(DocumentOut, document, task=edition.task, material=edition.material, **derived)
+
+
+def version_out(version: models.Version, edition: int) -> VersionOut:
+    critiques, comparisons = list(version.critiques.all()), list(version.comparisons.all())
+    return _out(
+        VersionOut,
+        version,
+        parent=version.parent.number if version.parent else None,
+        author=version.author.username if version.author else None,
+        model=version.model or None,
+        critique=critiques[-1].value if critiques else None,
+        comparison=comparisons[-1].value.under(edition) if comparisons else None,
+    )
+
+
+def decision_out(decision: models.Decision) -> DecisionOut:
+    return _out(DecisionOut, decision, author=decision.author.username if decision.author else None)
+
+
+def _out(schema: type[S], row: object, **derived: object) -> S:
+    fields = {name: derived[name] if name in derived else getattr(row, name) for name in schema.model_fields}
+    return schema.model_validate(fields)

@@ -1,0 +1,176 @@
+"""Two versions, criterion by criterion, and what code recommends from that (rules 11 and 12)."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from revisions.engine import prose
+from revisions.engine.brief import Brief, Version
+from revisions.engine.checks import Outcome
+from revisions.engine.critique import Critique, Row, row_fields
+from revisions.engine.facts import FactChange
+from revisions.engine.phrasing import counted, listed, quoted, sentence
+from revisions.engine.rubric import Criterion
+from revisions.engine.values import Value
+
+Verdict = Literal["better", "worse", "tie", "unclear"]
+Recommendation = Literal["accept", "reject", "undecided"]
+
+_FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", must=True)
+_GUTTING_GUARD = Criterion(key="guard:gutting", name="Shortens without gutting", must=True)
+
+
+class Difference(Row):
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, criterion: Criterion, verdict: Verdict, detail: str, **more: object) -> "Difference":
+        return cls.model_validate({**row_fields(criterion), "verdict": verdict, "detail": detail, **more})
+
+
+class Measured(Value):
+    """All that code can say about two versions without a model."""
+
+    results: tuple[Difference, ...]
+    concerns: tuple[str, ...]
+    """Facts lost or made up, any of which stands in the way of an `accept`."""
+
+    @property
+    def hurts_a_must_have(self) -> bool:
+        return any(result.must and result.verdict == "worse" for result in self.results)
+
+
+class Comparison(Value):
+    against: int
+    edition: int
+    results: tuple[Difference, ...]
+    recommendation: Recommendation
+    reason: str
+    model: str = ""
+
+    def having(self, verdict: Verdict) -> list[Difference]:
+        return [result for result in self.results if result.verdict == verdict]
+
+    def under(self, edition: int) -> "Comparison":
+        """Advice given under an earlier edition no longer holds."""
+        stale = {
+            "recommendation": "undecided",
+            "reason": "The task or the criteria have changed since this comparison.",
+        }
+        return self if edition == self.edition else self.model_copy(update=stale)
+
+    @property
+    def tally(self) -> str:
+        return f"better on {len(self.having('better')) or 'none'}, worse on {len(self.having('worse')) or 'none'}"
+
+
+def measure(brief: Brief, old: Version, new: Version) -> Measured:
+    results = [
+        _compare_outcomes(criterion, *(criterion.check.run(v.text, brief.original) for v in (old, new)))
+        for criterion in brief.rubric.criteria
+        if criterion.check
+    ]
+    facts = brief.fact_changes(old.text, new.text)
+    if changed := [f"{quoted(c.old)} to {quoted(c.new)}" for c in facts if c.own and c.new and not c.asked]:
+        results.append(Difference.of(_FACTS_GUARD, "worse", f"It changed {listed(changed, 5)}.", checked=True))
+    if not new.by_person and (gutting := _gutting(brief, old.text, new.text)):
+        results.append(Difference.of(_GUTTING_GUARD, "worse", gutting, checked=True))
+    return Measured(results=tuple(results), concerns=tuple(_concerns(facts)))
+
+
+def _compare_outcomes(criterion: Criterion, old: Outcome, new: Outcome) -> Difference:
+    verdict: Verdict = "tie"
+    if new.undecided and old.status == "pass":
+        verdict = "worse"
+    elif old.undecided or new.undecided:
+        verdict = "unclear"
+    elif any(off > old.misses.get(part, 0) for part, off in new.misses.items()):
+        verdict = "worse"
+    elif new.misses != old.misses:
+        verdict = "better"
+    return Difference.of(criterion, verdict, new.detail)
+
+
+def _gutting(brief: Brief, old: str, new: str) -> str | None:
+    for limit in brief.counts:
+        left = limit.count(new)
+        within_a_stated_range = bool(limit.min) and not limit.distance(left)
+        if limit.max and limit.excess(old) and left < limit.max / 2 and not within_a_stated_range:
+            return f"It cut the text to {counted(left, limit.kind)}, under half of the {limit.max:,} allowed."
+    return None
+
+
+def _concerns(facts: list[FactChange]) -> Iterable[str]:
+    if lost := [quoted(change.old) for change in facts if change.own]:
+        yield f"it lost or changed your {listed(lost, 4)}"
+    if gaps := [change.new for change in facts if change.kind == "placeholder"]:
+        yield f"it added the placeholder {listed(gaps, 4)}"
+    if made_up := [quoted(change.new) for change in facts if change.unsourced and change.kind in ("number", "date")]:
+        yield f"it added {listed(made_up, 4)}, found in none of your inputs"
+
+
+def conclude(
+    brief: Brief,
+    against: int,
+    measured: Measured,
+    critique: Critique,
+    judged: Iterable[Difference] = (),
+    *,
+    model: str = "",
+    why_unclear: str = "The judge hasn't been asked.",
+) -> Comparison:
+    given = {result.key: result for result in (*judged, *measured.results)}
+    results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear)) for c in brief.criteria]
+    results += given.values()
+    recommendation, reason = recommend(results, measured.concerns, critique)
+    return Comparison(
+        against=against,
+        edition=brief.edition,
+        results=tuple(results),
+        recommendation=recommendation,
+        reason=sentence(reason),
+        model=model,
+    )
+
+
+def recommend(results: list[Difference], concerns: Iterable[str], critique: Critique) -> tuple[Recommendation, str]:
+    better, worse = ([r for r in results if r.verdict == verdict] for verdict in ("better", "worse"))
+    if hurt := [result for result in worse if result.must]:
+        return "reject", f"it is worse on a must-have: {names(hurt)}"
+    if worse and not better:
+        return "reject", f"it is worse on {names(worse)} and better on nothing"
+    judged = [result for result in results if not result.checked and result.origin != "standing"]
+    unclear = [result for result in judged if result.verdict == "unclear"]
+    too_unclear = any(result.must for result in unclear) or len(unclear) > len(judged) / 2
+    failing, unconfirmed = critique.must_haves("fail"), critique.must_haves("unknown")
+    doubts = [
+        "nothing was found to be better" if not better else "",
+        f"it is worse on {names(worse)}" if worse else "",
+        f"it doesn't meet {names(failing)}" if failing else "",
+        f"nothing confirms that it meets {names(unconfirmed)}" if unconfirmed else "",
+        *concerns,
+        f"the judge gave no verdict on {names(unclear)}" if too_unclear else "",
+    ]
+    if any(doubts):
+        return "undecided", "; ".join(filter(None, doubts))
+    return "accept", f"it is better on {names(better)}, worse on nothing, and meets every must-have"
+
+
+def may_accept_by_itself(comparison: Comparison, critique: Critique) -> bool:
+    return comparison.recommendation == "accept" and critique.checks_pass
+
+
+def names(rows: Iterable[Row]) -> str:
+    return listed((quoted(row.criterion, 50) for row in rows), 4)
+
+
+def log_line(old: str, new: str, comparison: Comparison) -> str:
+    """What changed, for the version log: "24 words shorter, but it lost “3.1”"."""
+    grown = prose.word_count(new) - prose.word_count(old)
+    line = f"{counted(abs(grown), 'words')} {'longer' if grown > 0 else 'shorter'}" if grown else "reworded"
+    if better := comparison.having("better"):
+        line += f", better on {names(better)}"
+    losses = [
+        result.detail[0].lower() + result.detail[1:].rstrip(".") if result.checked else f"worse on {names([result])}"
+        for result in comparison.having("worse")
+    ]
+    return f"{line}, but {listed(losses, 3)}" if losses else line if better else f"{line}, no better on anything"

@@ -1,0 +1,108 @@
+"""One version against one edition: code's verdicts, and the critic's once its quotations have been looked up."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from revisions.engine import prose
+from revisions.engine.checks import Status
+from revisions.engine.rubric import Criterion, Origin, origin_of
+from revisions.engine.values import Value
+
+FindingKind = Literal["wording", "missing", "evidence"]
+
+
+class Finding(Value):
+    kind: FindingKind
+    problem: str
+    quote: str = ""
+    start: int | None = None
+    end: int | None = None
+    verified: bool = True
+
+
+class Row(Value):
+    """What a critique and a comparison both say of a criterion, as it stood at the time."""
+
+    key: str
+    criterion: str
+    must: bool
+    weight: float
+    checked: bool
+    detail: str
+
+    @property
+    def origin(self) -> Origin:
+        return origin_of(self.key)
+
+
+def row_fields(criterion: Criterion) -> dict[str, object]:
+    fields = {"key": criterion.key, "criterion": criterion.name, "must": criterion.must, "weight": criterion.weight}
+    return {**fields, "checked": criterion.check is not None}
+
+
+class Result(Row):
+    status: Status
+    measure: str = ""
+    findings: tuple[Finding, ...] = ()
+
+    @classmethod
+    def of(cls, criterion: Criterion, status: Status, detail: str, **more: object) -> "Result":
+        return cls.model_validate({**row_fields(criterion), "status": status, "detail": detail, **more})
+
+    @property
+    def counts(self) -> bool:
+        return not (self.origin == "standing" and self.status == "unknown")
+
+
+class Critique(Value):
+    edition: int
+    results: tuple[Result, ...]
+    model: str = ""
+    """Empty when only code has looked."""
+
+    def result(self, key: str) -> Result | None:
+        return next((result for result in self.results if result.key == key), None)
+
+    def must_haves(self, *statuses: Status) -> list[Result]:
+        return [result for result in self.results if result.must and result.counts and result.status in statuses]
+
+    @property
+    def unmet(self) -> list[Result]:
+        """The must-haves that fail or that nobody could confirm."""
+        return self.must_haves("fail", "unknown")
+
+    @property
+    def checks_pass(self) -> bool:
+        return all(result.status == "pass" for result in self.results if result.checked)
+
+
+def run_checks(criteria: Sequence[Criterion], text: str, own: str | None) -> list[Result]:
+    results = []
+    for criterion in criteria:
+        if criterion.check:
+            outcome = criterion.check.run(text, own)
+            problem = f"It breaks the rule: {criterion.check.describe()}."
+            findings = [
+                Finding(kind="wording", problem=problem, quote=text[start:end], start=start, end=end)
+                for start, end in outcome.spans
+            ]
+            results.append(
+                Result.of(criterion, outcome.status, outcome.detail, measure=outcome.measure, findings=findings)
+            )
+    return results
+
+
+def in_order(criteria: Sequence[Criterion], results: Iterable[Result], why_unknown: str) -> tuple[Result, ...]:
+    given = {result.key: result for result in results}
+    return tuple(given.get(c.key) or Result.of(c, "unknown", why_unknown) for c in criteria)
+
+
+def verified_finding(kind: FindingKind, quote: str, problem: str, text: str) -> Finding:
+    """Something missing has nothing to quote. Any other finding stands only if its quotation is in the text."""
+    quote = quote.strip()
+    if not quote:
+        return Finding(kind=kind, problem=problem, verified=kind == "missing" and bool(problem.strip()))
+    for form in (quote[:2000], quote[:2000].strip("\"'“”‘’.… ")):
+        for start, end in prose.find_phrase(form, text)[:1]:
+            return Finding(kind=kind, problem=problem, quote=text[start:end], start=start, end=end)
+    return Finding(kind=kind, problem=problem, quote=quote, verified=False)

@@ -1,0 +1,222 @@
+"""Finds the numbers, dates, names, quotations and links of a text, and what became of them in another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import regex
+from rapidfuzz import fuzz
+from text_to_num import text2num
+
+from revisions.engine import prose
+from revisions.engine.values import Value
+
+Kind = Literal["number", "date", "name", "quotation", "link", "placeholder"]
+
+_MONTHS = "January February March April May June July August September October November December"
+_MONTH = rf"(?:{'|'.join(_MONTHS.split())}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?)"
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
+_DATE = regex.compile(
+    rf"\b(?:(?P<year>\d{{4}})-(?P<month>[01]\d)-(?P<day>[0-3]\d)"
+    rf"|{_DAY} (?:of )?(?P<month>{_MONTH})(?:,? (?P<year>\d{{4}}))?"
+    rf"|(?P<month>{_MONTH}) {_DAY}(?:,? (?P<year>\d{{4}}))?"
+    rf"|(?P<month>{_MONTH}),? (?:of )?(?P<year>\d{{4}})"
+    r"|\d{1,2}[/.]\d{1,2}[/.]\d{4})(?!\w)"
+)
+_SMALL = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen"
+    "|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+)
+_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
+_NUMBER = regex.compile(
+    r"(?P<sign>(?<![^\s(])[-−])?(?P<unit>\p{Sc})?"
+    r"(?:(?P<digits>(?:(?<![\w.])\.)?[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:[.:,][0-9]+)*)"
+    r"(?:(?: (?P<scale>thousand|million|billion)|(?P<scale>k|bn|(?-i:[MB])|(?<=\p{Sc}[\d.]+)m))\b)?"
+    rf"|\b(?P<words>(?:{_SMALL}|zero)(?:[ -](?:{_SMALL}|hundred|thousand|million|billion)"
+    rf"|(?<=hundred) and (?:{_SMALL})){{0,8}})\b)"
+    r"(?: ?(?P<unit>%|per ?cent\b|dollars?\b|euros?\b|\p{Sc}(?!\d)))?",
+    regex.IGNORECASE,
+)
+_UNITS = {"percent": "%", "per cent": "%", "dollar": "$", "euro": "€"}
+_LINK = regex.compile(
+    r"(?:https?://|www\.)[^\s<>\"\])]*[^\s<>\"\]).,;:!?'*_]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+)
+_PLACEHOLDER = regex.compile(r"(?<![\w\]])\[\p{L}[^\[\]\n]{1,80}(?<!\[sic)\](?![(\[:])")
+_QUOTATION = regex.compile(r"(?<!\w)\"(?=\S)([^\"\n]{2,600})\"|(?<!\w)'(?=\w)((?:[^'\n]|\b'\b){2,600})'(?!\w)")
+_CAPITALISED = r"(?:\p{Lu}|\p{Ll}{1,3}\p{Lu})[\p{L}\p{M}]*(?:['-]\p{Lu}[\p{L}\p{M}]*)*"
+_NAME = regex.compile(rf"(?<![\w°]){_CAPITALISED}(?: (?:(?:of|van|von|de|der|da|al) )?{_CAPITALISED}){{0,8}}")
+_ACTS_AS_NAME = regex.compile(r" (?:et al|said|says|wrote|told|announced|argues|argued|Inc|Ltd)\b|(?:'s)\b")
+# Capitalised at the start of a sentence, or by convention, without being part of a name.
+_NOT_NAMES = regex.compile(
+    r"a|an|the|this|that|these|those|i|we|you|he|she|it|they|my|our|your|his|her|its|their|in|on|at|by|for|from|to"
+    r"|with|of|as|if|when|while|where|what|who|why|how|and|but|or|so|yet|both|all|each|every|some|many|most|no|not"
+    r"|after|before|since|until|during|under|over|across|between|unlike|like|although|because|however|then|there|here"
+    r"|today|yesterday|tomorrow|last|next|now|dear|hi|hello|thanks|please|ask|call|email|contact|visit|see|meet|join"
+    r"|use|try|let|is|are|was|do|does|can|will|mr|mrs|ms|dr|prof|ok",
+    regex.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Fact:
+    kind: Kind
+    text: str
+    value: str
+    """The same for every spelling: "3" and "three", "1 May 2024" and "May 1, 2024"."""
+    neighbours: tuple[str, str]
+
+
+class FactChange(Value):
+    kind: Kind
+    old: str = ""
+    new: str = ""
+    own: bool = False
+    """The old fact is the person's own."""
+    asked: bool = False
+    """The person named the new fact themselves, in the task, a note or a hand edit."""
+    unsourced: bool = False
+    """The new fact is in none of the inputs."""
+
+    @property
+    def change(self) -> Literal["added", "dropped", "changed"]:
+        return "changed" if self.old and self.new else "added" if self.new else "dropped"
+
+
+class Facts:
+    """The facts of one text. `fact in facts` allows for another spelling or position."""
+
+    def __init__(self, markdown: str) -> None:
+        visible = prose.folded(prose.plain(markdown)).casefold()
+        self._phrases = f" {' '.join(regex.findall(r'[[:alnum:]]+', visible))} "
+        self._words = set(self._phrases.split())
+        self._facts: dict[tuple[Kind, str], Fact] = {}
+        for fact in _scan(markdown, set(regex.findall(r"\b\p{Ll}+\b", markdown))):
+            self._facts.setdefault((fact.kind, fact.value), fact)
+        dates = [fact.value.split("-") for fact in self if fact.kind == "date" and "-" in fact.value]
+        # "1 May 2024" also vouches for "May 2024", "1 May" and "2024".
+        self._implied = {part for y, m, d in dates for part in (f"{y}-{m}-", f"-{m}-{d}", y)}
+        if "one" in self._words:
+            self._implied.add("1")
+
+    def __iter__(self) -> Iterator[Fact]:
+        return iter(self._facts.values())
+
+    def __contains__(self, fact: Fact) -> bool:
+        if (fact.kind, fact.value) in self._facts:
+            return True
+        if fact.kind in ("name", "quotation"):
+            parts = regex.findall(r"[[:alnum:]]+", fact.value)
+            return self._words.issuperset(parts) and f" {' '.join(parts)} " in self._phrases
+        return fact.value in self._implied
+
+
+@lru_cache(maxsize=16)
+def facts_of(markdown: str) -> Facts:
+    return Facts(markdown)
+
+
+def fact_changes(old: str, new: str, *, own: str, inputs: str, instructions: str) -> list[FactChange]:
+    """What `new` added, dropped or changed."""
+    before, after = facts_of(old), facts_of(new)
+    added = [fact for fact in after if fact not in before]
+    changes = []
+    for fact in (fact for fact in before if fact not in after and fact.kind != "placeholder"):
+        # The cap keeps two unrelated long texts from costing every pair.
+        successor = next((other for other in added[:200] if _replaces(fact, other)), None)
+        if successor:
+            added.remove(successor)
+        changes.append(
+            FactChange(
+                kind=fact.kind,
+                old=fact.text,
+                new=successor.text if successor else "",
+                own=fact in facts_of(own),
+                asked=successor is not None and successor in facts_of(instructions),
+                unsourced=successor is not None and successor not in facts_of(inputs),
+            )
+        )
+    return changes + [FactChange(kind=f.kind, new=f.text, unsourced=f not in facts_of(inputs)) for f in added]
+
+
+def _replaces(old: Fact, new: Fact) -> bool:
+    if old.kind != new.kind:
+        return False
+    same_place = any(a and a == b for a, b in zip(old.neighbours, new.neighbours, strict=True))
+    if old.kind == "name" and set(new.value.split()) < set(old.value.split()):
+        return False  # "Maria Lopez" to "Lopez" loses a part; it doesn't say something else.
+    return same_place or (old.kind != "number" and fuzz.ratio(old.value, new.value) >= 70)
+
+
+def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:
+    for link in _LINK.finditer(markdown):
+        yield _fact("link", link, link[0].rstrip("/"))
+    for block in prose.outline(markdown).blocks:
+        text = _LINK.sub(_blank, prose.straight(block.text))
+        if block.kind != "code":
+            for found in _PLACEHOLDER.finditer(text):
+                yield _fact("placeholder", found, found[0].casefold())
+            text = _PLACEHOLDER.sub(_blank, text)
+            for found in _QUOTATION.finditer(text):
+                yield _fact("quotation", found, (found[1] or found[2]).strip(".,").casefold())
+        for found in _DATE.finditer(text):
+            yield _fact("date", found, _date_value(found))
+        text = _DATE.sub(_blank, text)
+        for found in _NUMBER.finditer(text):
+            if value := _number_value(found):
+                yield _fact("number", found, value)
+        if block.kind in ("prose", "cell"):
+            text = _QUOTATION.sub(_blank, text)
+            for start, end in prose.split_sentences(text):
+                yield from _names(text[start:end], lower_case)
+
+
+def _blank(found: regex.Match[str]) -> str:
+    return "§" * len(found[0])
+
+
+def _fact(kind: Kind, found: regex.Match[str], value: str, text: str = "") -> Fact:
+    before = regex.findall(r"\w+", found.string[max(0, found.start() - 30) : found.start()]) or ["^"]
+    after = regex.findall(r"\w+", found.string[found.end() : found.end() + 30]) or [""]
+    return Fact(kind, text or found[0], value, (before[-1].casefold(), after[0].casefold()))
+
+
+def _date_value(found: regex.Match[str]) -> str:
+    month = found["month"]
+    if not month:
+        return found[0]  # 01/02/2024 is January or February, so only the same spelling is the same date.
+    number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS.split()].index(month[:3]) + 1
+    return f"{found['year'] or ''}-{number}-{int(found['day']) if found['day'] else ''}"
+
+
+def _number_value(found: regex.Match[str]) -> str | None:
+    unit = (found["unit"] or "").lower().removesuffix("s")
+    if spelled := found["words"]:
+        if spelled.lower() == "one" and not unit:
+            return None  # Far more often a pronoun than a figure.
+        try:
+            digits = str(text2num(spelled.lower(), "en"))
+        except ValueError:
+            digits = spelled.lower()
+    else:
+        digits = regex.sub(r",(?=\d{3}(?!\d))", "", found["digits"]).replace(".", "0.", found["digits"][0] == ".")
+        if found["scale"] and regex.fullmatch(r"\d+(\.\d+)?", digits):
+            digits = f"{float(digits) * _SCALES[found['scale'].lower()]:.0f}"
+        elif unit:
+            digits = regex.sub(r"\.0+$", "", digits)
+    return ("-" if found["sign"] else "") + digits + _UNITS.get(unit, unit)
+
+
+def _names(sentence: str, lower_case: set[str]) -> Iterator[Fact]:
+    for found in _NAME.finditer(sentence):
+        parts = found[0].split()
+        opens = not regex.search(r"[\w§][^:\"]*$", sentence[max(0, found.start() - 12) : found.start()])
+        distinctive = any(letter.isupper() for letter in parts[0][1:])
+        if opens and not distinctive:
+            ordinary = parts[0].lower() in lower_case or parts[0].endswith(("ly", "ing", "ed"))
+            alone = len(parts) == 1 and not _ACTS_AS_NAME.match(sentence, found.end())
+            parts = parts[1:] if ordinary or alone else parts
+        while parts and _NOT_NAMES.fullmatch(parts[0]) and parts[0] not in ("IT", "WHO"):
+            parts = parts[1:]
+        if len(name := " ".join(parts)) > 1:
+            yield _fact("name", found, name.casefold(), name)

@@ -1,0 +1,104 @@
+"""The manager's rules for deciding (1 to 4), and what it tells the person. Plain code, never a model's opinion."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from revisions.engine.comparison import Comparison, names
+from revisions.engine.critique import Critique
+from revisions.engine.refusals import Conflict, Invalid
+
+Action = Literal["accept", "reject", "rollback"]
+ReviewStatus = Literal["none", "pending", "accepted", "rejected"]
+NextAction = Literal["start", "wait", "review", "compare", "resume", "revise", "none"]
+
+
+@dataclass(frozen=True)
+class Position:
+    baseline: int | None = None
+    candidate: int | None = None
+    last_action: Action | None = None
+    state: int = 0
+
+    @property
+    def review_status(self) -> ReviewStatus:
+        if self.candidate is not None:
+            return "pending"
+        return "none" if self.last_action is None else "rejected" if self.last_action == "reject" else "accepted"
+
+    def with_first_version(self, number: int) -> "Position":
+        return self if self.baseline is not None else self._moved(number, None)
+
+    def offered(self, number: int) -> "Position":
+        return self if number == self.baseline else self._moved(self.baseline, number)
+
+    def with_new_edition(self) -> "Position":
+        return replace(self, state=self.state + 1)
+
+    def expect(self, state: int | None) -> None:
+        if state is not None and state != self.state:
+            raise Conflict(f"The document has moved on since you looked, so nothing was changed. {self.in_words}")
+
+    def decided(self, action: Action, version: int, former_baselines: Collection[int]) -> "Position":
+        if action == "reject":
+            if version != self.candidate:
+                raise Conflict(f"v{version} is not the candidate, so it can't be rejected. {self.in_words}")
+            return replace(self._moved(self.baseline, None), last_action=action)
+        if version == self.baseline and (action == "rollback" or self.review_status == "accepted"):
+            raise Conflict(f"v{version} is already the baseline.")
+        if action == "rollback" and version not in former_baselines:
+            raise Invalid(f"v{version} was never the baseline. To use it, accept it.")
+        return replace(self._moved(version, None), last_action=action)
+
+    @property
+    def in_words(self) -> str:
+        candidate = f"the candidate is v{self.candidate}" if self.candidate else "there is no candidate"
+        return f"The baseline is now v{self.baseline} and {candidate}." if self.baseline else "It has no text yet."
+
+    def _moved(self, baseline: int | None, candidate: int | None) -> "Position":
+        moved = (baseline, candidate) != (self.baseline, self.candidate)
+        return replace(self, baseline=baseline, candidate=candidate, state=self.state + moved)
+
+
+def advise(
+    position: Position,
+    *,
+    run: Literal["working", "resumable"] | None,
+    critique: Critique | None,
+    comparison: Comparison | None,
+    open_notes: bool,
+) -> tuple[str, NextAction]:
+    """The manager's `reason` and `next_action`.
+
+    The critique is of the candidate, else of the baseline, and the comparison is of the two; each is None unless it
+    belongs to the current edition.
+    """
+    if run == "working":
+        return "A run is under way.", "wait"
+    if position.candidate is not None:
+        if comparison is None:
+            return f"v{position.candidate} hasn't been compared under the current task and criteria.", "compare"
+        return comparison.reason, "review"
+    if position.baseline is None:
+        return "Nothing has been written yet.", "resume" if run else "start"
+    reason, settled = _baseline_in_words(position.baseline, critique)
+    if run:
+        return f"The last run didn't finish. {reason}", "resume"
+    if open_notes:
+        return f"{reason} A note is waiting for a revision.", "revise"
+    return reason, "none" if settled else "revise"
+
+
+def _baseline_in_words(number: int, critique: Critique | None) -> tuple[str, bool]:
+    if critique is None:
+        return f"v{number} hasn't been critiqued under the current task and criteria.", False
+    if failing := critique.must_haves("fail"):
+        return f"Not met: v{number} fails {names(failing)}.", False
+    if critique.unmet:
+        return f"Not met: nothing confirms that v{number} meets {names(critique.unmet)}.", False
+    stands = f"The baseline stands: v{number} meets"
+    if weak := [result for result in critique.results if result.status == "fail"]:
+        return f"{stands} the must-haves, but not {names(weak)}.", False
+    if unknown := [result for result in critique.results if result.status == "unknown" and result.counts]:
+        return f"{stands} the must-haves. There is no verdict on {names(unknown)}.", False
+    return f"{stands} the rubric.", True

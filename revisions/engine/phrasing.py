@@ -1,0 +1,27 @@
+"""Small pieces of English for the messages that code writes."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, plural: str) -> str:
+    return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
+
+
+def clipped(text: str, most: int = 80) -> str:
+    text = " ".join(text[: most * 4].split())
+    return text if len(text) <= most else text[: most - 1].rsplit(" ", 1)[0] + "…"
+
+
+def quoted(text: str, most: int = 80) -> str:
+    return f"“{clipped(text, most)}”"
+
+
+def listed(items: Iterable[str], most: int = 12, last: str = "and") -> str:
+    names = list(items)
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")

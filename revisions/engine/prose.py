@@ -1,0 +1,143 @@
+"""Reads Markdown as a reader sees it: blocks, sentences, words and phrases."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import regex
+import sentencex
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_WORD = regex.compile(rf"[{UNSPACED}]|[^\s—{UNSPACED}]+")
+_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+_WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
+_TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE)
+_LINE_MARKS = regex.compile(r"(?:[ \t>]|[-*+•◦▪‣·][ \t]|\d{1,9}[.)][ \t])*")
+_STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f", "'''\"\"\"  ")
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "prose", "cell", "code"]
+    text: str
+    source: Span
+
+
+@dataclass(frozen=True)
+class Outline:
+    blocks: tuple[Block, ...]
+    paragraphs: int
+    bullets: int
+
+
+@lru_cache(maxsize=16)
+def outline(markdown: str) -> Outline:
+    line_starts = [0, *(m.end() for m in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
+    tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", markdown))
+    kinds: dict[str, Literal["heading", "prose"]] = {"heading_open": "heading", "paragraph_open": "prose"}
+    blocks = []
+    for index, token in enumerate(tokens):
+        if token.type in ("inline", "fence", "code_block") and token.map:
+            source = Span(line_starts[token.map[0]], line_starts[token.map[1]])
+            if token.type == "inline":
+                blocks.append(Block(kinds.get(tokens[index - 1].type, "cell"), _visible(token), source))
+            else:
+                blocks.append(Block("code", token.content, source))
+    top_level = [token for token in tokens if token.level == 0 and token.nesting >= 0]
+    return Outline(
+        blocks=tuple(blocks),
+        paragraphs=sum(token.type not in ("heading_open", "hr") for token in top_level),
+        bullets=sum(token.type == "list_item_open" for token in tokens),
+    )
+
+
+def _visible(inline: Token) -> str:
+    return "".join(
+        " " if child.type.endswith("break") else child.content
+        for child in inline.children or []
+        if child.type != "image"
+    )
+
+
+def plain(markdown: str) -> str:
+    return "\n".join(block.text for block in outline(markdown).blocks)
+
+
+def words(text: str) -> list[str]:
+    """The words of a text that has no Markdown marks left in it."""
+    return [word for word in _WORD.findall(text) if word.isalnum() or _LETTER_OR_DIGIT.search(word)]
+
+
+def word_count(markdown: str) -> int:
+    return len(words(plain(markdown)))
+
+
+def character_count(markdown: str) -> int:
+    text = markdown.strip()
+    return len(text) - text.count("\r\n") if text.isascii() else len(regex.findall(r"\X", text))
+
+
+def sentences(markdown: str) -> list[str]:
+    """The sentences of the running text and the list items, without marks. A heading is not a sentence."""
+    blocks = [block.text for block in outline(markdown).blocks if block.kind == "prose"]
+    return [text[start:end] for text in blocks for start, end in split_sentences(text)]
+
+
+def sentence_spans(markdown: str) -> list[Span]:
+    """Where the sentences stand in the source, so that one can be replaced and the rest left alone."""
+    spans = []
+    for block in outline(markdown).blocks:
+        if block.kind == "prose":
+            marks = _LINE_MARKS.match(markdown, *block.source)
+            offset = marks.end() if marks else block.source.start
+            unwrapped = regex.sub(r"[\r\n]", " ", markdown[offset : block.source.end])
+            spans += [Span(offset + start, offset + end) for start, end in split_sentences(unwrapped)]
+    return spans
+
+
+def split_sentences(text: str) -> list[Span]:
+    spans = []
+    # The English rules of sentencex don't end a sentence at a full-width stop with no space after it.
+    for piece in regex.finditer(r"[^。！？]+[。！？」』”]*", text):
+        for found in sentencex.get_sentence_boundaries("en", piece[0]):
+            part = found["text"]
+            if _LETTER_OR_DIGIT.search(part):
+                start = piece.start() + found["start_index"]
+                spans.append(Span(start + len(part) - len(part.lstrip()), start + len(part.rstrip())))
+    return spans
+
+
+def straight(text: str) -> str:
+    """Curly quotes and no-break spaces made plain. Offsets don't move."""
+    return text.translate(_STRAIGHT)
+
+
+def folded(text: str) -> str:
+    return " ".join(straight(text).split())
+
+
+def find_phrase(phrase: str, markdown: str) -> list[Span]:
+    """Each whole-word occurrence, in any letter case, with any quotes, spacing and emphasis."""
+    parts = straight(phrase).split()
+    if not parts:
+        return []
+    pattern = r"[*_`]*\s+[*_`]*".join(regex.escape(part) for part in parts)
+    # "$9" is not in "$9.99", and "don" is not in "don't"; but "Acme" is in "Acme's".
+    if regex.match(_WORD_CHARACTER, parts[0], regex.V1):
+        pattern = rf"(?<!{_WORD_CHARACTER})(?!(?<=\d[.,])\d){pattern}"
+    if regex.match(_WORD_CHARACTER, parts[-1][-1], regex.V1):
+        pattern += rf"(?!{_WORD_CHARACTER}|(?<=\d)[.,]\d|'t\b)"
+    return [Span(*found.span()) for found in regex.finditer(pattern, straight(markdown), regex.I | regex.V1)]
+
+
+def estimate_tokens(text: str) -> int:
+    """Roughly what a tokenizer would count; no model's own tokenizer is at hand."""
+    return len(text.encode()) // 4 + 1

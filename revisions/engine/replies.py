@@ -1,0 +1,77 @@
+"""Reads what a model sent: separates a text from chatter, and finds the JSON in an answer."""
+
+from typing import Any
+
+import json_repair
+import regex
+
+from revisions.engine.ports import Reply
+
+_PIECE = (
+    r"(?:text|version|draft|revision|rewrite|summary|abstract|paragraph|sentence|e-?mail|note|article|post|letter"
+    r"|response|answer|description|story|poem|message|announcement|essay)"
+)
+_REVISED = r"(?:revised|rewritten|updated|edited|improved|shortened|shorter|corrected|condensed|final|trimmed)"
+_PREAMBLE = regex.compile(
+    r"(?:(?:sure|certainly|of course|okay|ok|absolutely)(?: thing)?[!.,]\s*(?:I can help[^.!\n]*[.!]\s*)?)?[*#_ ]*"
+    rf"(?:(?:here(?:['’]s| is| are)|below is) (?:an?|the|your|my)\b[^\n:]{{0,80}}?\b{_PIECE}\b"
+    r"[^\n:]{0,160}(?::|\.(?=\n\n))"
+    rf"|here you go[:!.]|(?:the )?{_REVISED} {_PIECE}(?: is)?(?: \([^)\n]*\))?[*_]*(?::|(?=\n))"
+    rf"|(?:I(?:['’]ve| have)?|th(?:is|e) {_PIECE} has been) {_REVISED} [^\n]{{0,200}}:(?=\n))[*_]*\s*(?:---+\s+)?"
+    r"|(?:sure|certainly|of course)[!.]\n\s*",
+    regex.IGNORECASE,
+)
+# "Let me know if you have questions" may be the end of an email; these only ever talk about the text itself.
+_POSTSCRIPT = regex.compile(
+    r"\n\s*\n(?:---+\s+)?[*_(\[]*(?:"
+    r"(?:(?:word|character) count:? ?[*_]* ?\d+|\d+ (?:words|characters)\b)[^\n]{0,20}"
+    rf"|(?:note: )?(?:I hope )?(?:this|the) (?:{_REVISED} {_PIECE}|revision|rewrite)\b[^\n]*"
+    rf"|(?:note: )?I(?:['’]ve| have)? {_REVISED} the (?:original )?(?:text|draft|abstract|summary)\b[^\n]*"
+    r"|(?:I hope this helps[.!] )?(?:please )?let me know if you(?:['’]d| would)? (?:like|need|want) "
+    r"(?:me to (?:make )?)?(?:any )?(?:(?:further|more|other|additional) (?:changes|edits|adjustments|revisions|tweaks)"
+    r"|revise|shorten|edits|revisions)[^\n]*"
+    r"|(?:changes|edits) made:?[*_]*:?(?:\s*\n[-*\d][^\n]*)+"
+    r")\Z",
+    regex.IGNORECASE,
+)
+_WRAPPERS = [
+    regex.compile(r"<(?P<tag>(?:revised_)?(?:text|sentence|draft)\d*)>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
+    regex.compile(r"(?P<text>.*)</(?:text|sentence)\d*>", regex.DOTALL),
+    regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
+]
+
+
+def written_text(reply: Reply, source: str = "") -> str:
+    """The text alone, or "" if the reply is cut off or has none. What `source` already has is never chatter."""
+    if reply.cut_off:
+        return ""
+    text = reply.text.strip()
+    if (preamble := _PREAMBLE.match(text)) and preamble[0].strip() not in source:
+        text = text[preamble.end() :]
+    while (postscript := _POSTSCRIPT.search(text)) and postscript[0].strip() not in source:
+        text = text[: postscript.start()].rstrip()
+    for wrapper in _WRAPPERS:
+        if (wrapped := wrapper.fullmatch(text)) and not wrapper.fullmatch(source.strip()):
+            text = wrapped["text"].strip()
+    return text if regex.search(r"[^\s\p{P}]|[\[{]", text) else ""
+
+
+def answer(reply: Reply) -> dict[str, Any]:
+    """The JSON object in a reply, with lower-case keys; empty if there is none."""
+    # Repair would complete a cut-off reply, and so invent the rest of a verdict.
+    if reply.cut_off:
+        return {}
+    try:
+        found = json_repair.loads(reply.text)
+    except (ValueError, RecursionError):
+        return {}
+    return {str(key).casefold(): value for key, value in found.items()} if isinstance(found, dict) else {}
+
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    """Every field required and no others, which OpenAI's strict mode demands."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def choice_schema(*choices: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(choices)}

@@ -1,0 +1,89 @@
+"""Reads a rubric from YAML or JSON, and names the line or field of anything wrong with it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from revisions.engine.refusals import Invalid
+from revisions.engine.rubric import Rubric, build_rubric
+from revisions.formats.text_file import read_text
+
+Location = tuple[int | str, ...]
+
+# Left to itself, YAML reads the term `no` as false and `1.10` as 1.1.
+_WORDING = {"name", "description", "key", "text", "pattern", "terms", "titles", "levels"}
+_LISTS = {"terms", "titles", "only"}
+_MOST_VALUES = 100_000
+
+
+def read_rubric(path: Path) -> Rubric:
+    text = read_text(path)
+    try:
+        return parse_rubric(text)
+    except Invalid as error:
+        raise Invalid(f"{path.name}: {error}", code="invalid_rubric") from None
+
+
+def parse_rubric(text: str) -> Rubric:
+    try:
+        # JSON is YAML too, except that it may be indented with tabs, which can't occur inside its strings.
+        root = yaml.compose(text.replace("\t", " ") if _is_json(text) else text, yaml.SafeLoader)
+        if root is None:
+            raise Invalid("The rubric is empty.")
+        reader = _Reader()
+        return build_rubric(reader.read(root, ()), reader.lines)
+    except yaml.MarkedYAMLError as error:
+        line = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "The file"
+        since = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        raise Invalid(f"{line}: this isn't valid YAML or JSON: {error.problem}{since}.") from None
+    except yaml.YAMLError as error:
+        raise Invalid(f"This isn't valid YAML or JSON: {error}.") from None
+    except RecursionError:
+        raise Invalid("The rubric is nested too deeply, or an alias refers to itself.") from None
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+class _Reader:
+    """Builds plain data from YAML's nodes, remembering the line of each."""
+
+    def __init__(self) -> None:
+        self.lines: dict[Location, int] = {}
+        self._loader = yaml.SafeLoader("")
+
+    def read(self, node: yaml.Node, at: Location) -> Any:
+        line = self.lines.setdefault(at, node.start_mark.line + 1)
+        if len(self.lines) > _MOST_VALUES:
+            raise Invalid(f"Line {line}: the rubric has more than {_MOST_VALUES:,} values.")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, (*at, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, at)
+        # An escaped emoji in JSON is two surrogates.
+        text = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if "schema" not in at and not node.tag.endswith(":null"):
+            if at[-1:] == ("kind",):
+                return text.strip().lower().replace(" ", "_").replace("-", "_")
+            if _WORDING.intersection(at[-2:]) or "only" in at:
+                return [text] if at[-1] in _LISTS else text
+        return text if node.tag.endswith((":str", ":timestamp")) else self._loader.construct_object(node)
+
+    def _mapping(self, node: yaml.MappingNode, at: Location) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        free = "schema" in at or "levels" in at
+        for key_node, value_node in node.value:
+            key = str(key_node.value) if free else str(key_node.value).strip().lower()
+            if (*at, key) in self.lines:
+                raise Invalid(f"Line {key_node.start_mark.line + 1}: “{key}” is given twice.")
+            self.lines[(*at, key)] = key_node.start_mark.line + 1
+            if (value := self.read(value_node, (*at, key))) is not None or free:
+                fields[key] = value
+        return fields

@@ -1,0 +1,137 @@
+"""The criteria editor: rows that exist, and typed lines that become rows. Documents and rubrics share it."""
+
+import json
+import secrets
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, get_args
+
+from django import forms
+from django.http import QueryDict
+from pydantic import ValidationError
+
+from revisions.engine.checks import KINDS, KeptKind
+from revisions.engine.contradictions import contradictions
+from revisions.engine.criteria_lines import read_line, split_lines
+from revisions.engine.phrasing import quoted
+from revisions.engine.refusals import Invalid, Refusal, problems
+from revisions.engine.rubric import Criterion, Rubric, build_rubric
+from revisions.forms.base import TextField, first_error
+
+_FIELDS_OF = {
+    kind: [field.alias or name for name, field in check.model_fields.items()] for kind, check in KINDS.items()
+}
+_ONE_A_LINE = ("terms", "titles")
+
+
+class CriterionForm(forms.Form):
+    use_required_attribute = False
+
+    key = forms.CharField(required=False, widget=forms.HiddenInput)
+    line = forms.CharField(required=False, widget=forms.HiddenInput)
+    levels = forms.JSONField(required=False, widget=forms.HiddenInput)
+    remove = forms.BooleanField(required=False, label="Remove this criterion")
+    name = forms.CharField()
+    description = TextField(required=False, rows=2)
+    must = forms.BooleanField(required=False, label="Must-have")
+    weight = forms.FloatField(initial=1, required=False)
+    kind = forms.ChoiceField(
+        required=False,
+        label="Decided by",
+        choices=[("", "A model's judgement"), *((kind, f"Code: {kind.replace('_', ' ')}") for kind in KINDS)],
+    )
+    terms = TextField(required=False, rows=2, label="Terms, one a line")
+    titles = TextField(required=False, label="Headings, one a line")
+    pattern = forms.CharField(required=False, strip=False, label="Regular expression")
+    text = TextField(required=False, rows=2, label="Exact wording")
+    schema = forms.JSONField(required=False, label="JSON schema (optional)", widget=forms.Textarea({"rows": 4}))
+    only = forms.MultipleChoiceField(
+        required=False,
+        label="Only these (none ticked means all)",
+        choices=[(kind, f"{kind}s") for kind in get_args(KeptKind)],
+        widget=forms.CheckboxSelectMultiple,
+    )
+    min = forms.FloatField(required=False, label="At least")
+    max = forms.FloatField(required=False, label="At most")
+
+    criterion: Criterion | None = None
+
+    @classmethod
+    def showing(cls, criterion: Criterion, line: str = "") -> "CriterionForm":
+        prefix, values = f"c{secrets.token_hex(4)}", criterion.model_dump(mode="json")
+        values |= {**(values.pop("check") or {}), "line": line, "weight": f"{criterion.weight:.10g}"}
+        values |= {name: "\n".join(values[name]) for name in _ONE_A_LINE if name in values}
+        values |= {
+            name: json.dumps(values[name], ensure_ascii=False) for name in ("levels", "schema") if values.get(name)
+        }
+        return cls({f"{prefix}-{name}": value for name, value in values.items() if value or value == 0}, prefix=prefix)
+
+    def check_fields(self) -> Iterator[tuple[forms.BoundField, list[str]]]:
+        """Each field that some check has, with the kinds that have it."""
+        for name in self.fields:
+            if name != "kind" and (kinds := [kind for kind, fields in _FIELDS_OF.items() if name in fields]):
+                yield self[name], kinds
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        data = {name: value for name, value in self.cleaned_data.items() if value not in (None, "", [])}
+        data |= {
+            name: [item for item in data[name].splitlines() if item.strip()] for name in _ONE_A_LINE if name in data
+        }
+        fields: dict[str, Any] = {name: data[name] for name in Criterion.model_fields if name in data}
+        if "kind" in data:
+            fields["check"] = {name: data[name] for name in _FIELDS_OF[data["kind"]] if name in data}
+        try:
+            self.criterion = Criterion.model_validate(fields)
+        except ValidationError as error:
+            location, message = problems(error)[0]
+            field = next((str(part) for part in reversed(location) if part in self.fields), None)
+            self.add_error(field, f"{message}.")
+
+    @property
+    def removed(self) -> bool:
+        return bool(self["remove"].value())
+
+    @property
+    def problem(self) -> str:
+        return "" if self.is_valid() or self.removed else first_error(self)
+
+
+class CriteriaEditor:
+    def __init__(self, data: QueryDict | None, existing: Sequence[Criterion] = ()) -> None:
+        self.lines = str(data.get("lines", "")) if data else ""
+        self.posted = data.getlist("row") if data else []
+        posted = [CriterionForm(data, prefix=prefix) for prefix in self.posted]
+        self.kept = (
+            [row for row in posted if not row["line"].value()] if data else list(map(CriterionForm.showing, existing))
+        )
+        self.typed: list[CriterionForm] = []
+        self._unreadable: list[str] = []
+        try:
+            for line in split_lines(self.lines):
+                # A row outlives retyping elsewhere, with any changes made to it, for as long as its line stands.
+                rows = [row for row in posted if row["line"].value() == line]
+                self.typed += rows or [CriterionForm.showing(criterion, line) for criterion in read_line(line)]
+        except Refusal as refusal:
+            self._unreadable.append(f"{refusal}".rstrip(".") + ".")
+
+    @property
+    def rows(self) -> list[CriterionForm]:
+        return [*self.kept, *self.typed]
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        return [row.criterion for row in self.rows if row.is_valid() and not row.removed and row.criterion]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._unreadable, *contradictions(self.criteria)[:5]]
+
+    def rubric(self, **about: str) -> Rubric:
+        faults = [f"{quoted(row['name'].value() or 'A criterion')}: {row.problem}" for row in self.rows if row.problem]
+        if faults := [*self._unreadable, *faults]:
+            raise Invalid(faults[0])
+        if not self.criteria:
+            raise Invalid("Give at least one criterion, such as “clear to a newcomer” or “under 120 words”.")
+        return build_rubric({**about, "criteria": self.criteria})

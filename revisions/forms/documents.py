@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+
+from revisions.forms.base import TextField
+from revisions.forms.criteria import CriteriaEditor
+from revisions.models import Rubric, Workspace
+from revisions.queries.rubrics import saved_rubrics
+from revisions.services.documents import Criteria
+
+
+class RubricChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Rubric) -> str:
+        return obj.current.value.name
+
+
+class DocumentForm(forms.Form):
+    task = TextField(
+        label="Task",
+        help_text="What should be written, or what your draft is for, and for whom.",
+        placeholder="Write a release note for version 2.0, for people who use the importer every day.",
+    )
+    material = TextField(
+        required=False, rows=5, label="Facts to write from", help_text="Notes, figures and names that the text may use."
+    )
+    draft = TextField(required=False, rows=10, label="Your draft", help_text="It becomes v1 and is never overwritten.")
+    title = forms.CharField(required=False, max_length=200, help_text="By default, the start of the task.")
+    rubric = RubricChoice(None, required=False, label="Rubric", empty_label="Criteria for this document only")
+    state = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.rubrics = saved_rubrics(workspace).filter(archived=False)
+        self.fields["rubric"].queryset = self.rubrics  # type: ignore[attr-defined]
+
+    def criteria(self, editor: CriteriaEditor) -> Criteria:
+        chosen: Rubric | None = self.cleaned_data["rubric"]
+        return chosen or editor.rubric()

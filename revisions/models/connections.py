@@ -1,0 +1,30 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from revisions.models.base import Row
+
+
+class Connection(Row):
+    """A model server, or the built-in model. It belongs to the installation, not to a workspace."""
+
+    preset = models.CharField(max_length=20)
+    base_url = models.CharField(max_length=500, blank=True)
+    sealed_key = models.TextField(blank=True)
+    model = models.CharField(max_length=500)
+    concurrency = models.PositiveIntegerField(default=1, validators=[MinValueValidator(1), MaxValueValidator(1024)])
+    deadline = models.PositiveIntegerField(default=1200, validators=[MinValueValidator(1), MaxValueValidator(86400)])
+    context_tokens = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(512)])
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["preset"], condition=models.Q(preset="builtin"), name="one_builtin")
+        ]
+
+
+class Assignment(Row):
+    """Which model plays the writer, the critic or the judge."""
+
+    role = models.CharField(max_length=10, unique=True)
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="assignments")
+    model = models.CharField(max_length=500, blank=True, help_text="Empty means the connection's own.")

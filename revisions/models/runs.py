@@ -1,0 +1,111 @@
+from django.db import models
+from django.utils import timezone
+
+from revisions.models.accounts import User, Workspace
+from revisions.models.base import Row
+from revisions.models.documents import Document
+
+UNFINISHED = ("queued", "running", "waiting")
+
+
+class Run(Row):
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        WAITING = "waiting"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    # Raised whenever a change to a flow or its inputs means that an older run can't be replayed.
+    FORMAT = 1
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="runs")
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="runs")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    flow = models.CharField(max_length=30)
+    format = models.PositiveIntegerField(default=FORMAT)
+    inputs = models.JSONField()
+    attended = models.BooleanField(default=False)
+    state = models.PositiveIntegerField(default=0, help_text="The manager's state as this run last left it.")
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    stop_reason = models.CharField(max_length=30, blank=True)
+    error = models.TextField(blank=True)
+    finished_at = models.DateTimeField(null=True)
+
+    max_calls = models.PositiveIntegerField()
+    max_tokens = models.PositiveIntegerField()
+    max_seconds = models.PositiveIntegerField()
+    seconds = models.FloatField(default=0, help_text="Time spent running, over all workers that have held it.")
+
+    lease = models.UUIDField(null=True)
+    due_at = models.DateTimeField(default=timezone.now, help_text="When the sweep may hand it to another worker.")
+    takeovers = models.PositiveIntegerField(default=0, help_text="Since a step was last finished.")
+
+    class Meta:
+        ordering = ["created_at"]
+        indexes = [models.Index(fields=["status", "due_at"], name="runs_for_the_sweep")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document"],
+                condition=models.Q(status__in=UNFINISHED, flow="improve"),
+                name="one_unfinished_improving_run",
+            )
+        ]
+
+    @property
+    def unfinished(self) -> bool:
+        return self.status in UNFINISHED
+
+
+class Step(Row):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+    path = models.CharField(max_length=100)
+    arguments = models.CharField(max_length=64, help_text="A hash.")
+    result = models.JSONField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["run", "path", "arguments"], name="a_step_is_stored_once")]
+
+
+class Call(Row):
+    """One request to a model, answered or not."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="calls")
+    path = models.CharField(max_length=100)
+    role = models.CharField(max_length=10)
+    model = models.CharField(max_length=500)
+    messages = models.JSONField()
+    reply = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True)
+    finish_reason = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    input_tokens = models.PositiveIntegerField()
+    output_tokens = models.PositiveIntegerField()
+    estimated = models.BooleanField(default=False)
+    seconds = models.FloatField()
+    cost = models.DecimalField(max_digits=14, decimal_places=8, null=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+
+class Scratch(models.Model):
+    """The text that a run is writing right now."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="scratch")
+    text = models.TextField()
+
+
+class Slot(Row):
+    """The right to make one call to a server. It is void once its run's lease is."""
+
+    server = models.CharField(max_length=500)
+    number = models.PositiveIntegerField()
+    lease = models.UUIDField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "number"], name="a_slot_has_one_holder")]

@@ -1,0 +1,83 @@
+"""Which model plays which role."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import get_args
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from revisions.engine.ports import Role
+from revisions.llm import builtin
+from revisions.llm.chat import Endpoint, ModelFault
+from revisions.llm.presets import BUILTIN, PRESETS, preset_for
+from revisions.models import Assignment, Connection
+
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A model on a connection. The connection that the environment describes is never saved."""
+
+    connection: Connection = field(repr=False)
+    model: str
+
+    @property
+    def server(self) -> str:
+        """What the limit on concurrent calls applies to."""
+        return self.connection.base_url or BUILTIN
+
+    async def endpoint(self) -> Endpoint:
+        connection = self.connection
+        if connection.preset == BUILTIN:
+            return await builtin.endpoint(settings.DATA_DIR, self.model, connection.deadline)
+        return Endpoint(
+            connection.base_url, self.model, _key(connection), connection.context_tokens, connection.deadline
+        )
+
+
+def key_cipher() -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("API keys", "", algorithm="sha256").digest()))
+
+
+def _key(connection: Connection) -> str:
+    try:
+        return key_cipher().decrypt(connection.sealed_key).decode() if connection.sealed_key else ""
+    except InvalidToken:
+        message = "The stored API key can't be read, because the installation's secret key changed. Enter it again."
+        raise ModelFault("wrong_key", message) from None
+
+
+def from_environment() -> Connection | None:
+    given = settings.MODEL_CONNECTION
+    if not given["model"]:
+        return None
+    kind, _, named = given["model"].partition(":")
+    if kind == BUILTIN:
+        return Connection(preset=BUILTIN, model=named or builtin.DEFAULT_MODEL, deadline=given["deadline"])
+    base_url = given["base_url"].rstrip("/") or PRESETS["openai"].base_url
+    preset = preset_for(base_url)
+    return Connection(
+        preset=preset,
+        base_url=base_url,
+        model=given["model"],
+        sealed_key=key_cipher().encrypt(given["api_key"].encode()).decode() if given["api_key"] else "",
+        concurrency=given["concurrency"] or PRESETS[preset].concurrency,
+        deadline=given["deadline"],
+        context_tokens=given["context_tokens"],
+    )
+
+
+def choices() -> dict[Role, Choice]:
+    """Empty when no model is set up. The environment wins; a role without an assignment uses the first connection."""
+    if connection := from_environment():
+        return dict.fromkeys(ROLES, Choice(connection, connection.model))
+    if not (first := Connection.objects.first()):
+        return {}
+    assigned = {
+        row.role: Choice(row.connection, row.model or row.connection.model)
+        for row in Assignment.objects.select_related("connection")
+    }
+    return {role: assigned.get(role, Choice(first, first.model)) for role in ROLES}

@@ -1,0 +1,38 @@
+from django.db.models import Prefetch, QuerySet
+
+from revisions.models import Comparison, Critique, Document, Version
+
+
+def critiques_of(document: Document, number: int | None) -> QuerySet[Critique]:
+    return _critiques().filter(version__document=document, version__number=number or 0)
+
+
+def comparisons_of(document: Document, number: int | None) -> QuerySet[Comparison]:
+    return _comparisons().filter(version__document=document, version__number=number or 0)
+
+
+def versions_with_results(document: Document) -> QuerySet[Version]:
+    results = Prefetch("critiques", _critiques()), Prefetch("comparisons", _comparisons())
+    return document.versions.select_related("parent", "author").defer("parent__text").prefetch_related(*results)
+
+
+def _critiques() -> QuerySet[Critique]:
+    return (
+        Critique.objects.select_related("edition")
+        .defer("edition__task", "edition__material")
+        .prefetch_related("findings")
+    )
+
+
+def _comparisons() -> QuerySet[Comparison]:
+    return Comparison.objects.select_related("edition").defer("edition__task", "edition__material")
+
+
+def former_baselines(document: Document) -> set[int]:
+    return {1, *document.decisions.exclude(action="reject").values_list("version", flat=True)}
+
+
+def rejected_versions(document: Document) -> set[int]:
+    """Those whose latest decision is a rejection."""
+    latest = dict(document.decisions.values_list("version", "action"))
+    return {number for number, action in latest.items() if action == "reject"}

@@ -1,0 +1,101 @@
+"""What a run has done and what it has cost."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+from typing import Literal
+
+from django.db.models import Prefetch, QuerySet
+
+from revisions.engine.plan import Plan
+from revisions.models import Call, Document, Run, Step
+
+_STAGES = ("plan", "draft", "revise", "critique", "compare", "offer")
+_STOPS = {
+    "rubric_met": "Rubric met",
+    "critic_unsure": "Stopped: the critic couldn't point to anything to mend",
+    "judge_unsure": "Stopped: the judge couldn't tell the texts apart",
+    "round_limit": "Stopped: no rounds left",
+    "call_limit": "Stopped at the limit on calls",
+    "token_limit": "Stopped at the limit on tokens",
+    "time_limit": "Stopped at the limit on time",
+    "compared": "Assessed without revising",
+    "cancelled": "Cancelled",
+    "decision": "Cancelled by a decision",
+    "hand_edit": "Cancelled by a hand edit",
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The steps of one round that make up one tick on the page."""
+
+    name: str
+    round: int | None
+    status: Literal["running", "done", "stopped"]
+    detail: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: Decimal | None
+
+
+def with_progress(runs: QuerySet[Run]) -> QuerySet[Run]:
+    calls = Call.objects.defer("messages", "reply", "reasoning")
+    return runs.defer("inputs").prefetch_related(
+        Prefetch("steps", Step.objects.defer("result")), Prefetch("calls", calls)
+    )
+
+
+def latest_run(document: Document) -> Run | None:
+    return with_progress(document.runs.all()).last()
+
+
+def stop_in_words(run: Run) -> str:
+    return "Failed" if run.status == Run.Status.FAILED else _STOPS.get(run.stop_reason, "")
+
+
+def stages(run: Run) -> list[Stage]:
+    def place(step: Step) -> tuple[float, int]:
+        round_, stage = step.path.split("/")[:2]
+        return float(round_) if round_.isdigit() else float("inf"), _STAGES.index(stage)
+
+    found = []
+    for _, group in groupby(sorted(run.steps.all(), key=place), key=place):
+        steps = list(group)
+        round_, name = steps[0].path.split("/")[:2]
+        done = sum(step.finished_at is not None for step in steps)
+        # A stage ends with a write, so until then it is between steps rather than done.
+        ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
+        over = done == len(steps) and ends
+        detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
+        if not over and name == "revise" and len(steps) > 1:
+            detail = f"{done} of {len(steps)}"
+        status: Literal["running", "done", "stopped"] = "done" if over else "running" if run.unfinished else "stopped"
+        found.append(Stage(name, int(round_) if round_.isdigit() else None, status, detail))
+    return found
+
+
+def usage(run: Run) -> Usage:
+    calls = list(run.calls.all())
+    costs = [call.cost for call in calls if call.cost is not None]
+    tokens = sum(call.input_tokens for call in calls), sum(call.output_tokens for call in calls)
+    return Usage(len(calls), *tokens, sum(costs, Decimal()) if costs else None)
+
+
+def plan_of(run: Run) -> Plan | None:
+    stored = (
+        Step.objects.filter(run=run, path="0/plan").exclude(finished_at=None).values_list("result", flat=True).first()
+    )
+    return Plan.model_validate(stored) if stored else None
+
+
+def is_resumable(run: Run, document: Document) -> bool:
+    """Its frozen inputs must still describe the document, or it would build on a state that is gone."""
+    stopped = run.status == Run.Status.FAILED or (run.status == Run.Status.CANCELLED and run.stop_reason == "cancelled")
+    is_latest = not document.runs.filter(created_at__gt=run.created_at).exists()
+    return stopped and is_latest and run.format == Run.FORMAT and run.state == document.manager.state

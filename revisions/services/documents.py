@@ -1,0 +1,90 @@
+from django.db import transaction
+
+from revisions.engine.phrasing import clipped
+from revisions.engine.refusals import Invalid
+from revisions.engine.rubric import Rubric as RubricValue
+from revisions.engine.values import valid_remark, valid_text
+from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
+from revisions.services.manager import managing, move
+from revisions.services.review import write_version
+from revisions.services.rubrics import create_rubric, edit_rubric
+from revisions.services.runs import RunOptions, refuse_while_running, start_run
+
+# A saved rubric, or criteria for this document alone.
+Criteria = Rubric | RubricValue
+
+
+def create_document(
+    *,
+    workspace: Workspace,
+    author: User | None,
+    task: str,
+    criteria: Criteria,
+    title: str = "",
+    material: str = "",
+    draft: str = "",
+    run: RunOptions | None = None,
+    queued: bool = True,
+) -> Document:
+    """All or nothing: a run that can't start leaves no document behind."""
+    valid_text(task, "task")
+    valid_text(material, "list of facts", required=False)
+    valid_text(draft, "draft", required=False)
+    title = valid_remark(title, "title", required=False, most=200) or clipped(task.strip().splitlines()[0], 70)
+    with transaction.atomic():
+        document = Document.objects.create(workspace=workspace, title=title, author=author)
+        Manager.objects.create(document=document)
+        with managing(document):
+            _add_edition(document, author, task, material, _rubric_edition(document, author, criteria))
+        if draft.strip():
+            write_version(document, author=author, text=draft, parent=None)
+        if run:
+            start_run(document, author=author, options=run, queued=queued)
+    return document
+
+
+def change_document(
+    document: Document,
+    *,
+    author: User | None,
+    title: str | None = None,
+    task: str | None = None,
+    material: str | None = None,
+    criteria: Criteria | None = None,
+    expected_state: int | None = None,
+) -> None:
+    """Anything but a new title makes a new edition."""
+    with managing(document):
+        old = document.current
+        task = old.task if task is None else valid_text(task, "task")
+        material = old.material if material is None else valid_text(material, "list of facts", required=False)
+        rubric = old.rubric if criteria is None else _rubric_edition(document, author, criteria)
+        if (task, material, rubric) != (old.task, old.material, old.rubric):
+            document.manager.position.expect(expected_state)
+            refuse_while_running(document)
+            _add_edition(document, author, task, material, rubric)
+            move(document, document.manager.position.with_new_edition())
+        if title is not None:
+            document.title = valid_remark(title, "title", most=200)
+            document.save(update_fields=["title"])
+
+
+def _add_edition(document: Document, author: User | None, task: str, material: str, rubric: RubricEdition) -> None:
+    number = document.edition.number + 1 if document.edition else 1
+    fields = {"task": task, "material": material, "rubric": rubric, "author": author}
+    document.edition = Edition.objects.create(document=document, number=number, **fields)
+    document.save(update_fields=["edition"])
+
+
+def _rubric_edition(document: Document, author: User | None, criteria: Criteria) -> RubricEdition:
+    old = document.edition.rubric if document.edition else None
+    if isinstance(criteria, Rubric):
+        if criteria.archived and not (old and old.rubric == criteria):
+            raise Invalid("That rubric is archived. Restore it, or choose another.")
+        return criteria.current
+    if old and old.value.criteria == criteria.criteria:
+        return old
+    if old and not old.rubric.listed:
+        return edit_rubric(old.rubric, author=author, content=criteria).current
+    # Changing one document's criteria never changes a saved rubric that others use.
+    return create_rubric(workspace=document.workspace, author=author, content=criteria, listed=False).current

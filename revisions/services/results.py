@@ -1,0 +1,38 @@
+"""Stores versions, critiques and comparisons. Callers hold the document through `managing`."""
+
+from typing import Any
+
+from django.db.models import Max
+
+from revisions.engine import comparison, critique
+from revisions.engine.brief import Brief
+from revisions.models import Comparison, Critique, Document, Finding, Version
+from revisions.queries.documents import basis_of
+from revisions.services.manager import move
+
+
+def add_version(document: Document, **fields: Any) -> Version:
+    number = (document.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    move(document, document.manager.position.with_first_version(number))
+    return Version.objects.create(document=document, number=number, **fields)
+
+
+def add_critique(version: Version, brief: Brief, value: critique.Critique) -> None:
+    stored = Critique.objects.create(
+        version=version,
+        edition=version.document.editions.only("id").get(number=value.edition),
+        basis=basis_of(brief),
+        model=value.model,
+        results=[result.model_dump(exclude={"findings"}) for result in value.results],
+    )
+    findings = [(result.key, finding) for result in value.results for finding in result.findings]
+    Finding.objects.bulk_create(
+        Finding(critique=stored, position=position, key=key, **finding.model_dump())
+        for position, (key, finding) in enumerate(findings)
+    )
+
+
+def add_comparison(version: Version, brief: Brief, value: comparison.Comparison) -> None:
+    edition = version.document.editions.only("id").get(number=value.edition)
+    fields = value.model_dump(exclude={"edition"})
+    Comparison.objects.create(version=version, edition=edition, basis=basis_of(brief), **fields)

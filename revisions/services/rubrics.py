@@ -1,0 +1,42 @@
+from django.db import transaction
+from django.db.models import F
+
+from revisions.engine.contradictions import refuse_contradictions
+from revisions.engine.refusals import Conflict
+from revisions.engine.rubric import Rubric as RubricValue
+from revisions.models import Rubric, RubricEdition, User, Workspace
+
+
+@transaction.atomic
+def create_rubric(*, workspace: Workspace, author: User | None, content: RubricValue, listed: bool = True) -> Rubric:
+    rubric = Rubric.objects.create(workspace=workspace, listed=listed)
+    return edit_rubric(rubric, author=author, content=content)
+
+
+@transaction.atomic
+def edit_rubric(
+    rubric: Rubric, *, author: User | None, content: RubricValue, expected_edition: int | None = None
+) -> Rubric:
+    refuse_contradictions(content.criteria)
+    Rubric.objects.filter(pk=rubric.pk).update(listed=F("listed"))  # Locks the row.
+    rubric.refresh_from_db()
+    if rubric.edition and rubric.edition.value == content:
+        return rubric
+    number = rubric.edition.number if rubric.edition else 0
+    if expected_edition not in (None, number):
+        raise Conflict(f"Someone saved edition {number} while you were editing. Save again to replace it with yours.")
+    stored = content.model_dump(mode="json")
+    rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number + 1, content=stored, author=author)
+    rubric.save(update_fields=["edition"])
+    return rubric
+
+
+def copy_rubric(rubric: Rubric, *, author: User | None) -> Rubric:
+    content = rubric.current.value
+    renamed = content.model_copy(update={"name": f"{content.name[:190]} (copy)"})
+    return create_rubric(workspace=rubric.workspace, author=author, content=renamed)
+
+
+def archive_rubric(rubric: Rubric, *, archived: bool) -> None:
+    rubric.archived = archived
+    rubric.save(update_fields=["archived"])

@@ -1,0 +1,133 @@
+"""Starting, stopping and resuming runs. The runtime does their work."""
+
+import logging
+from datetime import timedelta
+from typing import Annotated
+from uuid import UUID
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+from pydantic import BaseModel, ConfigDict, Field
+
+from revisions.engine.plan import Job
+from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.revising import fingerprint
+from revisions.models import Document, Run, User
+from revisions.models.runs import UNFINISHED
+from revisions.queries.connections import choices
+from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
+from revisions.queries.runs import is_resumable
+from revisions.services.manager import managing
+from revisions.services.notes import add_note
+
+log = logging.getLogger(__name__)
+
+# How long a message may take to reach a worker before the sweep sends another.
+DELIVERY = timedelta(seconds=10)
+
+
+class RunOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = 3
+    note: str | None = None
+    from_version: int | None = None
+    auto_accept: bool = False
+    attended: bool = False
+    max_calls: Annotated[int, Field(ge=1, le=10_000)] = 200
+    max_tokens: Annotated[int, Field(ge=1, le=100_000_000)] = 500_000
+    max_seconds: Annotated[int, Field(ge=1, le=86_400)] = 7200
+
+
+def start_run(document: Document, *, author: User | None, options: RunOptions, queued: bool = True) -> Run:
+    with managing(document):
+        refuse_while_running(document)
+        if not choices():
+            advice = "Set one up on the Models page, or set WORKBENCH_MODEL."
+            raise Invalid(f"No model is set up. {advice}", code="no_model")
+        if options.note and options.note.strip():
+            add_note(document, author=author, text=options.note)
+        run = Run.objects.create(
+            workspace=document.workspace,
+            document=document,
+            author=author,
+            flow="improve",
+            inputs=_job(document, options).model_dump(mode="json"),
+            state=document.manager.state,
+            due_at=timezone.now() + DELIVERY,
+            **options.model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
+        )
+        if queued:
+            queue(run.pk)
+    return run
+
+
+def _job(document: Document, options: RunOptions) -> Job:
+    manager, brief, models = document.manager, brief_of(document), choices()
+    start = manager.candidate or manager.baseline if options.from_version is None else options.from_version
+    numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
+    versions = {number: version_of(document, number).value for number in numbers}
+    critiques = {
+        number: known.value
+        for number in numbers
+        if (known := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
+        and all(result.status != "unknown" for result in known.value.results)
+    }
+    compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
+    rejected = document.versions.filter(number__in=rejected_versions(document)).values_list("text", flat=True)
+    return Job(
+        brief=brief,
+        rounds=options.rounds,
+        auto_accept=options.auto_accept,
+        start=versions.get(start or 0),
+        baseline=versions.get(manager.baseline or 0),
+        candidate=versions.get(manager.candidate or 0),
+        critiques=critiques,
+        candidate_is_compared=compared.filter(against=manager.baseline or 0).exists(),
+        rejected=tuple(map(fingerprint, rejected)),
+    )
+
+
+def refuse_while_running(document: Document) -> None:
+    if document.runs.filter(status__in=UNFINISHED).exists():
+        raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
+
+
+def cancel_run(run: Run) -> None:
+    """Cancelling a run that has ended changes nothing."""
+    assert run.document
+    with managing(run.document):
+        end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "cancelled")
+
+
+def resume_run(run: Run) -> None:
+    assert run.document
+    with managing(run.document):
+        refuse_while_running(run.document)
+        run.refresh_from_db()
+        if not is_resumable(run, run.document):
+            why = "has finished" if run.status == Run.Status.DONE else "is for an earlier state of the document"
+            raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")
+        fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0}
+        Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=timezone.now() + DELIVERY, **fresh)
+        queue(run.pk)
+
+
+def end_runs(runs: QuerySet[Run], status: str, stop_reason: str, error: str = "") -> None:
+    """Takes the lease away too, so that the worker can write no more. The caller holds the document."""
+    ending = {"status": status, "stop_reason": stop_reason, "error": error}
+    runs.filter(status__in=UNFINISHED).update(lease=None, finished_at=timezone.now(), **ending)
+
+
+def queue(run_id: UUID) -> None:
+    def nudge() -> None:
+        try:
+            current_app.send_task("revisions.advance", [str(run_id)], retry=False)
+        except OperationalError:
+            log.warning("Run %s couldn't be queued; the sweep will pick it up.", run_id)
+
+    transaction.on_commit(nudge)

@@ -1,0 +1,111 @@
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+import psutil
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from revisions.engine.refusals import Refusal
+from revisions.engine.values import valid_remark
+from revisions.forms.base import first_error
+from revisions.forms.connections import ConnectionForm, RolesForm, label_of
+from revisions.llm import builtin
+from revisions.llm.chat import ModelFault
+from revisions.llm.presets import BUILTIN, PRESETS
+from revisions.models import Connection
+from revisions.queries.connections import choices, from_environment
+from revisions.queries.lookup import one
+from revisions.services import connections
+from revisions.views.access import Request, page
+
+# A draft and one round of revising on a short text, in tokens that aren't served from a cached prefix.
+TYPICAL_READ, TYPICAL_WRITTEN = 2000, 500
+
+
+def _builtin_context() -> dict[str, Any]:
+    status = builtin.status(settings.DATA_DIR)
+    speed = status.speed
+    return {
+        "builtin": Connection.objects.filter(preset=BUILTIN).first(),
+        "status": status,
+        "minutes": speed and max(round((TYPICAL_READ / speed.read + TYPICAL_WRITTEN / speed.written) / 60), 1),
+        "installed": builtin.is_installed(),
+        "not_installed": builtin.NOT_INSTALLED,
+        "default_model": builtin.DEFAULT_MODEL,
+        "memory": psutil.virtual_memory().total,
+    }
+
+
+@page("GET", admin=True)
+def models(request: Request) -> HttpResponse:
+    if request.htmx.target == "builtin":
+        return render(request, "connections/_builtin.html", _builtin_context())
+    context = {
+        "servers": [(row, label_of(row)) for row in Connection.objects.exclude(preset=BUILTIN)],
+        "presets": PRESETS,
+        "environment": from_environment(),
+        "choices": choices(),
+        "roles": RolesForm(),
+    }
+    return render(request, "connections/models.html", context | _builtin_context())
+
+
+@page("POST", admin=True)
+def use_builtin(request: Request) -> HttpResponse:
+    try:
+        named = valid_remark(request.POST.get("model", ""), "model's name", required=False, most=500)
+        connections.use_builtin(model=named or builtin.DEFAULT_MODEL)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("models")
+
+
+@page("POST", admin=True)
+def assign(request: Request) -> HttpResponse:
+    form = RolesForm(request.POST)
+    if form.is_valid():
+        connections.assign(roles=form.roles())
+        messages.success(request, "The roles are saved.")
+    else:
+        messages.error(request, first_error(form))
+    return redirect("models")
+
+
+@page("GET", "POST", admin=True)
+def edit(request: Request, id: UUID | None = None) -> HttpResponse:
+    stored = one(Connection.objects.exclude(preset=BUILTIN), id) if id else None
+    name = request.GET["preset"] if request.GET.get("preset") in PRESETS else "other"
+    initial = None if stored else {"preset": name, **asdict(PRESETS[name])}
+    form = ConnectionForm(request.POST or None, instance=stored, initial=initial)
+    if action := request.POST.get("try"):
+        return render(request, "connections/_trial.html", _try(form, action))
+    if form.is_valid():
+        connections.save_connection(form.connection())
+        messages.success(request, "The connection is saved.")
+        return redirect("models")
+    context = {"form": form, "stored": stored, "preset": PRESETS.get(form["preset"].value(), PRESETS["other"])}
+    return render(request, "connections/edit.html", context, status=422 if form.errors else 200)
+
+
+def _try(form: ConnectionForm, action: str) -> dict[str, Any]:
+    form.fields["model"].required = action == "test"
+    if not form.is_valid():
+        return {"problem": first_error(form)}
+    try:
+        if action == "test":
+            return {"result": connections.try_connection(form.connection())}
+        names = connections.list_models(form.connection())
+    except ModelFault as fault:
+        return {"problem": str(fault)}
+    return (
+        {"names": names} if names else {"problem": "The server answers, but has no models. Download or load one there."}
+    )
+
+
+@page("POST", admin=True)
+def remove(request: Request, id: UUID) -> HttpResponse:
+    connections.remove_connection(one(Connection.objects.all(), id))
+    return redirect("models")

@@ -1,0 +1,70 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from revisions.forms.base import refusals_on
+from revisions.forms.criteria import CriteriaEditor
+from revisions.forms.documents import DocumentForm
+from revisions.forms.runs import RunForm
+from revisions.queries.connections import choices
+from revisions.queries.documents import documents_of
+from revisions.services.documents import change_document, create_document
+from revisions.views.access import Request, document_for, page
+
+
+@page("GET")
+def documents(request: Request) -> HttpResponse:
+    rows = documents_of(request.member.workspace).defer("edition__task", "edition__material")
+    context = {"page": Paginator(rows, 50).get_page(request.GET.get("page")), "has_model": bool(choices())}
+    return render(request, "documents/list.html", context)
+
+
+@page("GET", "POST")
+def new(request: Request) -> HttpResponse:
+    data, workspace, has_model = request.POST or None, request.member.workspace, bool(choices())
+    form = DocumentForm(workspace, data, initial={"rubric": request.GET.get("rubric")})
+    run, editor = RunForm(data), CriteriaEditor(data)
+    if form.is_valid() and run.is_valid():
+        with refusals_on(form):
+            texts = {name: form.cleaned_data[name] for name in ("task", "title", "material", "draft")}
+            options = run.options if has_model else None
+            criteria = form.criteria(editor)
+            return redirect(
+                create_document(workspace=workspace, author=request.user, criteria=criteria, run=options, **texts)
+            )
+    context = {"form": form, "run": run, "editor": editor, "has_model": has_model}
+    return render(request, "documents/new.html", context, status=422 if data else 200)
+
+
+@page("GET", "POST")
+def edit(request: Request, id: UUID) -> HttpResponse:
+    document, data = document_for(request, id), request.POST or None
+    edition = document.current
+    initial = {
+        "title": document.title,
+        "task": edition.task,
+        "material": edition.material,
+        "state": document.manager.state,
+    }
+    form = DocumentForm(request.member.workspace, data, initial=initial)
+    editor = CriteriaEditor(data, edition.rubric.value.criteria)
+    if form.is_valid():
+        with refusals_on(form):
+            texts = {name: form.cleaned_data[name] for name in ("task", "material")}
+            title, state = form.cleaned_data["title"] or None, form.cleaned_data["state"]
+            criteria = form.criteria(editor)
+            change_document(
+                document, author=request.user, title=title, criteria=criteria, expected_state=state, **texts
+            )
+            return redirect(document)
+    context = {"document": document, "form": form, "editor": editor}
+    return render(request, "documents/edit.html", context, status=422 if data else 200)
+
+
+@page("POST")
+def update_rubric(request: Request, id: UUID) -> HttpResponse:
+    document = document_for(request, id)
+    change_document(document, author=request.user, criteria=document.current.rubric.rubric)
+    return redirect(document)

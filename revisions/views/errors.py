@@ -1,0 +1,41 @@
+"""Error pages. Under /api/ they are JSON, like every other answer there."""
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from revisions.engine.refusals import Refusal
+
+
+def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail, "code": code}, status=status)
+    return HttpResponse(render_to_string("error.html", {"detail": detail, "status": status}), status=status)
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _error(request, error.status, error.code, str(error)) if isinstance(error, Refusal) else None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        detail = "That is too much at once: a text may have 2 MB, and a rubric 100 criteria. Go back to shorten it."
+        return _error(request, 413, "too_large", detail)
+    if isinstance(exception, DisallowedHost):
+        return _error(request, 400, "unknown_host", "To use this host name, add it to WORKBENCH_ALLOWED_HOSTS.")
+    return _error(request, 400, "invalid", "The request couldn't be read.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _error(request, 404, "not_found", "There is nothing at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _error(request, 500, "internal_error", "Something went wrong in the workbench. The server's log says what.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    detail = "This form is from an earlier sign-in. Go back, copy anything that you typed, and reload the page."
+    return _error(request, 403, "forbidden", detail)

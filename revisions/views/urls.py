@@ -1,0 +1,41 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from revisions.views import accounts, connections, documents, preferences, review, rubrics, runs
+
+urlpatterns = [
+    path("healthz", accounts.healthz),
+    path("setup/<str:token>/", accounts.setup, name="setup"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("", documents.documents, name="documents"),
+    path("documents/new/", documents.new, name="new-document"),
+    path("documents/<uuid:id>/", review.document, name="document"),
+    path("documents/<uuid:id>/edit/", documents.edit, name="edit-document"),
+    path("documents/<uuid:id>/update-rubric/", documents.update_rubric, name="update-rubric"),
+    path("documents/<uuid:id>/decisions/", review.decide, name="decide"),
+    path("documents/<uuid:id>/decisions/<uuid:decision>/keep/", preferences.keep_reason, name="keep-reason"),
+    path("documents/<uuid:id>/versions/", review.write, name="write"),
+    path("documents/<uuid:id>/versions/<int:number>.md", review.download, name="download"),
+    path("documents/<uuid:id>/runs/", review.start_run, name="start-run"),
+    path("documents/<uuid:id>/notes/<uuid:note>/withdraw/", review.withdraw_note, name="withdraw-note"),
+    path("runs/<uuid:id>/", runs.run, name="run"),
+    path("runs/<uuid:id>/events/", runs.events, name="run-events"),
+    path("runs/<uuid:id>/cancel/", runs.cancel, name="cancel-run"),
+    path("runs/<uuid:id>/resume/", runs.resume, name="resume-run"),
+    path("calls/<uuid:id>/", runs.call, name="call"),
+    path("rubrics/", rubrics.rubrics, name="rubrics"),
+    path("rubrics/new/", rubrics.edit, name="new-rubric"),
+    path("rubrics/preview/", rubrics.preview, name="preview-criteria"),
+    path("rubrics/<uuid:id>/", rubrics.edit, name="edit-rubric"),
+    path("rubrics/<uuid:id>/copy/", rubrics.copy, name="copy-rubric"),
+    path("rubrics/<uuid:id>/archive/", rubrics.archive, name="archive-rubric"),
+    path("preferences/", preferences.preferences, name="preferences"),
+    path("preferences/<uuid:id>/", preferences.change, name="change-preference"),
+    path("models/", connections.models, name="models"),
+    path("models/builtin/", connections.use_builtin, name="use-builtin"),
+    path("models/roles/", connections.assign, name="assign-roles"),
+    path("models/connections/new/", connections.edit, name="new-connection"),
+    path("models/connections/<uuid:id>/", connections.edit, name="edit-connection"),
+    path("models/connections/<uuid:id>/remove/", connections.remove, name="remove-connection"),
+]

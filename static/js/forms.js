@@ -1,0 +1,55 @@
+// What every form gets: confirmation, one submission at a time, the size limit, dialogs and dependent fields.
+const MOST_BYTES = 2 * 1024 * 1024;
+let unsaved = false;
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.ariaBusy === "true" || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
+    event.preventDefault();
+    return;
+  }
+  form.ariaBusy = "true";
+  unsaved = false;
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = "false";
+});
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+document.addEventListener("input", ({ target }) => {
+  unsaved ||= Boolean(target.closest("[data-unsaved]"));
+  if (target.matches("textarea")) {
+    const tooLarge = new Blob([target.value]).size > MOST_BYTES;
+    target.setCustomValidity(tooLarge ? "This is larger than the limit of 2 MB. Split it into parts." : "");
+  }
+});
+// A browser can't point at a field inside a closed section.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  const { open, close, fill, copy } = button.dataset;
+  if (open) document.getElementById(open).showModal();
+  if (close !== undefined) button.closest("dialog").close();
+  if (fill) document.getElementById(fill).value = button.value;
+  if (copy) {
+    try {
+      const text = fetch(copy, { redirect: "error" }).then(async (answer) => new Blob([await answer.text()], { type: "text/plain" }));
+      // Safari allows the clipboard only straight after a click, so it is handed the promise.
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Can't copy: use Download";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 2500);
+  }
+});
+
+function showDependentFields() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    part.hidden = !part.dataset.is.split(" ").includes(document.getElementById(part.dataset.when).value);
+  }
+}
+document.addEventListener("change", showDependentFields);
+showDependentFields();

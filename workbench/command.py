@@ -1,0 +1,103 @@
+"""The `workbench` command. `check` needs no database, so Django is loaded only by the commands that do."""
+
+# ruff: noqa: PLC0415
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from revisions.engine.critique import Critique, run_checks
+from revisions.engine.refusals import Invalid, Refusal
+from revisions.formats.rubric_file import read_rubric
+from revisions.formats.text_file import read_text
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+rubric_option = click.option("--rubric", required=True, type=FILE, help="A rubric file, YAML or JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            click.echo(f"Error: {refusal}", err=True)
+            sys.exit(2)
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="revision-workbench")
+def main() -> None:
+    """Improve a text with a language model without losing control of it."""
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+def serve(host: str, port: int) -> None:
+    """Migrate and serve, with the embedded worker unless REDIS_URL is set."""
+    from workbench import installation
+
+    installation.serve(host, port)
+
+
+@main.command()
+def worker() -> None:
+    """Run a Celery worker for REDIS_URL."""
+    from workbench import installation
+
+    installation.work()
+
+
+@main.command()
+@click.argument("username")
+def token(username: str) -> None:
+    """Print a new API token, creating the account if need be."""
+    from workbench import installation
+
+    click.echo(installation.token(username))
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@rubric_option
+@click.option("--draft", type=FILE, help="The original, for keeps_facts.")
+@json_option
+def check(file: Path, rubric: Path, draft: Path | None, as_json: bool) -> None:
+    """Run a rubric's checks on FILE. Exit 0: all pass, 1: some fail, 2: bad input or nothing to check."""
+    criteria = [criterion for criterion in read_rubric(rubric).criteria if criterion.check]
+    results = run_checks(criteria, read_text(file), read_text(draft) if draft else None)
+    if not results:
+        raise Invalid(f"{rubric.name} has only judged criteria, so there is nothing to check.")
+    if as_json:
+        click.echo(Critique(edition=1, results=tuple(results)).model_dump_json(indent=2))
+    else:
+        click.echo("\n".join(f"{result.status:<7}  {result.criterion}: {result.detail}" for result in results))
+    if any(result.status == "fail" for result in results):
+        sys.exit(1)
+    if unknown := [result for result in results if result.status == "unknown"]:
+        hint = " Give it with --draft." if "original" in unknown[0].detail else ""
+        raise Invalid(f"“{unknown[0].criterion}” couldn't be checked. {unknown[0].detail}{hint}")
+
+
+@main.command()
+@click.option("--task", required=True, help="What to write, or what the draft is for.")
+@rubric_option
+@click.option("--draft", type=FILE, help="Your own draft, which becomes v1.")
+@click.option("--material", type=FILE, help="Facts to write from.")
+@click.option("--rounds", default=3, show_default=True, type=click.IntRange(0, 20))
+@click.option("--user", help="Whose workspace keeps the document. Default: the owner's.")
+@json_option
+def run(
+    task: str, rubric: Path, draft: Path | None, material: Path | None, rounds: int, user: str | None, as_json: bool
+) -> None:
+    """Do one run in the foreground. Exit 0: must-haves met, 1: not met, 2: bad input, 3: the run failed."""
+    texts = {name: read_text(path) for name, path in (("draft", draft), ("material", material)) if path}
+    if draft and not texts["draft"].strip():
+        raise Invalid(f"{draft.name} is empty.")
+    criteria = read_rubric(rubric)
+    from workbench.foreground import run_here
+
+    sys.exit(run_here(task, criteria, rounds=rounds, username=user, as_json=as_json, **texts))

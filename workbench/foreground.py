@@ -1,0 +1,72 @@
+"""`workbench run`: one run, stored like any other, advanced by this process alone."""
+
+import json
+import threading
+import time
+
+import click
+
+from workbench.installation import migrate
+
+# isort: split
+from revisions.api.schemas import document_out
+from revisions.engine.rubric import Rubric
+from revisions.models import Document, Run
+from revisions.queries.documents import documents_of, version_of
+from revisions.queries.review import critiques_of
+from revisions.queries.runs import latest_run, stages, stop_in_words
+from revisions.runtime.advance import advance
+from revisions.services.accounts import command_line_workspace
+from revisions.services.documents import create_document
+from revisions.services.runs import RunOptions, cancel_run
+
+MET, NOT_MET, FAILED = 0, 1, 3
+
+
+def run_here(
+    task: str, rubric: Rubric, *, rounds: int, username: str | None, as_json: bool, draft: str = "", material: str = ""
+) -> int:
+    migrate()
+    workspace, author = command_line_workspace(username=username)
+    document = create_document(
+        workspace=workspace,
+        author=author,
+        task=task,
+        criteria=rubric,
+        draft=draft,
+        material=material,
+        run=RunOptions(rounds=rounds),
+        queued=False,
+    )
+    run = _watch(document)
+    document = documents_of(workspace).get(pk=document.pk)
+    click.echo(f"{stop_in_words(run)}. {run.error or document.manager.reason}", err=True)
+    number = document.manager.candidate or document.manager.baseline
+    text = version_of(document, number).text if number else None
+    if as_json:
+        click.echo(json.dumps({**document_out(document, run).model_dump(mode="json"), "text": text}, indent=2))
+    elif text and run.status == Run.Status.DONE:
+        click.echo(text, nl=not text.endswith("\n"))
+    if run.status != Run.Status.DONE:
+        return FAILED
+    critique = critiques_of(document, number).last()
+    return MET if critique and not critique.value.unmet else NOT_MET
+
+
+def _watch(document: Document) -> Run:
+    run, told = document.runs.get(), 0
+    worker = threading.Thread(target=advance, args=[run.pk])
+    worker.start()
+    while run.unfinished:
+        try:
+            time.sleep(0.1)
+            run = latest_run(document) or run
+            for stage in stages(run)[told:]:
+                if stage.status == "running":
+                    break
+                told += 1
+                click.echo(f"{f'round {stage.round}: ' if stage.round else ''}{stage.name} {stage.status}", err=True)
+        except KeyboardInterrupt:
+            cancel_run(run)
+    worker.join()
+    return run
