@@ -10,7 +10,6 @@ from revisions.queries.connections import ROLES, choices
 from revisions.services.connections import with_key
 
 
-
 class ConnectionForm(forms.ModelForm):  # type: ignore[type-arg]
     preset = forms.ChoiceField(label="Server", choices=[(name, preset.label) for name, preset in PRESETS.items()])
     base_url = forms.CharField(label="Address", max_length=500)

@@ -1,0 +1,144 @@
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from revisions.llm import retry
+from revisions.models import Connection, Membership, Run, User
+from revisions.runtime import calls
+from revisions.runtime.advance import advance
+from revisions.services.accounts import create_owner, create_token
+from tests.scripted import ScriptedModel
+from tests.support import PASSWORD, Installation
+from workbench import celery  # noqa: F401  Runs are queued on its in-memory transport, which nothing reads here.
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting(monkeypatch):
+    monkeypatch.setattr(retry, "WAITS", [0.001] * len(retry.WAITS))
+    calls._quirks.clear()
+
+
+@pytest.fixture
+def server():
+    scripted = ScriptedModel()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def model(server, transactional_db):
+    """The scripted server, connected for every role."""
+    Connection.objects.create(preset="other", base_url=server.url, model="scripted", concurrency=16)
+    return server
+
+
+@pytest.fixture
+def owner(transactional_db):
+    return create_owner(username="owner", password=PASSWORD)
+
+
+@pytest.fixture
+def viewer(owner):
+    user = User.objects.create_user("viewer")
+    Membership.objects.create(user=user, workspace=owner.memberships.get().workspace, role="viewer")
+    return user
+
+
+@pytest.fixture
+def pages(client, owner):
+    client.force_login(owner)
+    return client
+
+
+class Api:
+    def __init__(self, client, username):
+        self.client, self.headers = client, {"Authorization": f"Bearer {create_token(username=username)}"}
+
+    def send(self, method, path, body=None, expect=None):
+        call = getattr(self.client, method)
+        given = {} if method == "get" else {"data": body or {}, "content_type": "application/json"}
+        response = call(f"/api/v1{path}", headers=self.headers, **given)
+        assert response.status_code == expect if expect else response.status_code < 300, response.content
+        return response.json() if response.content else None
+
+    def get(self, path, expect=None):
+        return self.send("get", path, expect=expect)
+
+    def post(self, path, expect=None, **body):
+        return self.send("post", path, body, expect)
+
+    def document(self, *criteria, **fields):
+        """A new document, after its run if it has one."""
+        given = {"criteria": list(criteria)} if criteria else {}
+        return Doc(self, self.post("/documents", **{"task": "Write a note.", **given, **fields})["id"]).work()
+
+
+class Doc:
+    def __init__(self, api, id):
+        self.api, self.id, self.path, self.url = api, id, f"/documents/{id}", f"/documents/{id}/"
+
+    def work(self):
+        for run in Run.objects.filter(status="queued"):
+            advance(run.pk)
+        return self
+
+    def revise(self, **options):
+        self.api.post(f"{self.path}/runs", **options)
+        return self.work()
+
+    def decide(self, action, version, **more):
+        return self.api.post(f"{self.path}/decisions", action=action, version=version, **more)
+
+    def edit(self, text, parent, **more):
+        return self.api.post(f"{self.path}/versions", text=text, parent=parent, **more)
+
+    def version(self, number):
+        return self.api.get(f"{self.path}/versions/{number}")
+
+    def statuses(self, number):
+        return {r["criterion"]: r["status"] for r in self.version(number)["critique"]["results"]}
+
+    def verdicts(self, number):
+        return {r["criterion"]: r["verdict"] for r in self.version(number)["comparison"]["results"]}
+
+    @property
+    def versions(self):
+        return self.api.get(f"{self.path}/versions")["items"]
+
+    @property
+    def manager(self):
+        return self.api.get(self.path)["manager"]
+
+    @property
+    def run(self):
+        return self.api.get(self.path)["run"]
+
+    @property
+    def position(self):
+        manager = self.manager
+        return manager["baseline"], manager["candidate"], manager["review_status"]
+
+
+@pytest.fixture
+def api(client, owner):
+    return Api(client, "owner")
+
+
+@pytest.fixture
+def outsider(client, owner):
+    return Api(client, "outsider")
+
+
+@pytest.fixture
+def install(tmp_path):
+    made = []
+
+    def make(*args, **kwargs):
+        made.append(Installation(tmp_path, *args, **kwargs))
+        return made[-1]
+
+    yield make
+    for installation in made:
+        installation.close()

@@ -1,0 +1,115 @@
+import pytest
+
+from revisions.engine import prose
+from revisions.engine.checks import KINDS
+from revisions.engine.refusals import Invalid
+from revisions.engine.rubric import build_rubric
+
+
+def run(text, own=None, **check):
+    return build_rubric({"criteria": [{"name": "It", "check": check}]}).criteria[0].check.run(text, own)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "count"),
+    [
+        ("words", "Don't over-think it.", 3),
+        ("words", "# Title\n\n- **one** _two_\n1. [three](https://example.com/a b)\n\n> four\n\n---", 6),
+        ("words", "[one two](https://example.com) ![not read](x.png)", 2),
+        ("words", "| a | b |\n|---|---|\n| c | d |", 4),
+        ("words", "你好，世界 and カナ", 7),
+        ("words", "one—two — three", 3),
+        ("words", "It costs $1,200.50 now", 4),
+        ("words", "", 0),
+        ("characters", "  e\u0301👩‍👩‍👧 a\n", 4),
+        ("characters", "a\r\nb", 3),
+        ("sentences", "# Head\n\nDr. Lee paid 3.5 euros. Why?\nWho\nknows!\n\n- An item", 4),
+        ("sentences", "你好。再见。", 2),
+        ("paragraphs", "# Head\n\nOne\nstill one.\n\n\n\nTwo.\r\n\r\nThree.", 3),
+        ("bullets", "- a\n* b\n\n1. c\n\n**bold** start\n\n• d\n\n```\n- code\n```", 4),
+    ],
+)
+def test_counting(kind, text, count):
+    assert run(text, kind=kind, min=count, max=count).status == "pass"
+    assert run(text, kind=kind, min=count + 1).misses == {kind: 1}
+
+
+CASES = [
+    ({"kind": "includes", "terms": ["don't", "$9"]}, "DON’T pay $9.", "Don't pay $9.99."),
+    ({"kind": "includes", "terms": ["cat"], "min": 2, "max": 2}, "Cat, cat's catalogue", "cat cat cat"),
+    ({"kind": "includes", "terms": ["new  importer"]}, "the **new**\nimporter", "renew importer"),
+    ({"kind": "includes", "terms": ["C++", "世界"]}, "C++ 你好世界和平", "C 世界"),
+    ({"kind": "avoids", "terms": ["synergy", "can"]}, "Synergyx can't", "_Synergy_!"),
+    ({"kind": "matches", "pattern": r"\d{4}", "max": 1}, "In 2024", "2024 or 2025"),
+    ({"kind": "matches", "pattern": "!", "max": 0}, "Calm.", "Loud!"),
+    ({"kind": "starts_with", "text": "Dear team"}, "\n**Dear team**, hello", "dear team"),
+    ({"kind": "ends_with", "text": "That's all."}, "Yes. That’s all.\n", "That's all. Bye"),
+    ({"kind": "verbatim", "text": "As is, where is"}, "Sold. As is,\nwhere is.", "as is, where is"),
+    ({"kind": "headings", "titles": ["Why", "How"]}, "# why\n\n## Aside\n\nHow\n---", "# How\n# Why"),
+    ({"kind": "headings", "titles": ["Why"]}, "## 1. Why:", "Why not"),
+    ({"kind": "sentence_length", "max": 3}, "One two three. Four.", "One two three four."),
+    ({"kind": "reading_grade", "max": 5}, "The cat sat on the mat.", "Institutional accountability necessitates it."),
+    ({"kind": "json"}, '```json\n{"a": 1}\n```', '{"a": NaN}'),
+    ({"kind": "json", "schema": {"required": ["a"]}}, '{"a": 1}', '{"b": 1}'),
+    ({"kind": "keeps_facts"}, "Three met Ada Byron on May 1, 2024.", "Three met Ada Brown on May 1, 2024."),
+    ({"kind": "keeps_facts", "only": ["number"]}, "There were 3.", "Ada Byron met some on 1 May 2024."),
+]
+
+
+@pytest.mark.parametrize(("check", "good", "bad"), CASES)
+def test_a_check_passes_one_text_and_fails_another(check, good, bad):
+    own = "On 1 May 2024, 3 people met Ada Byron."
+    assert run(good, own, **check).status == "pass"
+    assert run(bad, own, **check).status == "fail"
+
+
+def test_every_kind_has_a_case():
+    counts = {"words", "characters", "sentences", "paragraphs", "bullets"}
+    assert {check["kind"] for check, _, _ in CASES} | counts == set(KINDS)
+
+
+def test_the_reading_grade_follows_the_formula():
+    assert run("The happy dog jumped over little boxes.", kind="reading_grade", max=9).measure == "5.7"
+
+
+def test_a_failure_states_the_exact_fact():
+    assert run("a b c d e", kind="words", max=3).detail == "It has 5 words, 2 too many; it should have at most 3 words."
+
+
+def test_a_banned_term_is_located_in_the_source():
+    assert run("😀 Pure **synergy**.", kind="avoids", terms=["synergy"]).spans == (prose.Span(9, 16),)
+
+
+def test_a_slow_pattern_times_out_as_unknown():
+    outcome = run("a" * 60 + "!", kind="matches", pattern="^(a|aa)+$")
+    assert (outcome.status, "timed out" in outcome.detail) == ("unknown", True)
+
+
+def test_a_slow_pattern_in_a_schema_times_out_too(monkeypatch):
+    monkeypatch.setattr("revisions.engine.checks.SCHEMA_SECONDS", 1)
+    assert run('"' + "a" * 60 + '!"', kind="json", schema={"pattern": "^(a+)+$"}).status == "unknown"
+
+
+def test_a_remote_reference_is_not_followed(server):
+    server.listing.body = {"type": "object"}
+    outcome = run("{}", kind="json", schema={"$ref": f"{server.url}/models"})
+    assert (outcome.status, "not followed" in outcome.detail) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [
+        ({"kind": "words"}, "a min, a max or both"),
+        ({"kind": "words", "min": 5, "max": 2}, "above the max"),
+        ({"kind": "words", "max": True}, "should be a number"),
+        ({"kind": "words", "limit": 3}, "check.limit: There is no such field"),
+        ({"kind": "rhymes"}, "no kind of check called 'rhymes'"),
+        ({"kind": "avoids", "terms": [" "]}, r"terms\[0\]"),
+        ({"kind": "matches", "pattern": "("}, "not a regular expression"),
+        ({"kind": "matches", "pattern": "((a{999}){999}){999}"}, "repeats too often"),
+        ({"kind": "json", "schema": {"type": 3}}, "not a JSON schema"),
+    ],
+)
+def test_a_malformed_check_is_refused(check, message):
+    with pytest.raises(Invalid, match=message):
+        run("", **check)

@@ -1,0 +1,48 @@
+import pytest
+
+from revisions.engine.facts import fact_changes
+
+
+def changes(old, new):
+    return [(c.kind, c.old, c.new) for c in fact_changes(old, new, own=old, inputs=old, instructions="")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("It is 3 times faster.", "It is three times faster."),
+        ("We had 1,200 users and 40 percent left.", "40% of 1200 users left."),
+        ("It raised $2 million.", "It raised $2,000,000."),
+        ("It opens on 1 May 2024.", "May 1st, 2024 is the day."),
+        ("We asked Lopez about it.", "Lopez was asked."),
+        ("However, it works.", "Still, it works."),
+        ("1. First\n2. Second", "- First\n- Second"),
+        ('She said "it is done".', "“It is done,” she said."),
+    ],
+)
+def test_another_spelling_is_no_change(old, new):
+    assert changes(old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("It was 1.8 degrees cooler.", "It was 18 degrees cooler.", ("number", "1.8", "18")),
+        ("It fell to -5 overnight.", "It fell to 5 overnight.", ("number", "-5", "5")),
+        ("It costs $9 a month.", "It costs £9 a month.", ("number", "$9", "£9")),
+        ("It opens on 1 May 2024.", "It opens on 2 May 2024.", ("date", "1 May 2024", "2 May 2024")),
+        ("We thank Maria Lopez.", "We thank Maria Lopes.", ("name", "Maria Lopez", "Maria Lopes")),
+        ("Vaswani et al. agree.", "Others agree.", ("name", "Vaswani", "")),
+        ("See [it](https://a.example/x).", "See it.", ("link", "https://a.example/x", "")),
+        ('He said "never again".', 'He said "not again".', ("quotation", '"never again"', '"not again"')),
+        ("Write soon.", "Write by [Date] soon.", ("placeholder", "", "[Date]")),
+        ("It is faster.", "It is 40% faster.", ("number", "", "40%")),
+    ],
+)
+def test_a_moved_fact_is_listed(old, new, expected):
+    assert changes(old, new) == [expected]
+
+
+def test_an_added_fact_is_unsourced_only_if_no_input_has_it():
+    found = fact_changes("", "It has 12 parts and 7 doors.", own="", inputs="twelve parts", instructions="")
+    assert {change.new: change.unsourced for change in found} == {"12": False, "7": True}

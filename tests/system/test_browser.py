@@ -1,0 +1,118 @@
+"""The main job, in Chromium."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.scripted import Stream, chunk, objects_to, prefers, says
+from tests.support import chromium
+
+FIRST = "The new importer is blazingly fast and keeps your column order."
+SECOND = "The new importer is fast and keeps your column order."
+THIRD = "Our importer is fast, and it keeps your column order."
+
+
+@pytest.fixture
+def page():
+    with chromium() as browser:
+        page, problems = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page(), []
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        expect.set_options(timeout=20_000)
+        yield page
+        assert problems == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def highlighted(page, name):
+    return page.evaluate("name => [...CSS.highlights.get(name)].map(String)", name)
+
+
+def test_the_main_job(page, install, server):
+    release = threading.Event()
+    server.first = [says('{"answer": "yes"}')]
+    server.texts = [Stream([chunk(FIRST[:16]), release.wait, *says(FIRST[16:]).events]), SECOND, THIRD]
+    server.critic, server.judge = objects_to("blazingly", only="no_hype"), prefers("is fast")
+    install().serve().create_owner(page)
+
+    follow(page, "Another server")
+    page.get_by_label("Address").fill(server.url)
+    press(page, "List its models")
+    press(page, "small")
+    press(page, "Test connection")
+    expect(page.get_by_text("It works: small answered")).to_be_visible()
+    press(page, "Save")
+
+    follow(page, "New document")
+    page.get_by_label("Task", exact=True).fill("Write a release note.")
+    page.get_by_label("Criteria", exact=True).fill("no hype\nunder 120 words")
+    page.get_by_text("Code checks: at most 119 words").click()
+    page.locator(".criterion[open]").get_by_label("At most").fill("50")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Code checks: at most 50 words")).to_be_visible()
+    press(page, "Start")
+
+    expect(page.locator("#stream")).to_have_text("The new importer")
+    expect(page.locator(".sheet")).to_contain_text("Code checks: at most 50 words")
+    release.set()
+    expect(page.locator(".manager")).to_contain_text("Recommended: accept")
+    expect(page.locator("del")).to_have_text("blazingly")
+    expect(page.get_by_text("Fixed in v2")).to_be_visible()
+    press(page, "“blazingly”")
+    assert highlighted(page, "chosen") == ["blazingly"]
+    follow(page, "Side by side")
+    expect(page.locator("[data-quotable=new]")).to_have_text(SECOND)
+
+    press(page, "Reject…")
+    page.get_by_label("What is wrong with it?").fill("Say “our”, not “the”.")
+    press(page, "Reject")
+    assert highlighted(page, "finding") == ["blazingly"]
+    press(page, "Keep as a preference")
+    press(page, "Revise…")
+    press(page, "Start")
+    expect(page.locator(".position")).to_contain_text("v3: better")
+    expect(page.locator(".sheet footer li")).to_have_text("Say “our”, not “the”.")
+    page.locator("#calls-link").click()
+    page.locator(".call", has_text="Writer").click()
+    expect(page.locator(".call[open]")).to_contain_text("The author's preferences:\n- Say “our”")
+    follow(page, "Back to the document")
+
+    page.get_by_role("button", name="Accept v3").dblclick()
+    expect(page.get_by_text("Accepted v3", exact=True)).to_have_count(1)
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == THIRD
+    press(page, "Roll back to v1")
+    expect(page.locator(".log .baseline")).to_contain_text("v1")
+
+    follow(page, "Edit")
+    page.get_by_label("Text, in Markdown").fill("# By hand\n\nIt is <b>fast</b>.")
+    press(page, "Save as a new version")
+    follow(page, "Read")
+    expect(page.locator("article")).to_have_text("By hand It is <b>fast</b>.")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_run_that_ends_does_not_take_away_what_is_being_typed(page, install, server):
+    release = threading.Event()
+    server.texts = [Stream([release.wait, *says(SECOND).events])]
+    install(server).serve().create_owner(page)
+    page.get_by_label("Task", exact=True).fill("Write a release note.")
+    page.get_by_text("Start from my own draft").click()
+    page.get_by_label("Your draft").fill(FIRST)
+    page.get_by_label("Criteria", exact=True).fill("never say blazingly")
+    press(page, "Start")
+    follow(page, "Edit")
+    page.get_by_label("Text, in Markdown").fill("Half typed")
+    release.set()
+    expect(page.locator("#progress")).to_contain_text("Rubric met")
+    expect(page.get_by_label("Text, in Markdown")).to_have_value("Half typed")

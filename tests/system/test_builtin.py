@@ -1,0 +1,55 @@
+import json
+
+import huggingface_hub
+import pytest
+
+from revisions.llm import builtin
+from tests.support import finished, missing, wait_for
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+RUBRIC = {"criteria": [{"name": "Length", "check": {"kind": "words", "max": 60}}, {"name": "Friendly"}]}
+
+
+@pytest.fixture(autouse=True)
+def _installed():
+    if not builtin.is_installed():
+        missing("The `local` extra")
+
+
+@pytest.fixture
+def weights():
+    try:
+        return huggingface_hub.snapshot_download(
+            SMALLEST, allow_patterns=["*.safetensors", "*.json"], ignore_patterns=["*/*"]
+        )
+    except Exception as error:
+        missing(f"{SMALLEST} ({type(error).__name__})")
+
+
+def test_a_real_model_does_a_run_in_a_process_that_dies_with_its_owner(install, weights, tmp_path):
+    workbench = install(WORKBENCH_MODEL=f"builtin:{SMALLEST}").serve()
+    api = workbench.api()
+    draft = "Thanks for the synergy at lunch."
+    rubric = {"criteria": [*RUBRIC["criteria"], {"name": "Plain", "check": {"kind": "avoids", "terms": ["synergy"]}}]}
+    body = {
+        "task": "Thank a colleague for lunch in one sentence.",
+        "rubric": rubric,
+        "draft": draft,
+        "run": {"rounds": 1},
+    }
+    run = finished(api, api.post("/documents", json=body).json(), 500)["run"]
+    assert run["status"] == "done", run["error"]
+    critic, writer, *_ = api.get(f"/runs/{run['id']}/calls").json()["items"]
+    assert json.loads(critic["reply"]).keys() == {"friendly", "does_the_task"}
+    assert (writer["role"], bool(writer["reply"].strip()), writer["output_tokens"] > 0) == ("writer", True, True)
+
+    status = builtin.status(tmp_path / "data")
+    assert (status.phase, status.speed.written > 0, status.pid != workbench.server.pid) == ("ready", True, True)
+    workbench.server.kill()
+    wait_for(lambda: builtin.status(tmp_path / "data").phase == "stopped")
+
+
+def test_a_folder_without_weights_fails_the_run_in_plain_words(install, tmp_path):
+    (tmp_path / "r.json").write_text(json.dumps(RUBRIC))
+    done = install(WORKBENCH_MODEL=f"builtin:{tmp_path}").run("run", "--task", "Write", "--rubric", "r.json")
+    assert (done.returncode, "no .safetensors files" in done.stderr) == (3, True)

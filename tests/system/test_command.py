@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from tests.scripted import error
+from tests.support import finished, words
+
+RUBRIC = "criteria:\n- {name: Length, must: true, check: {kind: words, max: 10}}\n- name: Clear\n"
+
+
+@pytest.fixture
+def files(tmp_path):
+    texts = {"r.yaml": RUBRIC, "judged.yaml": "criteria: [{name: Clear}]", "short.md": words(8), "long.md": words(12)}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("file", "rubric", "code"),
+    [("short.md", "r.yaml", 0), ("long.md", "r.yaml", 1), ("short.md", "judged.yaml", 2), ("none.md", "r.yaml", 2)],
+)
+def test_check_needs_no_database(install, files, tmp_path, file, rubric, code):
+    done = install().run("check", file, "--rubric", rubric, "--json")
+    assert (done.returncode, (tmp_path / "data").exists(), "Traceback" in done.stderr) == (code, False, False)
+    if code < 2:
+        assert [r["status"] for r in json.loads(done.stdout)["results"]] == [["pass"], ["fail"]][code]
+
+
+def test_run_prints_the_candidate_and_is_stored_like_any_other(install, files, server):
+    server.texts, workbench = [words(9)], install(server)
+    done = workbench.run("run", "--task", "Shorten", "--rubric", "r.yaml", "--draft", "long.md")
+    assert (done.returncode, done.stdout) == (0, words(9) + "\n")
+    assert "round 1: revise done" in done.stderr
+    api = workbench.serve().api()
+    (document,) = api.get("/documents").json()["items"]
+    assert finished(api, document)["manager"]["candidate"] == 2
+
+
+@pytest.mark.parametrize(("reply", "code", "status"), [(words(12), 1, "done"), (error(401, "No"), 3, "failed")])
+def test_run_tells_not_met_from_failed(install, files, server, reply, code, status):
+    server.writer = lambda request: reply
+    done = install(server).run("run", "--task", "Write", "--rubric", "r.yaml", "--rounds", 1, "--json")
+    document = json.loads(done.stdout)
+    assert (done.returncode, document["run"]["status"]) == (code, status)
+    assert document["text"] == (reply if code == 1 else None)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["run", "--task", "Write", "--rubric", "r.yaml"], "No model"),
+        (["worker"], "REDIS_URL"),
+        (["token", "a b"], "username"),
+    ],
+)
+def test_bad_input_exits_with_2_and_the_cause(install, files, args, message):
+    done = install().run(*args)
+    assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True)

@@ -1,0 +1,67 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from tests.scripted import Stream, chunk
+from tests.support import finished, missing, wait_for, words
+
+DOCUMENT = {"task": "Write.", "criteria": ["at most 120 words"]}
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_run_carries_on_after_a_restart_and_no_finished_call_is_repeated(install, server, how):
+    release = threading.Event()
+    server.texts = [words(143), Stream([chunk("Half"), release.wait]), words(110)]
+    workbench = install(server).serve()
+    document = workbench.api().post("/documents", json=DOCUMENT).json()
+    wait_for(lambda: len(server.asked("writer")) == 2)
+    workbench.server.send_signal(how)
+    workbench.server.wait(20)
+    release.set()
+    document = finished(workbench.serve().api(), document)
+    assert (document["run"]["status"], document["manager"]["candidate"]) == ("done", 2)
+    assert [len(server.asked(role)) for role in ("writer", "critic", "judge")] == [3, 2, 2]
+
+
+def test_with_redis_a_separate_worker_does_the_run(install, server, tmp_path_factory):
+    if not shutil.which("redis-server"):
+        missing("Redis")
+    socket = tmp_path_factory.mktemp("r") / "s"
+    workbench = install(server, REDIS_URL=f"redis+socket://{socket}")
+    workbench.processes.append(subprocess.Popen(["redis-server", "--port", "0", "--unixsocket", socket, "--save", ""]))
+    wait_for(socket.exists)
+    server.texts, api = ["Fine."], workbench.serve().api()
+    document = api.post("/documents", json=DOCUMENT).json()
+    worker = workbench.spawn("worker")
+    assert finished(api, document)["run"]["stop_reason"] == "rubric_met"
+    worker.terminate()
+    assert worker.wait(30) == 0
+
+
+def test_the_wheel_serves_from_an_empty_folder(install, server, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    if subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT]).returncode:
+        missing("A package index, for the build backend,")
+    (wheel,) = folder.glob("*.whl")
+    if os.environ.get("CI"):  # A new environment also shows that the wheel declares all that it needs.
+        subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
+        subprocess.run([folder / "env/bin/pip", "install", "-q", "-c", ROOT / "constraints.txt", wheel], check=True)
+        workbench = install(server, [str(folder / "env/bin/workbench")])
+    else:
+        subprocess.run([*pip, "install", "--no-deps", "--target", folder / "env", wheel], check=True)
+        workbench = install(server, PYTHONPATH=str(folder / "env"))
+    server.texts, api = ["Fine."], workbench.serve().api()
+    assert "Create your account" in httpx2.get(workbench.setup_link).text
+    for asset in ("css/base.css", "js/live.js", "django_htmx/htmx-2.min.js"):
+        assert httpx2.get(f"{workbench.url}/static/{asset}").status_code == 200
+    assert "Traceback" not in httpx2.get(f"{workbench.url}/nothing").text
+    assert finished(api, api.post("/documents", json=DOCUMENT).json())["manager"]["baseline"] == 1

@@ -1,0 +1,126 @@
+"""Rules 1 to 5: deciding, hand edits and editions."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from revisions.engine.refusals import Conflict
+from revisions.models import Document
+from revisions.services.review import decide
+
+
+@pytest.fixture
+def doc(api, model):
+    """Baseline v1, candidate v2."""
+    made = api.document("at most 3 words", draft="one two three four", start=False)
+    made.edit("one two three", 1)
+    return made
+
+
+def test_a_hand_edit_becomes_the_candidate_and_is_checked_at_once(doc, model):
+    assert doc.position == (1, 2, "pending")
+    assert (doc.verdicts(2)["at most 3 words"], doc.statuses(2)["Does the task"]) == ("better", "unknown")
+    assert model.requests == []
+
+
+def test_accepting_and_rolling_back_move_the_baseline_and_delete_nothing(api, doc):
+    doc.decide("accept", 2)
+    assert doc.position == (2, None, "accepted")
+    doc.edit("one two", 2)
+    doc.decide("rollback", 1, reason="Liked it")
+    assert (doc.position, len(doc.versions)) == ((1, None, "accepted"), 3)
+    decisions = api.get(f"{doc.path}/decisions")["items"]
+    assert [(d["action"], d["version"], d["author"], d["reason"]) for d in decisions] == [
+        ("accept", 2, "owner", ""),
+        ("rollback", 1, "owner", "Liked it"),
+    ]
+
+
+def test_a_rejected_version_can_still_be_accepted(doc):
+    doc.decide("reject", 2)
+    assert doc.position == (1, None, "rejected")
+    doc.decide("accept", 2)
+    assert doc.position == (2, None, "accepted")
+
+
+@pytest.mark.parametrize(
+    ("action", "version", "status"),
+    [("reject", 1, 409), ("rollback", 2, 422), ("rollback", 1, 409), ("accept", 9, 404)],
+)
+def test_a_decision_that_makes_no_sense_changes_nothing(doc, action, version, status):
+    doc.decide(action, version, expect=status)
+    assert doc.position == (1, 2, "pending")
+
+
+@pytest.mark.parametrize("action", ["accept", "reject"])
+def test_the_same_decision_twice_is_refused(doc, action):
+    doc.decide(action, 2)
+    assert doc.decide(action, 2, expect=409)["code"] == "state_moved"
+
+
+def test_a_decision_on_a_state_that_has_moved_is_refused_with_what_changed(doc):
+    state = doc.manager["state"]
+    doc.edit("one", 2)
+    assert "the candidate is v3" in doc.decide("accept", 2, expected_state=state, expect=409)["detail"]
+
+
+def test_simultaneous_decisions_have_one_winner(doc):
+    state = doc.manager["state"]
+
+    def attempt(action):
+        try:
+            return decide(Document.objects.get(), author=None, action=action, version=2, expected_state=state)
+        except Conflict:
+            return None
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(list(filter(None, pool.map(attempt, ["accept", "reject"] * 4)))) == 1
+
+
+def test_the_state_rises_only_when_the_baseline_the_candidate_or_an_edition_changes(api, doc):
+    state = doc.manager["state"]
+    api.send("patch", doc.path, {"title": "New", "task": "Write a note.", "criteria": ["at most 3 words"]})
+    assert doc.revise().manager["state"] == state
+    assert api.send("patch", doc.path, {"task": "Other"})["manager"]["state"] == state + 1
+
+
+def test_a_new_edition_makes_the_advice_undecided_until_it_is_compared_again(api, doc):
+    assert doc.version(2)["comparison"]["recommendation"] == "accept"
+    api.send("patch", doc.path, {"criteria": ["at least 4 words"]})
+    comparison = doc.version(2)["comparison"]
+    assert (comparison["edition"], comparison["recommendation"], doc.manager["next_action"]) == (
+        1,
+        "undecided",
+        "compare",
+    )
+    comparison = doc.revise(rounds=0).version(2)["comparison"]
+    assert (comparison["edition"], comparison["recommendation"], doc.position) == (2, "reject", (1, 2, "pending"))
+
+
+def test_there_is_one_unfinished_run_and_no_new_edition_during_it(api, doc):
+    api.post(f"{doc.path}/runs")
+    assert api.post(f"{doc.path}/runs", expect=409)["code"] == "run_under_way"
+    assert api.send("patch", doc.path, {"task": "Other"}, expect=409)["code"] == "run_under_way"
+
+
+@pytest.mark.parametrize("stop_reason", ["decision", "hand_edit"])
+def test_a_decision_or_a_hand_edit_cancels_the_run_for_good(api, doc, stop_reason):
+    run = api.post(f"{doc.path}/runs")
+    doc.decide("accept", 2) if stop_reason == "decision" else doc.edit("one", 2)
+    assert (doc.run["status"], doc.run["stop_reason"]) == ("cancelled", stop_reason)
+    assert api.post(f"/runs/{run['id']}/resume", expect=409)["code"] == "not_resumable"
+
+
+def test_saving_the_same_edit_twice_makes_one_version(doc):
+    assert doc.edit("one two three", 1)["number"] == 2
+    doc.edit("one two three", 2, expect=422)
+
+
+def test_a_fact_that_the_person_corrected_by_hand_is_not_held_against_the_revision(api, model):
+    doc = api.document("never say synergy", draft="Synergy costs $9 now.", start=False)
+    doc.edit("Synergy costs $12 now.", 1)
+    model.texts = ["It costs $12 now."]
+    assert "worse" not in doc.revise().verdicts(3).values()

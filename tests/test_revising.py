@@ -1,0 +1,264 @@
+"""Rules 6 to 12, and what happens when the critic is wrong, through whole runs."""
+
+import os
+
+import pytest
+
+from tests.scripted import PASS, fails, objects_to, prefers, says
+from tests.support import words
+
+LIMIT = "at most 120 words"
+
+
+def test_a_first_draft_that_meets_the_rubric_is_the_baseline_and_is_not_revised(api, model):
+    api.post("/preferences", text="British spelling.")
+    model.texts = ["Here is the text:\n\nIt works."]
+    doc = api.document("clear to a newcomer", LIMIT, material="It took 3 years.")
+    assert (doc.position, doc.run["stop_reason"]) == ((1, None, "none"), "rubric_met")
+    assert [(v["text"], v["preferences"]) for v in doc.versions] == [("It works.", ["British spelling."])]
+    assert [step["name"] for step in doc.run["steps"]] == ["plan", "draft", "critique", "offer"]
+    assert doc.run["usage"] == {"calls": 2, "input_tokens": 200, "output_tokens": 40, "cost": None}
+    for given in ("clear to a newcomer", LIMIT, "British spelling.", "It took 3 years.", "[placeholder]"):
+        assert given in model.asked("writer")[0].prompt
+
+
+def test_coming_closer_takes_the_lead_and_the_candidate_is_compared_with_the_baseline(api, model):
+    model.texts = [words(143), words(125), words(118)]
+    doc = api.document(LIMIT)
+    assert [(v["parent"], v["set_aside"]) for v in doc.versions] == [(None, False), (1, False), (2, False)]
+    assert "It has 143 words, 23 too many" in model.asked("writer")[1].prompt
+    comparison = doc.version(3)["comparison"]
+    assert (doc.position, comparison["against"], comparison["recommendation"]) == ((1, 3, "pending"), 1, "accept")
+
+
+def test_a_model_is_never_asked_about_a_check(api, model):
+    model.texts = [words(130), words(110)]
+    api.document(LIMIT, "clear")
+    assert {tuple(r.labels) for r in model.requests if r.role != "writer"} == {("clear", "does_the_task")}
+
+
+def test_a_revision_that_breaks_a_check_is_set_aside_and_the_next_attempt_is_told(api, model):
+    model.texts = [words(100), "Caveat " + words(100)]
+    doc = api.document(LIMIT, "mention 'caveat'", draft="Caveat " + words(140))
+    assert [(v["parent"], v["set_aside"]) for v in doc.versions[1:]] == [(1, True), (1, False)]
+    assert "“caveat” is missing" in doc.version(2)["summary"]
+    assert "“caveat” is missing" in model.asked("writer")[1].prompt
+    assert (doc.position, len(model.asked("judge"))) == ((1, 3, "pending"), 2)
+
+
+def test_gaining_two_terms_does_not_hide_losing_one(api, model):
+    model.texts = ["bee and sea"]
+    doc = api.document("mention 'ant', 'bee' and 'sea'", draft="only ant", run={"rounds": 1})
+    assert doc.position == (1, None, "none")
+    assert doc.manager["reason"].startswith("Not met: v1 fails “mention")
+
+
+def test_mending_a_must_have_takes_the_lead_despite_an_optional_loss(api, model):
+    model.texts, model.judge = (
+        [words(110)],
+        lambda label, a, b: prefers("vivid")(label, a, b) if label == "lively" else "same",
+    )
+    doc = api.document(LIMIT, "lively", draft=words(140, "vivid"))
+    assert (doc.version(2)["set_aside"], doc.version(2)["comparison"]["recommendation"]) == (False, "undecided")
+
+
+def test_gutting_is_a_must_have_made_worse(api, model):
+    model.texts = [words(59)]
+    doc = api.document(LIMIT, draft=words(200), run={"rounds": 1})
+    assert (doc.verdicts(2)["Shortens without gutting"], doc.position) == ("worse", (1, None, "none"))
+
+
+@pytest.mark.parametrize(("note", "candidate"), [(None, None), ("The price is now $12", 2)])
+def test_changing_a_fact_of_the_persons_own_is_refused_unless_asked_for(api, model, note, candidate):
+    model.texts = ["It costs $12 a month."]
+    doc = api.document("never say synergy", draft="Synergy: it costs $9 a month.", run={"rounds": 1, "note": note})
+    assert doc.manager["candidate"] == candidate
+
+
+@pytest.mark.parametrize(
+    ("revision", "reason"),
+    [
+        ("It is cheap.", "lost or changed your “$9”"),
+        ("It is $9, 40% less.", "“40%”"),
+        ("It is $9, [Name].", "placeholder"),
+    ],
+)
+def test_a_lost_or_invented_fact_is_never_accepted_by_the_run(api, model, revision, reason):
+    model.texts = [revision]
+    doc = api.document("never say synergy", draft="Synergy: it is $9.", run={"auto_accept": True})
+    assert doc.position == (1, 2, "pending")
+    assert reason in doc.manager["reason"]
+
+
+def test_a_run_may_accept_by_itself_on_the_record(api, model):
+    model.texts = [words(110)]
+    doc = api.document(LIMIT, draft=words(130), run={"auto_accept": True})
+    assert (doc.position, doc.run["status"]) == ((2, None, "accepted"), "done")
+    assert [d["automatic"] for d in api.get(f"{doc.path}/decisions")["items"]] == [True]
+
+
+def test_a_run_does_not_accept_by_itself_while_an_optional_check_fails(api, model):
+    model.texts = [words(110)]
+    doc = api.document(LIMIT, "ideally mention 'x'", draft=words(130), run={"auto_accept": True, "rounds": 1})
+    assert (doc.position, doc.version(2)["comparison"]["recommendation"]) == ((1, 2, "pending"), "accept")
+
+
+def test_a_verified_finding_drives_a_revision(api, model):
+    model.texts, model.critic, model.judge = ["It is fast."], objects_to("blazingly"), prefers("is fast")
+    doc = api.document("no hype", draft="It is blazingly fast.")
+    (finding,) = doc.version(1)["critique"]["results"][0]["findings"]
+    assert (finding["start"], finding["end"], finding["verified"]) == (6, 15, True)
+    assert "“blazingly”: It is weak." in model.asked("writer")[0].prompt
+    assert doc.version(2)["comparison"]["recommendation"] == "accept"
+
+
+@pytest.mark.parametrize("verdict", [fails("not in the text"), fails(""), {"verdict": "fail"}])
+def test_an_unverified_finding_drives_no_revision(api, model, verdict):
+    model.critic = lambda label, text: verdict if label == "clear" else PASS
+    doc = api.document("clear", draft="It works.")
+    assert (doc.run["stop_reason"], model.asked("writer")) == ("critic_unsure", [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [says("Looks great!"), says('{"must_be_clear": {"verdict": 10}}'), says('{"must_be_clear": "pass"', "length")],
+)
+def test_an_unreadable_critique_is_unknown(api, model, reply):
+    model.first = [reply]
+    doc = api.document("must be clear", draft="It works.")
+    assert (doc.statuses(1)["must be clear"], doc.run["stop_reason"]) == ("unknown", "critic_unsure")
+    assert doc.manager["reason"].startswith("Not met")
+
+
+def test_the_judge_is_blind_and_one_that_follows_the_slot_ends_the_run(api, model):
+    model.texts, model.critic, model.judge = ["It is fast."], objects_to("blazingly"), lambda *_: "A"
+    doc = api.document("no hype", start=False)
+    doc.edit("It is blazingly fast.", None)
+    doc.revise()
+    first, second = model.asked("judge")
+    assert (first.part("text_a"), first.part("text_b")) == (second.part("text_b"), second.part("text_a"))
+    assert not any(hint in first.prompt for hint in ("It is weak", "v1", "v2", "revis"))
+    assert (doc.verdicts(2)["no hype"], doc.run["stop_reason"]) == ("unclear", "judge_unsure")
+    assert (doc.position, doc.version(2)["comparison"]["recommendation"]) == ((1, 2, "pending"), "undecided")
+
+
+def test_prompts_of_all_roles_share_their_opening(api, model):
+    model.texts = [words(130), words(110)]
+    api.document(LIMIT, material="It took 3 years.")
+    assert "</facts>" in os.path.commonprefix([request.prompt for request in model.requests])
+
+
+def test_with_no_new_lead_the_best_harmless_attempt_is_offered_by_weight(api, model):
+    rubric = {"criteria": [{"name": "a"}, {"name": "b", "weight": 3}, {"name": "c"}]}
+    scores = {"old": "111", "first": "201", "second": "120", "third": "021"}
+    model.texts, model.critic = ["first", "second", "third"], objects_to("old")
+
+    def judge(label, a, b):
+        x, y = (scores[text]["abc".find(label)] for text in (a, b))
+        return "same" if x == y or label == "does_the_task" else "A" if x > y else "B"
+
+    model.judge = judge
+    doc = api.document(rubric=rubric, draft="old")
+    assert [v["set_aside"] for v in doc.versions] == [False, True, True, True]
+    assert doc.position == (1, 3, "pending")
+
+
+def test_a_revision_that_is_all_loss_is_not_offered(api, model):
+    model.texts, model.critic = ["new"], objects_to("old")
+    model.judge = lambda label, a, b: prefers("old")(label, a, b) if label == "clear" else "same"
+    assert api.document("clear", draft="old", run={"rounds": 1}).position == (1, None, "none")
+
+
+def test_the_pending_candidate_stays_unless_a_new_lead_supersedes_it(api, model):
+    doc = api.document("clear", draft="one", start=False)
+    doc.edit("two", 1)
+    model.texts, model.judge = ["three", "four"], prefers("four")
+    assert doc.revise(note="Warmer").position == (1, 2, "pending")
+    assert doc.revise().position == (1, 4, "pending")
+    assert (doc.version(4)["parent"], api.get(f"{doc.path}/decisions")["count"]) == (2, 0)
+
+
+def test_a_repeated_text_makes_no_version_and_changes_the_approach(api, model):
+    model.texts = ["Hello there. Pure synergy here.", "Pure teamwork here."]
+    doc = api.document("never say synergy", draft="Hello there.  Pure synergy here.")
+    assert model.asked("writer")[1].part("sentence") == "Pure synergy here."
+    assert [v["text"] for v in doc.versions[1:]] == ["Hello there.  Pure teamwork here."]
+
+
+def test_after_two_gutted_rewrites_the_text_is_trimmed_by_deletion(api, model):
+    draft = (
+        "We really did fit a total of 412 sensors along the streets. It was a very long summer for all. "
+        "The streets with trees may be 1.8 degrees cooler than those without."
+    )
+    model.texts = ["Short.", "Shorter."]
+
+    def writer(request):
+        if '"drop"' in request.prompt:
+            return '{"drop": ["1"]}'
+        if "filler" not in request.prompt:
+            return model.texts.pop(0)
+        return request.part("sentence").replace("really ", "").replace("a total of ", "").replace("may be", "are")
+
+    model.writer = writer
+    doc = api.document("at most 22 words", "keep every number", draft=draft)
+    assert doc.version(doc.manager["candidate"])["text"] == (
+        "We did fit 412 sensors along the streets. The streets with trees may be 1.8 degrees cooler than those without."
+    )
+
+
+def test_a_cut_off_revision_never_becomes_a_version(api, model):
+    model.texts = [says(words(100), "length"), says("<think>Hm</think>"), words(110)]
+    model.writer = lambda request: model.texts.pop(0) if model.texts else ""
+    doc = api.document(LIMIT, draft=words(130), run={"rounds": 2})
+    assert (len(doc.versions), doc.run["stop_reason"]) == (1, "round_limit")
+
+
+def test_a_rejected_version_is_not_built_on_and_its_reason_is_heard(api, model):
+    model.texts = [words(110, "stiff"), words(110, "warm"), words(100, "stiff")]
+    doc = api.document(LIMIT, draft=words(130))
+    doc.decide("reject", 2, reason="Too stiff")
+    doc.revise(rounds=1)
+    assert (doc.version(3)["parent"], "Too stiff" in model.asked("writer")[1].prompt) == (1, True)
+    assert doc.revise(from_version=2, rounds=1).version(4)["parent"] == 2
+
+
+def test_a_note_is_a_criterion_until_a_version_revised_for_it_is_accepted(api, model):
+    model.texts, model.judge = ["warm"], prefers("warm")
+    doc = api.document("clear", draft="cold", run={"note": "Warmer, please"})
+    assert doc.verdicts(2)["Note: Warmer, please"] == "better"
+    doc.decide("accept", 2)
+    assert "Note: Warmer, please" not in doc.revise().statuses(2)
+
+
+def test_a_withdrawn_note_no_longer_counts(api, model):
+    model.texts = ["warm"]
+    doc = api.document("clear", draft="cold", run={"note": "Warmer"})
+    api.send("delete", f"{doc.path}/notes/{api.get(f'{doc.path}/notes')['items'][0]['id']}")
+    assert doc.revise(from_version=1).run["stop_reason"] == "rubric_met"
+
+
+def test_only_enabled_preferences_are_given_and_judged(api, model):
+    api.post("/preferences", text="No exclamation marks.")
+    api.post("/preferences", text="Rhyme.", enabled=False)
+    model.texts, model.critic = ["Yes."], objects_to("Yes!", only="follows_the_preferences")
+    doc = api.document("clear", draft="Yes!")
+    assert (doc.statuses(1)["Follows the preferences"], doc.version(2)["preferences"]) == (
+        "fail",
+        ["No exclamation marks."],
+    )
+    assert all("No exclamation" in r.prompt and "Rhyme" not in r.prompt for r in model.requests)
+
+
+def test_a_critique_is_not_paid_for_twice_unless_the_brief_changed(api, model):
+    doc = api.document("clear", draft="It works.").revise()
+    assert len(model.requests) == 1
+    api.post("/preferences", text="Be brief.")
+    doc.revise()
+    assert len(model.requests) == 2
+
+
+def test_many_criteria_are_judged_side_by_side(api, model):
+    model.delay = 0.3
+    doc = api.document(*(f"point {n}" for n in range(20)), draft="It works.")
+    assert set(doc.statuses(1).values()) == {"pass"}
+    assert (len(doc.statuses(1)), model.most_active) == (21, len(model.requests))

@@ -1,0 +1,174 @@
+"""The runtime: replay, leases, cancelling, budgets and slots."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from revisions.models import Call, Connection, Critique, Run, Step
+from revisions.runtime import leases
+from revisions.runtime.advance import advance
+from revisions.runtime.steps import StoredRuntime
+from revisions.services.runs import cancel_run
+from tests.conftest import Doc
+from tests.scripted import Stream, chunk, error, says
+from tests.support import wait_for, words
+
+LIMIT = "at most 120 words"
+
+
+def shortens(request):
+    return words(143 if "<text>" not in request.prompt else 125 if "143" in request.prompt else 118)
+
+
+def queued(api, **fields):
+    return Doc(api, api.post("/documents", task="Write.", criteria=[LIMIT], **fields)["id"])
+
+
+def advance_in_thread(run_id):
+    advance(run_id)
+    connection.close()
+
+
+def lapse():
+    Run.objects.update(due_at=timezone.now())
+    leases.sweep()
+
+
+def test_a_run_interrupted_after_any_step_ends_the_same_and_repeats_no_finished_call(api, model, monkeypatch):
+    def outcome(doc):
+        versions = [(v["text"], v["summary"], v["critique"], v["comparison"]) for v in doc.versions]
+        paths = sorted(Call.objects.filter(run=doc.run["id"], error="").values_list("path", flat=True))
+        return versions, doc.manager, paths, Critique.objects.filter(version__document=doc.id).count()
+
+    model.writer = shortens
+    Connection.objects.update(concurrency=1)
+    expected, steps = outcome(queued(api).work()), Step.objects.count()
+    write, finished = StoredRuntime._write, count(1)
+
+    def write_then_die(self, key, result, *, finished):
+        write(self, key, result, finished=finished)
+        if finished:  # As if the worker died the moment that this step was committed.
+            Run.objects.filter(pk=self._run.pk).update(lease=None)
+
+    monkeypatch.setattr(StoredRuntime, "_write", write_then_die)
+    doc = queued(api)
+    while doc.work().run["status"] != "done":
+        assert next(finished) < 200
+        lapse()
+    assert next(finished) == steps
+    assert outcome(doc) == expected
+
+
+def test_a_message_that_arrives_twice_starts_one_worker(api, model):
+    model.texts, model.delay = ["Fine."], 0.05
+    doc = queued(api)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(advance_in_thread, [doc.run["id"]] * 2))
+    assert (doc.run["status"], len(model.requests)) == ("done", 2)
+
+
+def test_cancelling_stops_a_call_in_mid_stream_and_resuming_keeps_what_was_done(api, model):
+    release = threading.Event()
+    model.texts = [words(143), Stream([chunk("Half a"), release.wait]), words(110)]
+    doc = queued(api)
+    worker = threading.Thread(target=advance_in_thread, args=[doc.run["id"]])
+    worker.start()
+    wait_for(lambda: Run.objects.filter(scratch__text="Half a").exists())
+    assert api.post(f"/runs/{doc.run['id']}/cancel")["status"] == "cancelled"
+    worker.join(10)
+    assert not worker.is_alive()
+    release.set()
+    assert (len(doc.versions), doc.manager["next_action"]) == (1, "resume")
+    api.post(f"/runs/{doc.run['id']}/resume")
+    assert (doc.work().position, len(model.asked("writer"))) == ((1, 2, "pending"), 3)
+
+
+def test_a_reply_that_arrives_after_cancelling_writes_no_version(api, model):
+    model.texts = [Stream([lambda: (cancel_run(Run.objects.get()), connection.close()), *says("Late.").events])]
+    doc = queued(api).work()
+    assert (doc.run["status"], doc.versions) == ("cancelled", [])
+
+
+def test_a_failed_run_says_why_and_can_be_resumed(api, model):
+    model.texts = [words(143), error(401, "Bad key"), words(110)]
+    doc = queued(api).work()
+    assert (doc.run["status"], doc.run["stop_reason"], len(doc.versions)) == ("failed", "wrong_key", 1)
+    assert "Enter a valid key" in doc.run["error"]
+    api.post(f"/runs/{doc.run['id']}/resume")
+    assert (doc.work().run["status"], doc.run["error"]) == ("done", None)
+
+
+def test_a_run_that_got_no_draft_asks_again_when_resumed(api, model):
+    model.texts = [says("Half", "length"), " ", "Fine."]
+    doc = queued(api).work()
+    assert (doc.run["stop_reason"], doc.versions) == ("no_text", [])
+    api.post(f"/runs/{doc.run['id']}/resume")
+    assert doc.work().version(1)["text"] == "Fine."
+
+
+def test_every_request_is_on_record_and_a_quirk_is_learnt_once(api, model):
+    model.first, model.texts = [error(400, "temperature is not supported"), error(503, "Busy")], ["Fine."]
+    doc = queued(api).work()
+    calls = api.get(f"/runs/{doc.run['id']}/calls")["items"]
+    assert [(c["role"], bool(c["error"])) for c in calls] == [("writer", True)] * 2 + [
+        ("writer", False),
+        ("critic", False),
+    ]
+    assert (calls[2]["reply"], calls[2]["messages"]) == ("Fine.", model.requests[2].body["messages"])
+    assert "temperature" not in model.requests[-1].body
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason", "calls", "candidate"),
+    [
+        ({"max_calls": 4}, "call_limit", 4, 2),
+        ({"max_tokens": 200}, "token_limit", 2, None),
+        ({"rounds": 1}, "round_limit", 6, 2),
+    ],
+)
+def test_a_run_stops_at_a_limit_says_which_and_offers_what_it_has(api, model, limit, reason, calls, candidate):
+    model.writer = shortens
+    doc = queued(api, run=limit).work()
+    assert (doc.run["status"], doc.run["stop_reason"]) == ("done", reason)
+    assert (len(model.requests), doc.manager["candidate"]) == (calls, candidate)
+
+
+def test_the_time_limit_cuts_a_call_short(api, model):
+    model.texts = [Stream([chunk("Slow"), 20])]
+    assert queued(api, draft=words(130), run={"max_seconds": 1}).work().run["stop_reason"] == "time_limit"
+
+
+def test_a_connections_limit_holds_across_runs(api, model):
+    Connection.objects.update(concurrency=2)
+    model.writer, model.delay = shortens, 0.05
+    docs = [queued(api) for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(advance_in_thread, [doc.run["id"] for doc in docs]))
+    assert ({doc.run["status"] for doc in docs}, model.most_active) == ({"done"}, 2)
+
+
+def test_waiting_for_a_slot_does_not_count_against_the_deadline(api, model):
+    Connection.objects.update(concurrency=1, deadline=1)
+    model.delay = 0.3
+    doc = api.document(*(f"point {n}" for n in range(39)), draft="Fine.")
+    assert (doc.run["status"], doc.run["usage"]["calls"]) == ("done", 5)
+
+
+def test_the_sweep_leaves_a_live_lease_alone_and_fails_a_run_after_three_takeovers(api, model):
+    doc = queued(api)
+    for _ in range(4):
+        assert leases.claim(doc.run["id"])
+        leases.sweep()
+        assert doc.run["status"] == "running"
+        lapse()
+    assert (doc.run["status"], doc.run["stop_reason"]) == ("failed", "worker_lost")
+
+
+def test_a_run_from_an_incompatible_release_ends_cleanly(api, model):
+    doc = queued(api)
+    Run.objects.update(format=0, inputs={"unknown": 1})
+    assert (doc.work().run["stop_reason"], doc.manager["next_action"]) == ("incompatible", "start")
