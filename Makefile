@@ -15,6 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	WORKBENCH_DATA_DIR=.venv/data $(BIN)/mypy
 	$(BIN)/lint-imports
+	WORKBENCH_DATA_DIR=.venv/data $(BIN)/python manage.py makemigrations --check --dry-run
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed

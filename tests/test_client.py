@@ -220,3 +220,12 @@ def test_cost_is_given_only_where_the_price_is_known():
     used = Completion(input_tokens=1000, output_tokens=100)
     assert cost_of(Endpoint("https://api.openai.com/v1", "gpt-4o"), used) == Decimal("0.0035")
     assert cost_of(Endpoint("https://models.example/v1", "gpt-4o"), used) is None
+
+
+def test_a_local_server_is_never_reached_through_a_proxy(server, monkeypatch):
+    proxy = ScriptedModel()
+    for name, value in (("http_proxy", proxy.url.removesuffix("/v1")), ("no_proxy", "")):
+        monkeypatch.setenv(name, value)
+    server.first, proxy.first = [says("Direct")], [says("Proxied")]
+    assert ask(server).text == "Direct"
+    proxy.close()

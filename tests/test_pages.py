@@ -61,7 +61,15 @@ def test_without_a_model_a_document_is_saved_and_checked(pages):
 def test_every_kind_of_criterion_survives_the_editor_unchanged(pages):
     criteria = [{"name": f"Check {n}", "check": check} for n, (check, _, _) in enumerate(CASES)]
     criteria += [{"name": "None", "check": {"kind": "bullets", "max": 0}}]
-    criteria += [{"name": "Tone", "description": "Warm", "weight": 0.5, "must": True, "levels": {"Good": "Kind"}}]
+    criteria += [
+        {
+            "name": "Tone",
+            "description": "Warm",
+            "weight": 0.5,
+            "must": True,
+            "levels": [{"name": "Good", "description": "Kind"}],
+        }
+    ]
     rubric = build_rubric({"name": "All", "criteria": criteria})
     pages.post("/rubrics/new/", {"name": "All", **posted(*rubric.criteria)})
     assert Rubric.objects.get().current.value == rubric

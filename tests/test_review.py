@@ -13,8 +13,8 @@ from revisions.services.review import decide
 @pytest.fixture
 def doc(api, model):
     """Baseline v1, candidate v2."""
-    made = api.document("at most 3 words", draft="one two three four", start=False)
-    made.edit("one two three", 1)
+    made = api.document("at most 3 words", draft="a b c d", start=False)
+    made.edit("a b c", 1)
     return made
 
 
@@ -27,7 +27,7 @@ def test_a_hand_edit_becomes_the_candidate_and_is_checked_at_once(doc, model):
 def test_accepting_and_rolling_back_move_the_baseline_and_delete_nothing(api, doc):
     doc.decide("accept", 2)
     assert doc.position == (2, None, "accepted")
-    doc.edit("one two", 2)
+    doc.edit("a b", 2)
     doc.decide("rollback", 1, reason="Liked it")
     assert (doc.position, len(doc.versions)) == ((1, None, "accepted"), 3)
     decisions = api.get(f"{doc.path}/decisions")["items"]
@@ -61,7 +61,7 @@ def test_the_same_decision_twice_is_refused(doc, action):
 
 def test_a_decision_on_a_state_that_has_moved_is_refused_with_what_changed(doc):
     state = doc.manager["state"]
-    doc.edit("one", 2)
+    doc.edit("a", 2)
     assert "the candidate is v3" in doc.decide("accept", 2, expected_state=state, expect=409)["detail"]
 
 
@@ -109,14 +109,14 @@ def test_there_is_one_unfinished_run_and_no_new_edition_during_it(api, doc):
 @pytest.mark.parametrize("stop_reason", ["decision", "hand_edit"])
 def test_a_decision_or_a_hand_edit_cancels_the_run_for_good(api, doc, stop_reason):
     run = api.post(f"{doc.path}/runs")
-    doc.decide("accept", 2) if stop_reason == "decision" else doc.edit("one", 2)
+    doc.decide("accept", 2) if stop_reason == "decision" else doc.edit("a", 2)
     assert (doc.run["status"], doc.run["stop_reason"]) == ("cancelled", stop_reason)
     assert api.post(f"/runs/{run['id']}/resume", expect=409)["code"] == "not_resumable"
 
 
 def test_saving_the_same_edit_twice_makes_one_version(doc):
-    assert doc.edit("one two three", 1)["number"] == 2
-    doc.edit("one two three", 2, expect=422)
+    assert doc.edit("a b c", 1)["number"] == 2
+    doc.edit("a b c", 2, expect=422)
 
 
 def test_a_fact_that_the_person_corrected_by_hand_is_not_held_against_the_revision(api, model):
@@ -124,3 +124,11 @@ def test_a_fact_that_the_person_corrected_by_hand_is_not_held_against_the_revisi
     doc.edit("Synergy costs $12 now.", 1)
     model.texts = ["It costs $12 now."]
     assert "worse" not in doc.revise().verdicts(3).values()
+
+
+def test_a_correction_by_hand_is_flagged_once_and_then_kept(api, model):
+    doc = api.document("keep every number", draft="We saw 320 patients.", start=False)
+    doc.edit("We saw 330 patients.", 1)
+    assert doc.statuses(2)["keep every number"] == "fail"
+    doc.decide("accept", 2)
+    assert (doc.revise().run["stop_reason"], model.asked("writer")) == ("rubric_met", [])

@@ -1,7 +1,5 @@
 """Rules 6 to 12, and what happens when the critic is wrong, through whole runs."""
 
-import os
-
 import pytest
 
 from tests.scripted import PASS, fails, objects_to, prefers, says
@@ -145,7 +143,7 @@ def test_the_judge_is_blind_and_one_that_follows_the_slot_ends_the_run(api, mode
 def test_prompts_of_all_roles_share_their_opening(api, model):
     model.texts = [words(130), words(110)]
     api.document(LIMIT, material="It took 3 years.")
-    assert "</facts>" in os.path.commonprefix([request.prompt for request in model.requests])
+    assert len({request.prompt[: request.prompt.index("</facts>")] for request in model.requests}) == 1
 
 
 def test_with_no_new_lead_the_best_harmless_attempt_is_offered_by_weight(api, model):
@@ -170,9 +168,9 @@ def test_a_revision_that_is_all_loss_is_not_offered(api, model):
 
 
 def test_the_pending_candidate_stays_unless_a_new_lead_supersedes_it(api, model):
-    doc = api.document("clear", draft="one", start=False)
-    doc.edit("two", 1)
-    model.texts, model.judge = ["three", "four"], prefers("four")
+    doc = api.document("clear", draft="red", start=False)
+    doc.edit("blue", 1)
+    model.texts, model.judge = ["cool", "warm"], prefers("warm")
     assert doc.revise(note="Warmer").position == (1, 2, "pending")
     assert doc.revise().position == (1, 4, "pending")
     assert (doc.version(4)["parent"], api.get(f"{doc.path}/decisions")["count"]) == (2, 0)
@@ -262,3 +260,31 @@ def test_many_criteria_are_judged_side_by_side(api, model):
     doc = api.document(*(f"point {n}" for n in range(20)), draft="It works.")
     assert set(doc.statuses(1).values()) == {"pass"}
     assert (len(doc.statuses(1)), model.most_active) == (21, len(model.requests))
+
+
+def test_a_revision_that_the_budget_kept_from_the_judge_is_not_accepted(api, model):
+    model.texts = [words(110)]
+    doc = api.document(LIMIT, draft=words(130), run={"auto_accept": True, "max_calls": 2})
+    assert (doc.position, doc.version(2)["comparison"]["recommendation"]) == ((1, 2, "pending"), "undecided")
+
+
+def test_a_length_limit_is_no_source_for_a_figure(api, model):
+    model.texts = ["We saw 250 patients."]
+    draft, task = "Synergy: we saw 320 patients.", "Shorten it to 250 words."
+    doc = api.document("never say synergy", "250 words at most", task=task, draft=draft, run={"rounds": 1})
+    assert doc.verdicts(2)["Leaves your facts unchanged"] == "worse"
+
+
+def test_a_set_aside_revision_of_an_old_version_is_not_offered_if_it_hurts_the_baseline(api, model):
+    doc = api.document("never say synergy", draft="Pure synergy.", start=False)
+    doc.edit("Pure teamwork.", 1)
+    doc.decide("accept", 2)
+    model.texts = ["Sheer synergy."]
+    assert doc.revise(from_version=1, rounds=1).position == (2, None, "accepted")
+
+
+def test_a_patch_does_not_claim_a_note_that_it_was_never_told(api, model):
+    model.texts = ["Pure synergy.", "Pure teamwork."]
+    doc = api.document("never say synergy", draft="Pure synergy.", run={"note": "Warmer", "rounds": 2})
+    doc.decide("accept", 2)
+    assert api.get(f"{doc.path}/notes")["items"][0]["status"] == "open"

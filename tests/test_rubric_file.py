@@ -57,6 +57,7 @@ def test_terms_are_taken_as_written():
         (CLEAN.replace("Clarity 😀", "length"), "names must be unique"),
         ("criteria: []", "at least one criterion"),
         ("just words", "Line 1: This should be a set of named fields"),
+        (CLEAN.replace("weight: 2", "weight: 0x_"), "Line 7: “0x_” isn't a valid value"),
         ("", "empty"),
         ("criteria: &a [*a]", "refers to itself"),
         ("criteria: [{name: a, weight: !!python/name:os.system ''}]", "isn't valid YAML"),

@@ -172,3 +172,24 @@ def test_a_run_from_an_incompatible_release_ends_cleanly(api, model):
     doc = queued(api)
     Run.objects.update(format=0, inputs={"unknown": 1})
     assert (doc.work().run["stop_reason"], doc.manager["next_action"]) == ("incompatible", "start")
+
+
+def test_a_run_is_not_resumed_with_a_preference_that_is_gone(api, model):
+    preference, model.texts = api.post("/preferences", text="Rhyme."), [error(401, "Bad key")]
+    doc = queued(api).work()
+    api.send("delete", f"/preferences/{preference['id']}")
+    assert api.post(f"/runs/{doc.run['id']}/resume", expect=409)["code"] == "not_resumable"
+
+
+def test_runs_take_turns_and_waiting_does_not_use_up_their_time(api, model):
+    Connection.objects.update(concurrency=1)
+    model.delay = 0.4
+    body = {"criteria": [f"point {n}" for n in range(39)], "draft": "Long."}
+    long = Doc(api, api.post("/documents", task="Write.", **body)["id"])
+    model.first = [Stream([2, *says("{}").events])]
+    short = queued(api, draft="Short.", run={"max_seconds": 2})
+    with ThreadPoolExecutor(2) as pool:
+        pool.submit(advance_in_thread, long.run["id"])
+        wait_for(lambda: model.requests)
+        pool.submit(advance_in_thread, short.run["id"])
+    assert ([r.part("text") for r in model.requests].index("Short."), short.run["stop_reason"]) == (1, "rubric_met")

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 
 import django
 from celery import Celery, signals
-from django.db import Error, connection
+from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workbench.settings")
 django.setup()
 
 from revisions import tasks  # noqa: E402
 from revisions.runtime import leases  # noqa: E402
+from revisions.runtime.advance import hand_back_runs  # noqa: E402
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +33,8 @@ def _sweeping() -> Iterator[None]:
         while not stopped.wait(leases.SWEEP_SECONDS):
             try:
                 tasks.sweep()
-            except Error:
-                log.warning("The sweep couldn't reach the database; trying again.")
+            except Exception:
+                log.exception("The sweep failed; trying again.")
                 connection.close()
 
     threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()
@@ -51,10 +52,10 @@ def embedded_worker() -> Iterator[None]:
         try:
             yield
         finally:
-            leases.stop_all()
+            hand_back_runs()
 
 
 def run_worker() -> None:
-    signals.worker_shutting_down.connect(lambda **_: leases.stop_all(), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: hand_back_runs(), weak=False)
     with _sweeping():
         app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--loglevel=WARNING"])

@@ -40,7 +40,7 @@ def run_here(
     )
     run = _watch(document)
     document = documents_of(workspace).get(pk=document.pk)
-    click.echo(f"{stop_in_words(run)}. {run.error or document.manager.reason}", err=True)
+    click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error or document.manager.reason}", err=True)
     number = document.manager.candidate or document.manager.baseline
     text = version_of(document, number).text if number else None
     if as_json:
@@ -57,9 +57,11 @@ def _watch(document: Document) -> Run:
     run, told = document.runs.get(), 0
     worker = threading.Thread(target=advance, args=[run.pk])
     worker.start()
-    while run.unfinished:
+    working = True
+    while working:
         try:
             time.sleep(0.1)
+            working = worker.is_alive()
             run = latest_run(document) or run
             for stage in stages(run)[told:]:
                 if stage.status == "running":
@@ -68,5 +70,4 @@ def _watch(document: Document) -> Run:
                 click.echo(f"{f'round {stage.round}: ' if stage.round else ''}{stage.name} {stage.status}", err=True)
         except KeyboardInterrupt:
             cancel_run(run)
-    worker.join()
     return run

@@ -65,7 +65,9 @@ def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
 
 @router.get("/documents", response=Page[DocumentOut])
 def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]:
-    latest = Prefetch("runs", with_progress(Run.objects.order_by("-created_at"))[:1], to_attr="latest")
+    latest = Prefetch(
+        "runs", with_progress(Run.objects.filter(flow="improve").order_by("-created_at"))[:1], to_attr="latest"
+    )
     rows = documents_of(request.auth.workspace).prefetch_related(latest)
     return window.of(rows, lambda document: document_out(document, next(iter(vars(document)["latest"]), None)))
 

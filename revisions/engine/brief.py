@@ -1,13 +1,25 @@
 """What a text is written to and judged by: the task, the person's material, the rubric, notes and preferences."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
+import regex
+
+from revisions.engine import prose
 from revisions.engine.checks import Count
-from revisions.engine.facts import FactChange, fact_changes
+from revisions.engine.edits import Edit, apply_edits
+from revisions.engine.fact_changes import FactChange, fact_changes
 from revisions.engine.phrasing import clipped
 from revisions.engine.rubric import Criterion, Rubric
 from revisions.engine.values import Value
 
 TASK_KEY = "standing:task"
 PREFERENCES_KEY = "standing:preferences"
+
+# "250 words" in an instruction is no source for "250 patients" in the text.
+_LENGTH = regex.compile(
+    r"\b\d[\d,]{0,9}(?: ?(?:-|–|to|and) ?\d[\d,]{0,9})?[ -](?:word|character|sentence|paragraph|bullet)s?\b", regex.I
+)
 
 
 class Note(Value):
@@ -67,7 +79,23 @@ class Brief(Value):
         return any(count.excess(text) for count in self.counts if count.kind in ("words", "characters"))
 
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
-        own = "\n\n".join([self.own_draft, self.material, *(f"see {fact}" for fact in self.typed_facts)])
-        instructions = "\n\n".join([self.task, *self.typed_facts, *(n.text for n in self.notes), *self.preferences])
-        inputs = "\n\n".join([own, instructions, *(criterion.wording for criterion in self.rubric.criteria)])
-        return fact_changes(old, new, own=f"{own}\n\n{self.task}", inputs=inputs, instructions=instructions)
+        task, *remarks = (
+            _LENGTH.sub("", text) for text in (self.task, *(n.text for n in self.notes), *self.preferences)
+        )
+        typed = "\n\n".join(f"see {fact}" for fact in self.typed_facts)
+        rubric = _LENGTH.sub("", "\n\n".join(criterion.wording for criterion in self.rubric.criteria))
+        own = [self.own_draft, self.material, typed, task]
+        return fact_changes(old, new, own=own, instructions=[task, typed, "\n\n".join(remarks)], rubric=rubric)
+
+    def with_hand_edit(self, changes: Iterable[FactChange]) -> "Brief":
+        """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""
+        typed = [change for change in changes if change.new and change.kind != "placeholder"]
+        texts = {"own_draft": self.own_draft, "material": self.material}
+        for name, text in texts.items():
+            # A figure that stands twice may mean two things, so only one that stands once is replaced.
+            places = {spans[0]: c.new for c in typed if len(spans := prose.find_phrase(c.old, text)) == 1}
+            edits = [Edit(start=span.start, end=span.end, text=new) for span, new in sorted(places.items())]
+            texts[name] = apply_edits(
+                text, [b for a, b in pairwise([None, *edits]) if b and (not a or a.end <= b.start)]
+            )
+        return self.model_copy(update={**texts, "typed_facts": (*self.typed_facts, *(change.new for change in typed))})

@@ -318,6 +318,8 @@ class Json(Check):
                 validator_for(schema, Draft202012Validator).check_schema(schema)
             except (SchemaError, ValidationError) as error:
                 raise ValueError(f"This is not a JSON schema: {error.message[:200]}") from None
+            except (OverflowError, RecursionError):
+                raise ValueError("The schema is nested too deeply, or has a pattern that repeats too often") from None
         return schema
 
     def describe(self) -> str:

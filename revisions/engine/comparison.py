@@ -7,7 +7,7 @@ from revisions.engine import prose
 from revisions.engine.brief import Brief, Version
 from revisions.engine.checks import Outcome
 from revisions.engine.critique import Critique, Row, row_fields
-from revisions.engine.facts import FactChange
+from revisions.engine.fact_changes import FactChange
 from revisions.engine.phrasing import counted, listed, quoted, sentence
 from revisions.engine.rubric import Criterion
 from revisions.engine.values import Value
@@ -57,6 +57,12 @@ class Comparison(Value):
             "reason": "The task or the criteria have changed since this comparison.",
         }
         return self if edition == self.edition else self.model_copy(update=stale)
+
+    @property
+    def harmless(self) -> bool:
+        """It broke no check, hurt no must-have, and is not all loss."""
+        worse = self.having("worse")
+        return not any(r.checked or r.must for r in worse) and (not worse or bool(self.having("better")))
 
     @property
     def tally(self) -> str:
@@ -117,11 +123,13 @@ def conclude(
     *,
     model: str = "",
     why_unclear: str = "The judge hasn't been asked.",
+    cut_short: bool = False,
 ) -> Comparison:
     given = {result.key: result for result in (*judged, *measured.results)}
     results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear)) for c in brief.criteria]
     results += given.values()
-    recommendation, reason = recommend(results, measured.concerns, critique)
+    unfinished = ["the run reached a limit before it was fully assessed"] if cut_short else []
+    recommendation, reason = recommend(results, [*measured.concerns, *unfinished], critique)
     return Comparison(
         against=against,
         edition=brief.edition,

@@ -25,10 +25,14 @@ _MARKER = regex.compile(
 _SOFT = regex.compile(r"[\s,(]*\b(?:ideally|preferably|if possible)\b[\s,:)]*", regex.I)
 _HARD = regex.compile(r"\b(?:must|mustn't|never)\b", regex.I)
 _QUOTED = regex.compile(r"(?<!\w)(?:\"([^\"]+)\"|'(.+?)'(?!\w)|`([^`]+)`|«\s*(.+?)\s*»)")
+# Only a name for the whole text: "the title is under 10 words" says nothing about the text's length.
+_WHOLE = (
+    r"(?:it|this|the (?:whole )?(?:text|thing|piece|draft|summary|abstract|e-?mail|note|post|article|essay|letter"
+    r"|answer|reply|response|tweet|message|length|result|output))"
+)
 _OPENING = regex.compile(
-    r"(?:(?:please|always|it|the (?:whole )?(?:text|\w+(?= (?:must|should|is|has)))|keep(?: it| this| the \w+)?"
-    r"|make it|limit(?: it)? to|must(?! not| never)|should(?! not| never)|has to|needs to|be|is|has|have|use|write"
-    r"|stay|fit|aim for|in|to|length:?|format:|total|a total of) )*"
+    rf"(?:(?:please|always|{_WHOLE}|keep|make|limit|shorten|cut|must(?! not| never)|should(?! not| never)|has to"
+    r"|needs to|be|is|has|have|use|write|stay|fit|aim for|in|to|length|format|total|a total of) )*"
 )
 _UNITS = {
     "words": r"words?",
@@ -85,10 +89,10 @@ def split_lines(typed: str | Iterable[str]) -> list[str]:
 
 def read_line(line: str) -> list[Criterion]:
     """One criterion, or several where the line joins checks: "250 words at most with every number kept"."""
-    soft = bool(_SOFT.search(_QUOTED.sub("", prose.straight(line))))
     parts = [line] if _check_fields(line) else _split(line)
-    criteria = []
+    criteria, soft = [], False
     for part in parts:
+        soft = soft or bool(_SOFT.search(_QUOTED.sub("", prose.straight(part))))
         check = _check_fields(part)
         must = not soft and bool(check or _HARD.search(prose.straight(part)))
         long = len(part) > 200
@@ -109,7 +113,14 @@ def _split(line: str) -> list[str]:
     for joint in list(regex.finditer(r"[,;] (?:and |with |but )?| (?:and|with|but) ", line, regex.I))[:6]:
         head, tail = line[: joint.start()], line[joint.end() :]
         check = _check_fields(head)
-        # "3 bullets with under 10 words each" limits each bullet, so the tail stays judged with its "each".
+        # In "5 bullets, max 12 words" the words may be each bullet's, and in "9 words, ideally 8" the 8 has no unit.
+        is_of_each = (
+            check and check["kind"] in ("bullets", "paragraphs") and regex.search(r"\b(?:word|char)", tail, regex.I)
+        )
+        if is_of_each and not regex.search(r"\b(?:total|overall|in all)\b", tail, regex.I):
+            return [line]
+        if check and regex.fullmatch(r"(?:ideally|preferably)[ a-z]* \d+\.?", tail, regex.I):
+            return [head, f"{tail.rstrip('.')} {check['kind']}"]
         if check and tail and (check["kind"] in _UNITS or _check_fields(tail)):
             return [head, *([tail] if _check_fields(tail) else _split(tail))]
     return [line]
@@ -118,7 +129,7 @@ def _split(line: str) -> list[str]:
 def _check_fields(line: str) -> Fields | None:
     line = prose.folded(line)
     terms = [next(filter(None, groups)) for groups in _QUOTED.findall(line)]
-    bare = _SOFT.sub(" ", _QUOTED.sub("§", line)).strip(" .!;,*")
+    bare = regex.sub(r",? (?:ever|please|anywhere)$", "", _SOFT.sub(" ", _QUOTED.sub("§", line)).strip(" .!;,*"))
     lower = _in_digits(bare.lower())
     opening = _OPENING.match(lower)
     rest = lower[opening.end() :] if opening else lower
@@ -237,7 +248,8 @@ def _quoted_check(text: str, terms: list[str]) -> Fields | None:
 
 def _unquoted_check(text: str) -> Fields | None:
     """Without quotes, only "say", "the word" or a figure shows that the words themselves are meant."""
-    word = r"(?P<term>(?!(?:any|some|no)(?:thing|one)?\b|(?:it|that|this|why|how|what|too|much|more)\b)[\w$€£%'-]+)"
+    not_a_term = r"(?:any|some|no)(?:thing|one|where)?|it|that|this|why|how|what|too|much|more|ever|please|again"
+    word = rf"(?P<term>(?!(?:{not_a_term})\b)[\w$€£%'-]+)"
     words = rf"{word}(?:(?:,? (?:or|and|nor) |, ?){word})*"
     avoid = (
         rf"(?:{_NOT} (?:say|(?:use|write|include|mention) the words?)|(?:avoid|no|without) the words?|banned words):? "

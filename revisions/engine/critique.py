@@ -103,6 +103,6 @@ def verified_finding(kind: FindingKind, quote: str, problem: str, text: str) -> 
     if not quote:
         return Finding(kind=kind, problem=problem, verified=kind == "missing" and bool(problem.strip()))
     for form in (quote[:2000], quote[:2000].strip("\"'“”‘’.… ")):
-        for start, end in prose.find_phrase(form, text)[:1]:
+        for start, end in prose.find_phrase(form, text)[:1] if form.strip(".,") else ():
             return Finding(kind=kind, problem=problem, quote=text[start:end], start=start, end=end)
     return Finding(kind=kind, problem=problem, quote=quote, verified=False)

@@ -45,7 +45,16 @@ def passages(old: str, new: str) -> list[Passage]:
     """Unchanged and changed passages, in turn."""
     found = _joined(list(_aligned(old, new, [_LINES, _SENTENCES, _WORDS])))
     # A lone space or "the" between two changes is a coincidence, and reads better as part of one change.
-    return _joined(found, absorb={i for i in range(1, len(found) - 1) if _is_scrap(*found[i - 1 : i + 2])})
+    found = _joined(found, absorb={i for i in range(1, len(found) - 1) if _is_scrap(*found[i - 1 : i + 2])})
+    return _joined([part for passage in found for part in _without_shared_spaces(passage)])
+
+
+def _without_shared_spaces(passage: Passage) -> list[Passage]:
+    old, new = passage
+    head = " " if old[:1] == new[:1] == " " else ""
+    old, new = old.removeprefix(head), new.removeprefix(head)
+    tail = " " if old[-1:] == new[-1:] == " " else ""
+    return [Passage(head, head), Passage(old.removesuffix(tail), new.removesuffix(tail)), Passage(tail, tail)]
 
 
 def _is_scrap(before: Passage, passage: Passage, after: Passage) -> bool:

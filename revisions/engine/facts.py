@@ -1,4 +1,4 @@
-"""Finds the numbers, dates, names, quotations and links of a text, and what became of them in another."""
+"""Finds the numbers, dates, names, quotations and links of a text."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,9 @@ from functools import lru_cache
 from typing import Literal
 
 import regex
-from rapidfuzz import fuzz
 from text_to_num import text2num
 
 from revisions.engine import prose
-from revisions.engine.values import Value
 
 Kind = Literal["number", "date", "name", "quotation", "link", "placeholder"]
 
@@ -39,6 +37,8 @@ _NUMBER = regex.compile(
     regex.IGNORECASE,
 )
 _UNITS = {"percent": "%", "per cent": "%", "dollar": "$", "euro": "€"}
+_WORD = regex.compile(r"\w+")
+_MID_SENTENCE = regex.compile(r"[\w§][^:\"]*$")
 _LINK = regex.compile(
     r"(?:https?://|www\.)[^\s<>\"\])]*[^\s<>\"\]).,;:!?'*_]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 )
@@ -64,23 +64,8 @@ class Fact:
     text: str
     value: str
     """The same for every spelling: "3" and "three", "1 May 2024" and "May 1, 2024"."""
-    neighbours: tuple[str, str]
-
-
-class FactChange(Value):
-    kind: Kind
-    old: str = ""
-    new: str = ""
-    own: bool = False
-    """The old fact is the person's own."""
-    asked: bool = False
-    """The person named the new fact themselves, in the task, a note or a hand edit."""
-    unsourced: bool = False
-    """The new fact is in none of the inputs."""
-
-    @property
-    def change(self) -> Literal["added", "dropped", "changed"]:
-        return "changed" if self.old and self.new else "added" if self.new else "dropped"
+    before: tuple[str, ...]
+    after: tuple[str, ...]
 
 
 class Facts:
@@ -91,8 +76,12 @@ class Facts:
         self._phrases = f" {' '.join(regex.findall(r'[[:alnum:]]+', visible))} "
         self._words = set(self._phrases.split())
         self._facts: dict[tuple[Kind, str], Fact] = {}
+        self.figures: dict[tuple[str, ...], list[Fact]] = {}
+        """Every number and date, by the words around it."""
         for fact in _scan(markdown, set(regex.findall(r"\b\p{Ll}+\b", markdown))):
             self._facts.setdefault((fact.kind, fact.value), fact)
+            if fact.kind in ("number", "date") and len(fact.before) > 1:
+                self.figures.setdefault((*fact.before[-2:], *fact.after[:1]), []).append(fact)
         dates = [fact.value.split("-") for fact in self if fact.kind == "date" and "-" in fact.value]
         # "1 May 2024" also vouches for "May 2024", "1 May" and "2024".
         self._implied = {part for y, m, d in dates for part in (f"{y}-{m}-", f"-{m}-{d}", y)}
@@ -111,41 +100,9 @@ class Facts:
         return fact.value in self._implied
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def facts_of(markdown: str) -> Facts:
     return Facts(markdown)
-
-
-def fact_changes(old: str, new: str, *, own: str, inputs: str, instructions: str) -> list[FactChange]:
-    """What `new` added, dropped or changed."""
-    before, after = facts_of(old), facts_of(new)
-    added = [fact for fact in after if fact not in before]
-    changes = []
-    for fact in (fact for fact in before if fact not in after and fact.kind != "placeholder"):
-        # The cap keeps two unrelated long texts from costing every pair.
-        successor = next((other for other in added[:200] if _replaces(fact, other)), None)
-        if successor:
-            added.remove(successor)
-        changes.append(
-            FactChange(
-                kind=fact.kind,
-                old=fact.text,
-                new=successor.text if successor else "",
-                own=fact in facts_of(own),
-                asked=successor is not None and successor in facts_of(instructions),
-                unsourced=successor is not None and successor not in facts_of(inputs),
-            )
-        )
-    return changes + [FactChange(kind=f.kind, new=f.text, unsourced=f not in facts_of(inputs)) for f in added]
-
-
-def _replaces(old: Fact, new: Fact) -> bool:
-    if old.kind != new.kind:
-        return False
-    same_place = any(a and a == b for a, b in zip(old.neighbours, new.neighbours, strict=True))
-    if old.kind == "name" and set(new.value.split()) < set(old.value.split()):
-        return False  # "Maria Lopez" to "Lopez" loses a part; it doesn't say something else.
-    return same_place or (old.kind != "number" and fuzz.ratio(old.value, new.value) >= 70)
 
 
 def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:
@@ -176,9 +133,10 @@ def _blank(found: regex.Match[str]) -> str:
 
 
 def _fact(kind: Kind, found: regex.Match[str], value: str, text: str = "") -> Fact:
-    before = regex.findall(r"\w+", found.string[max(0, found.start() - 30) : found.start()]) or ["^"]
-    after = regex.findall(r"\w+", found.string[found.end() : found.end() + 30]) or [""]
-    return Fact(kind, text or found[0], value, (before[-1].casefold(), after[0].casefold()))
+    start, end = found.span()
+    before = _WORD.findall(found.string[max(0, start - 50) : start].casefold())[-5:]
+    after = _WORD.findall(found.string[end : end + 50].casefold())[:5]
+    return Fact(kind, text or found[0], value, tuple(before), tuple(after))
 
 
 def _date_value(found: regex.Match[str]) -> str:
@@ -201,7 +159,7 @@ def _number_value(found: regex.Match[str]) -> str | None:
     else:
         digits = regex.sub(r",(?=\d{3}(?!\d))", "", found["digits"]).replace(".", "0.", found["digits"][0] == ".")
         if found["scale"] and regex.fullmatch(r"\d+(\.\d+)?", digits):
-            digits = f"{float(digits) * _SCALES[found['scale'].lower()]:.0f}"
+            digits = f"{float(digits) * _SCALES.get(found['scale'].casefold(), 1):.0f}"
         elif unit:
             digits = regex.sub(r"\.0+$", "", digits)
     return ("-" if found["sign"] else "") + digits + _UNITS.get(unit, unit)
@@ -210,7 +168,7 @@ def _number_value(found: regex.Match[str]) -> str | None:
 def _names(sentence: str, lower_case: set[str]) -> Iterator[Fact]:
     for found in _NAME.finditer(sentence):
         parts = found[0].split()
-        opens = not regex.search(r"[\w§][^:\"]*$", sentence[max(0, found.start() - 12) : found.start()])
+        opens = not _MID_SENTENCE.search(sentence[max(0, found.start() - 12) : found.start()])
         distinctive = any(letter.isupper() for letter in parts[0][1:])
         if opens and not distinctive:
             ordinary = parts[0].lower() in lower_case or parts[0].endswith(("ly", "ing", "ed"))

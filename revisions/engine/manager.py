@@ -101,4 +101,6 @@ def _baseline_in_words(number: int, critique: Critique | None) -> tuple[str, boo
         return f"{stands} the must-haves, but not {names(weak)}.", False
     if unknown := [result for result in critique.results if result.status == "unknown" and result.counts]:
         return f"{stands} the must-haves. There is no verdict on {names(unknown)}.", False
+    if any(not result.checked and result.origin == "rubric" for result in critique.results):
+        return f"{stands} the rubric, as far as the critic can judge.", True
     return f"{stands} the rubric.", True

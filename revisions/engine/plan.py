@@ -2,7 +2,7 @@
 
 from revisions.engine.brief import Brief, Version
 from revisions.engine.critique import Critique
-from revisions.engine.phrasing import clipped, counted
+from revisions.engine.phrasing import clipped, counted, listed
 from revisions.engine.values import Value
 
 
@@ -18,8 +18,8 @@ class Job(Value):
     critiques: dict[int, Critique] = {}
     """Critiques by version number that were made for this very brief and needn't be paid for again."""
     candidate_is_compared: bool = False
-    rejected: tuple[str, ...] = ()
-    """Fingerprints of rejected texts."""
+    known_texts: tuple[str, ...] = ()
+    """Fingerprints of the baseline, the candidate and the rejected versions, none of which is worth writing again."""
 
 
 class Plan(Value):
@@ -34,7 +34,7 @@ def derive_plan(job: Job) -> Plan:
     given = ["the task", "the whole rubric", "your facts" if brief.material else ""]
     given.append(counted(len(brief.preferences), "preferences") if brief.preferences else "")
     steps = [
-        f"Start from v{job.start.number}." if job.start else f"Draft from {', '.join(filter(None, given))}.",
+        f"Start from v{job.start.number}." if job.start else f"Draft from {listed(filter(None, given))}.",
         "Critique it: code runs the checks, and the critic judges the rest.",
     ]
     if job.rounds:

@@ -5,6 +5,7 @@ from typing import Any, Literal, ParamSpec, Protocol, TypeVar
 
 from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
+from revisions.engine.edits import Edit
 from revisions.engine.revising import StopReason
 from revisions.engine.values import Value
 
@@ -41,6 +42,8 @@ class AddVersion(Value):
     parent: int | None
     model: str
     summary: str
+    edits: tuple[Edit, ...] = ()
+    notes: tuple[int, ...]
 
 
 class AddCritique(Value):

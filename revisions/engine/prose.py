@@ -38,7 +38,7 @@ class Outline:
     bullets: int
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def outline(markdown: str) -> Outline:
     line_starts = [0, *(m.end() for m in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
     tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", markdown))

@@ -15,23 +15,27 @@ _REVISED = r"(?:revised|rewritten|updated|edited|improved|shortened|shorter|corr
 _PREAMBLE = regex.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|absolutely)(?: thing)?[!.,]\s*(?:I can help[^.!\n]*[.!]\s*)?)?[*#_ ]*"
     rf"(?:(?:here(?:['’]s| is| are)|below is) (?:an?|the|your|my)\b[^\n:]{{0,80}}?\b{_PIECE}\b"
-    r"[^\n:]{0,160}(?::|\.(?=\n\n))"
+    r"[^\n:]{0,160}(?::|\.(?=\n))"
     rf"|here you go[:!.]|(?:the )?{_REVISED} {_PIECE}(?: is)?(?: \([^)\n]*\))?[*_]*(?::|(?=\n))"
     rf"|(?:I(?:['’]ve| have)?|th(?:is|e) {_PIECE} has been) {_REVISED} [^\n]{{0,200}}:(?=\n))[*_]*\s*(?:---+\s+)?"
     r"|(?:sure|certainly|of course)[!.]\n\s*",
     regex.IGNORECASE,
 )
-# "Let me know if you have questions" may be the end of an email; these only ever talk about the text itself.
+_ABOUT_THE_EDIT = (
+    r"(?:is (?:now )?(?:shorter|clearer|more concise|under|within)|keeps|maintains|retains|preserves|meets|addresses"
+    r"|stays (?:under|within))\b[^\n]*\b(?:original|criteria|meaning|tone|words?|limit|faults)\b"
+    r"|is (?:now )?(?:shorter|clearer|more concise)\b"
+)
+# "Let me know if you have questions" may end an email, and "The final version ships in May" a release note.
 _POSTSCRIPT = regex.compile(
-    r"\n\s*\n(?:---+\s+)?[*_(\[]*(?:"
-    r"(?:(?:word|character) count:? ?[*_]* ?\d+|\d+ (?:words|characters)\b)[^\n]{0,20}"
-    rf"|(?:note: )?(?:I hope )?(?:this|the) (?:{_REVISED} {_PIECE}|revision|rewrite)\b[^\n]*"
-    rf"|(?:note: )?I(?:['’]ve| have)? {_REVISED} the (?:original )?(?:text|draft|abstract|summary)\b[^\n]*"
+    r"[*_(\[]*(?:"
+    r"(?:word|character) count:? ?[*_]* ?\d+(?: words)?[*_)\].]*|(?<=[(\[])\d+ (?:words|characters)[*_)\].]*"
+    rf"|(?:note: )?(?:this|the) (?:{_REVISED} {_PIECE}|revision|rewrite) (?:{_ABOUT_THE_EDIT})[^\n]*"
+    rf"|I hope this (?:{_REVISED} {_PIECE}|revision|rewrite)\b[^\n]*"
+    rf"|(?:note: )?I(?:['’]ve| have)? {_REVISED} the (?:original )?(?:text|draft|abstract|summary) (?:to|by)\b[^\n]*"
     r"|(?:I hope this helps[.!] )?(?:please )?let me know if you(?:['’]d| would)? (?:like|need|want) "
     r"(?:me to (?:make )?)?(?:any )?(?:(?:further|more|other|additional) (?:changes|edits|adjustments|revisions|tweaks)"
-    r"|revise|shorten|edits|revisions)[^\n]*"
-    r"|(?:changes|edits) made:?[*_]*:?(?:\s*\n[-*\d][^\n]*)+"
-    r")\Z",
+    r"|revise|shorten|edits|revisions)[^\n]*)",
     regex.IGNORECASE,
 )
 _WRAPPERS = [
@@ -48,8 +52,8 @@ def written_text(reply: Reply, source: str = "") -> str:
     text = reply.text.strip()
     if (preamble := _PREAMBLE.match(text)) and preamble[0].strip() not in source:
         text = text[preamble.end() :]
-    while (postscript := _POSTSCRIPT.search(text)) and postscript[0].strip() not in source:
-        text = text[: postscript.start()].rstrip()
+    while (parts := text.rpartition("\n\n"))[0] and _POSTSCRIPT.fullmatch(parts[2].strip()) and parts[2] not in source:
+        text = parts[0].rstrip().removesuffix("\n\n---")
     for wrapper in _WRAPPERS:
         if (wrapped := wrapper.fullmatch(text)) and not wrapper.fullmatch(source.strip()):
             text = wrapped["text"].strip()

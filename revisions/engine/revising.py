@@ -132,7 +132,7 @@ class Search:
         """The new candidate, if there is one."""
         if self.lead_is_new:
             return self.lead
-        harmless = [attempt for attempt in self.set_aside if _is_harmless(attempt.comparison)]
+        harmless = [attempt for attempt in self.set_aside if attempt.comparison.harmless]
         return None if pending else max(harmless, key=lambda attempt: _net_gain(attempt.comparison), default=None)
 
     def _is_crawling(self, text: str) -> bool:
@@ -154,11 +154,6 @@ class Search:
             "redraft": True,
         }
         return [approach for approach, fit in fits.items() if fit]
-
-
-def _is_harmless(comparison: Comparison) -> bool:
-    worse = comparison.having("worse")
-    return not any(r.checked or r.must for r in worse) and (not worse or bool(comparison.having("better")))
 
 
 def _net_gain(comparison: Comparison) -> float:

@@ -16,6 +16,11 @@ Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length
 Origin = Literal["rubric", "note", "standing", "guard"]
 
 
+class Level(Value):
+    name: Name
+    description: Description
+
+
 class Criterion(Value):
     key: str = ""
     """Survives renaming. Criteria that the workbench adds have their origin in it, as in "note:2"."""
@@ -23,7 +28,7 @@ class Criterion(Value):
     description: Description = ""
     must: bool = False
     weight: Annotated[Number, Field(gt=0, le=1_000_000, allow_inf_nan=False)] = 1
-    levels: dict[Name, Description] = Field(default={}, max_length=10)
+    levels: tuple[Level, ...] = Field(default=(), max_length=10)
     check: Annotated[AnyCheck, Field(discriminator="kind")] | None = None
 
     @property
@@ -31,7 +36,7 @@ class Criterion(Value):
         """What a model is told."""
         if self.check:
             return self.check.describe()
-        levels = "".join(f" [{name}: {text}]" for name, text in self.levels.items())
+        levels = "".join(f" [{level.name}: {level.description}]" for level in self.levels)
         return self.name + (f": {self.description}" if self.description else "") + levels
 
 

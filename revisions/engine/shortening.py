@@ -14,9 +14,12 @@ _LOAD_BEARING = regex.compile(
     r"\b(?:no|not|never|none|nor|neither|without|cannot|\w+n['’]t|may|might|could|must|should|only|if|unless|except"
     r"|until|after|before|than|about|roughly|approximately|nearly|almost|least|up to|little|few|some|mostly|mainly"
     r"|often|rarely|likely|unlikely|suggests?|estimates?|estimated|alleged|allegedly|reportedly|according|said|says"
-    r"|claims?|claimed|average)\b",
+    r"|claims?|claimed|average|hardly|barely|scarcely|partly|partially|possibly|probably|apparently|seemingly|falsely"
+    r"|wrongly|(?:fail|refus|den|declin|ceas|lack|unabl|appear|seem|plan|hop|tr|attempt)(?:e|s|es|ed|ing|y|ies|ied)?)\b",
     regex.IGNORECASE,
 )
+# Past this many words of substance, a shorter sentence is a summary, and may say something else.
+_MOST_LOST = 3
 _GLUE = (
     "a|an|the|of|in|on|at|to|for|from|by|with|as|and|or|but|that|which|who|it|we|they|is|are|was|were|has|have|had|be"
 )
@@ -52,7 +55,9 @@ def _stems(text: str) -> set[str]:
 
 def _says_nothing_new(sentence: str, suggestion: str) -> bool:
     whole = "\n" not in suggestion and suggestion[-1:] == sentence[-1:]
-    return whole and 0.4 * len(sentence) <= len(suggestion) < len(sentence) and _stems(suggestion) <= _stems(sentence)
+    old, new = _stems(sentence), _stems(suggestion)
+    lost = [stem for stem in old - new if not stem.endswith("ly")]
+    return whole and len(suggestion) < len(sentence) and new <= old and len(lost) <= min(_MOST_LOST, len(new))
 
 
 def _keeps_the_claim(old: str, new: str) -> bool:

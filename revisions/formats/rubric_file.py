@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric, build_rubric
 from revisions.formats.text_file import read_text
@@ -13,7 +14,7 @@ from revisions.formats.text_file import read_text
 Location = tuple[int | str, ...]
 
 # Left to itself, YAML reads the term `no` as false and `1.10` as 1.1.
-_WORDING = {"name", "description", "key", "text", "pattern", "terms", "titles", "levels"}
+_WORDING = {"name", "description", "key", "text", "pattern", "terms", "titles"}
 _LISTS = {"terms", "titles", "only"}
 _MOST_VALUES = 100_000
 
@@ -74,11 +75,14 @@ class _Reader:
                 return text.strip().lower().replace(" ", "_").replace("-", "_")
             if _WORDING.intersection(at[-2:]) or "only" in at:
                 return [text] if at[-1] in _LISTS else text
-        return text if node.tag.endswith((":str", ":timestamp")) else self._loader.construct_object(node)
+        try:
+            return text if node.tag.endswith((":str", ":timestamp")) else self._loader.construct_object(node)
+        except (ValueError, LookupError):
+            raise Invalid(f"Line {line}: {quoted(text)} isn't a valid value.") from None
 
     def _mapping(self, node: yaml.MappingNode, at: Location) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        free = "schema" in at or "levels" in at
+        free = "schema" in at
         for key_node, value_node in node.value:
             key = str(key_node.value) if free else str(key_node.value).strip().lower()
             if (*at, key) in self.lines:

@@ -33,8 +33,13 @@ def _client(endpoint: Endpoint) -> openai.AsyncOpenAI:
         if endpoint.api_key:
             request.headers["authorization"] = f"Bearer {endpoint.api_key}"
 
+    # What is meant for this computer must not leave it through HTTP_PROXY.
+    is_local = httpx2.URL(endpoint.base_url).host in ("localhost", "127.0.0.1", "::1")
     http = httpx2.AsyncClient(
-        verify=_certificates(), follow_redirects=False, event_hooks={"request": [own_headers_only]}
+        verify=_certificates(),
+        follow_redirects=False,
+        trust_env=not is_local,
+        event_hooks={"request": [own_headers_only]},
     )
     timeout = httpx2.Timeout(None, connect=15)
     return openai.AsyncOpenAI(base_url=endpoint.base_url, api_key="-", max_retries=0, timeout=timeout, http_client=http)
@@ -43,7 +48,7 @@ def _client(endpoint: Endpoint) -> openai.AsyncOpenAI:
 async def list_models(endpoint: Endpoint) -> list[str]:
     try:
         async with asyncio.timeout(20), _client(endpoint) as client:
-            listing = (await client.models.with_raw_response.list()).http_response.json()
+            listing = (await client.get("/models", cast_to=httpx2.Response)).json()
         return sorted(str(model["id"]) for model in listing["data"] or [])
     except openai.APIError as error:
         raise explain(error, endpoint, {}, Quirks()) from None

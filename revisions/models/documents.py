@@ -56,7 +56,8 @@ class Version(Row):
     set_aside = models.BooleanField(default=False)
     preferences = models.JSONField(default=list, help_text="The wording of the preferences that its writer was given.")
     notes = models.JSONField(default=list, help_text="The numbers of the notes that it was written for.")
-    typed_facts = models.JSONField(default=list, help_text="Facts that a hand edit added.")
+    edits = models.JSONField(default=list, help_text="What a run did to the parent to make it.")
+    fact_changes = models.JSONField(default=list, help_text="What a hand edit did to the parent's facts.")
 
     class Meta:
         ordering = ["number"]

@@ -101,10 +101,10 @@ class Scratch(models.Model):
 
 
 class Slot(Row):
-    """The right to make one call to a server. It is void once its run's lease is."""
+    """The right to make one call to a server; without a number, a place in the queue. Void once its lease is."""
 
     server = models.CharField(max_length=500)
-    number = models.PositiveIntegerField()
+    number = models.PositiveIntegerField(null=True)
     lease = models.UUIDField()
 
     class Meta:

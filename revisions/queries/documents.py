@@ -3,6 +3,7 @@ import hashlib
 from django.db.models import QuerySet
 
 from revisions.engine.brief import Brief
+from revisions.engine.fact_changes import FactChange
 from revisions.engine.refusals import NotFound
 from revisions.models import Document, Note, Version, Workspace
 
@@ -17,19 +18,28 @@ def version_of(document: Document, number: int) -> Version:
     raise NotFound(f"This document has no v{number}.")
 
 
-def brief_of(document: Document) -> Brief:
+def brief_of(document: Document, number: int | None) -> Brief:
+    """The brief for work on one version, which takes in the hand edits that led to it."""
     edition = document.current
-    by_hand = document.versions.filter(by_person=True)
-    return Brief(
+    brief = Brief(
         edition=edition.number,
         task=edition.task,
         material=edition.material,
         rubric=edition.rubric.value,
-        own_draft=by_hand.filter(number=1).values_list("text", flat=True).first() or "",
-        typed_facts=tuple(fact for facts in by_hand.values_list("typed_facts", flat=True) for fact in facts),
+        own_draft=document.versions.filter(by_person=True, number=1).values_list("text", flat=True).first() or "",
         notes=tuple(note.value for note in document.notes.filter(status=Note.Status.OPEN)),
         preferences=tuple(document.workspace.preferences.filter(enabled=True).values_list("text", flat=True)),
     )
+    lineage = []
+    for ancestor, parent, changes in document.versions.reverse().values_list(
+        "number", "parent__number", "fact_changes"
+    ):
+        if ancestor == number:
+            lineage.append(changes)
+            number = parent
+    for changes in filter(None, reversed(lineage)):
+        brief = brief.with_hand_edit(map(FactChange.model_validate, changes))
+    return brief
 
 
 def basis_of(brief: Brief) -> str:

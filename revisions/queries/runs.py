@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import groupby
 from typing import Literal
 
 from django.db.models import Prefetch, QuerySet
 
-from revisions.engine.plan import Plan
+from revisions.engine.plan import Job, Plan
 from revisions.models import Call, Document, Run, Step
+from revisions.queries.documents import brief_of
 
-_STAGES = ("plan", "draft", "revise", "critique", "compare", "offer")
 _STOPS = {
     "rubric_met": "Rubric met",
     "critic_unsure": "Stopped: the critic couldn't point to anything to mend",
@@ -51,8 +50,12 @@ def with_progress(runs: QuerySet[Run]) -> QuerySet[Run]:
     )
 
 
+def improving_runs(document: Document) -> QuerySet[Run]:
+    return document.runs.filter(flow="improve")
+
+
 def latest_run(document: Document) -> Run | None:
-    return with_progress(document.runs.all()).last()
+    return with_progress(improving_runs(document)).last()
 
 
 def stop_in_words(run: Run) -> str:
@@ -60,14 +63,11 @@ def stop_in_words(run: Run) -> str:
 
 
 def stages(run: Run) -> list[Stage]:
-    def place(step: Step) -> tuple[float, int]:
-        round_, stage = step.path.split("/")[:2]
-        return float(round_) if round_.isdigit() else float("inf"), _STAGES.index(stage)
-
+    groups: dict[tuple[str, ...], list[Step]] = {}
+    for step in run.steps.all():
+        groups.setdefault(tuple(step.path.split("/")[:2]), []).append(step)
     found = []
-    for _, group in groupby(sorted(run.steps.all(), key=place), key=place):
-        steps = list(group)
-        round_, name = steps[0].path.split("/")[:2]
+    for (round_, name), steps in groups.items():
         done = sum(step.finished_at is not None for step in steps)
         # A stage ends with a write, so until then it is between steps rather than done.
         ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
@@ -96,6 +96,13 @@ def plan_of(run: Run) -> Plan | None:
 
 def is_resumable(run: Run, document: Document) -> bool:
     """Its frozen inputs must still describe the document, or it would build on a state that is gone."""
-    stopped = run.status == Run.Status.FAILED or (run.status == Run.Status.CANCELLED and run.stop_reason == "cancelled")
-    is_latest = not document.runs.filter(created_at__gt=run.created_at).exists()
-    return stopped and is_latest and run.format == Run.FORMAT and run.state == document.manager.state
+    failed = run.status == Run.Status.FAILED and not run.stop_reason.endswith("_limit")
+    if not (failed or run.stop_reason == "cancelled") or (run.format, run.state) != (
+        Run.FORMAT,
+        document.manager.state,
+    ):
+        return False
+    if improving_runs(document).filter(created_at__gt=run.created_at).exists():
+        return False
+    job = Job.model_validate(run.inputs)
+    return job.brief == brief_of(document, job.start.number if job.start else None)

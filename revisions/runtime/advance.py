@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 from uuid import UUID
@@ -21,9 +23,29 @@ log = logging.getLogger(__name__)
 FLOWS: dict[str, tuple[Callable[[Runtime, Any], Coroutine[Any, Any, None]], type[Job]]] = {"improve": (improve, Job)}
 
 
+_closing = threading.Event()
+_advancing: set[threading.Thread] = set()
+
+
 def advance(run_id: UUID | str) -> None:
-    if not (run := leases.claim(run_id)):
-        return
+    _advancing.add(threading.current_thread())
+    try:
+        if not _closing.is_set() and (run := leases.claim(run_id)):
+            _advance(run)
+    finally:
+        _advancing.discard(threading.current_thread())
+
+
+def hand_back_runs() -> None:
+    """For a worker that is shutting down. Celery's thread pool can't interrupt a task, and exiting would fail it."""
+    _closing.set()
+    deadline = time.monotonic() + 15
+    while _advancing and time.monotonic() < deadline:
+        leases.stop_all()
+        time.sleep(0.05)
+
+
+def _advance(run: Run) -> None:
     if run.format != Run.FORMAT or run.flow not in FLOWS:
         leases.fail(run, "incompatible", "Another release started this run. Its versions are kept; start a new run.")
         return

@@ -1,6 +1,10 @@
 """A run's limits on calls, tokens and time."""
 
 import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
 
 from revisions.engine.ports import LimitReached
 from revisions.engine.revising import StopReason
@@ -13,13 +17,28 @@ class Budget:
         spent = list(run.calls.values_list("error", "input_tokens", "output_tokens"))
         self._run = run
         self._calls = sum(not error for error, _, _ in spent)
-        self._started = time.monotonic() - run.seconds
+        self._seconds, self._since = run.seconds, time.monotonic()
+        self._calls_that = Counter[str]()
         self.tokens = sum(read + written for _, read, written in spent)
         self.reached: StopReason | None = None
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._started
+        """Time in which the run only waited for other runs' calls doesn't count."""
+        paused = self._calls_that["want a slot"] and not self._calls_that["have a slot"]
+        return self._seconds + (0 if paused else time.monotonic() - self._since)
+
+    @contextmanager
+    def while_calls(self, state: Literal["want a slot", "have a slot"]) -> Iterator[None]:
+        self._count(state, 1)
+        try:
+            yield
+        finally:
+            self._count(state, -1)
+
+    def _count(self, state: str, change: int) -> None:
+        self._seconds, self._since = self.seconds, time.monotonic()
+        self._calls_that[state] += change
 
     @property
     def seconds_left(self) -> float:

@@ -41,14 +41,16 @@ class Caller:
         async def attempt(quirks: Quirks) -> Reply:
             assert self._run.lease
             _quirks[choice.server, choice.model] = quirks
-            async with slot(choice.server, choice.connection.concurrency, self._run.lease):
-                return await self._request(path, prompt, choice, quirks, commit)
+            with self._budget.while_calls("want a slot"):
+                async with slot(choice.server, choice.connection.concurrency, self._run.lease):
+                    with self._budget.while_calls("have a slot"):
+                        async with asyncio.timeout(self._budget.seconds_left):
+                            return await self._request(path, prompt, choice, quirks, commit)
 
         async with self._turns[choice.server]:
             self._budget.take_call()
             try:
-                async with asyncio.timeout(self._budget.seconds_left):
-                    return await with_retries(attempt, _quirks[choice.server, choice.model])
+                return await with_retries(attempt, _quirks[choice.server, choice.model])
             except TimeoutError:
                 raise self._budget.exhausted("time_limit") from None
 

@@ -22,7 +22,8 @@ def apply_change(run: Run, document: Document, brief: Brief, change: Change) -> 
                 run=run,
                 summary=change.summary,
                 preferences=list(brief.preferences),
-                notes=[note.number for note in brief.notes],
+                notes=list(change.notes),
+                edits=[edit.model_dump() for edit in change.edits],
             )
             Scratch.objects.filter(run=run).delete()
             Run.objects.filter(pk=run.pk).update(state=document.manager.state)

@@ -76,7 +76,6 @@ def kept(run: Run, stop: Callable[[], object]) -> Iterator[None]:
 
 
 def stop_all() -> None:
-    """For a worker that is shutting down: Celery's thread pool can't interrupt a task."""
     with _guard:
         for stop in _held.values():
             stop()

@@ -1,12 +1,13 @@
 from django.db import transaction
 
+from revisions.engine.critique import run_checks
 from revisions.engine.phrasing import clipped
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.services.manager import managing, move
-from revisions.services.review import write_version
+from revisions.services.review import add_own_draft
 from revisions.services.rubrics import create_rubric, edit_rubric
 from revisions.services.runs import RunOptions, refuse_while_running, start_run
 
@@ -31,13 +32,16 @@ def create_document(
     valid_text(material, "list of facts", required=False)
     valid_text(draft, "draft", required=False)
     title = valid_remark(title, "title", required=False, most=200) or clipped(task.strip().splitlines()[0], 70)
+    # Checks can be slow on a long text, and on SQLite a transaction holds up every other writer.
+    rubric = criteria.current.value if isinstance(criteria, Rubric) else criteria
+    checked = run_checks(rubric.criteria, draft, draft) if draft.strip() else None
     with transaction.atomic():
         document = Document.objects.create(workspace=workspace, title=title, author=author)
         Manager.objects.create(document=document)
         with managing(document):
             _add_edition(document, author, task, material, _rubric_edition(document, author, criteria))
-        if draft.strip():
-            write_version(document, author=author, text=draft, parent=None)
+        if checked is not None:
+            add_own_draft(document, author=author, text=draft, checked=checked)
         if run:
             start_run(document, author=author, options=run, queued=queued)
     return document

@@ -10,7 +10,7 @@ from django.utils import timezone
 from revisions.engine.manager import Position, advise
 from revisions.models import Document, Manager, Note
 from revisions.queries.review import comparisons_of, critiques_of
-from revisions.queries.runs import is_resumable
+from revisions.queries.runs import improving_runs, is_resumable
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def move(document: Document, position: Position) -> None:
 
 
 def _advise(document: Document) -> None:
-    manager, latest = document.manager, document.runs.defer("inputs").last()
+    manager, latest = document.manager, improving_runs(document).defer("inputs").last()
     run: Literal["working", "resumable"] | None = None
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None

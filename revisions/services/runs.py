@@ -20,7 +20,7 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
-from revisions.queries.runs import is_resumable
+from revisions.queries.runs import improving_runs, is_resumable
 from revisions.services.manager import managing
 from revisions.services.notes import add_note
 
@@ -67,18 +67,19 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
 
 
 def _job(document: Document, options: RunOptions) -> Job:
-    manager, brief, models = document.manager, brief_of(document), choices()
+    manager, models = document.manager, choices()
     start = manager.candidate or manager.baseline if options.from_version is None else options.from_version
     numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
     versions = {number: version_of(document, number).value for number in numbers}
+    brief = brief_of(document, start)
     critiques = {
-        number: known.value
+        number: made.value
         for number in numbers
-        if (known := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
-        and all(result.status != "unknown" for result in known.value.results)
+        if (made := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
+        and all(result.status != "unknown" for result in made.value.results)
     }
     compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
-    rejected = document.versions.filter(number__in=rejected_versions(document)).values_list("text", flat=True)
+    known = document.versions.filter(number__in=numbers | rejected_versions(document)).values_list("text", flat=True)
     return Job(
         brief=brief,
         rounds=options.rounds,
@@ -88,12 +89,12 @@ def _job(document: Document, options: RunOptions) -> Job:
         candidate=versions.get(manager.candidate or 0),
         critiques=critiques,
         candidate_is_compared=compared.filter(against=manager.baseline or 0).exists(),
-        rejected=tuple(map(fingerprint, rejected)),
+        known_texts=tuple(map(fingerprint, known)),
     )
 
 
 def refuse_while_running(document: Document) -> None:
-    if document.runs.filter(status__in=UNFINISHED).exists():
+    if improving_runs(document).filter(status__in=UNFINISHED).exists():
         raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
@@ -110,7 +111,7 @@ def resume_run(run: Run) -> None:
         refuse_while_running(run.document)
         run.refresh_from_db()
         if not is_resumable(run, run.document):
-            why = "has finished" if run.status == Run.Status.DONE else "is for an earlier state of the document"
+            why = "has finished" if run.status == Run.Status.DONE else "was for other inputs or reached a limit"
             raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")
         fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0}
         Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=timezone.now() + DELIVERY, **fresh)

@@ -9,7 +9,7 @@ from revisions.engine import prose
 from revisions.engine.comparison import Comparison, Difference
 from revisions.engine.critique import Critique, Finding, Result
 from revisions.engine.diff import Passage, passages
-from revisions.engine.facts import FactChange
+from revisions.engine.fact_changes import FactChange
 from revisions.models import Decision, Document, Note, Run, Version
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of, former_baselines, rejected_versions
@@ -25,7 +25,7 @@ REVIEW_STATUSES = {
 NEXT_ACTIONS = {
     "start": "Start a run, or write the first version yourself.",
     "wait": "Wait for the run, or cancel it.",
-    "review": "Read the changes, then accept or reject them.",
+    "review": "Accept or reject it.",
     "compare": "Compare again, or decide without advice.",
     "resume": "Resume the run, or start a new one.",
     "revise": "Revise again, or edit it yourself.",
@@ -188,7 +188,9 @@ class Desk:
         """Beside another version, all that differs; on a first draft, what came from none of the inputs."""
         if not self.version or (self.version.by_person and not self.against):
             return []
-        changes = brief_of(self.document).fact_changes(self.against.text if self.against else "", self.version.text)
+        changes = brief_of(self.document, self.version.number).fact_changes(
+            self.against.text if self.against else "", self.version.text
+        )
         shown = [change for change in changes if self.against or change.unsourced]
         return sorted(shown, key=lambda change: ("changed", "dropped", "added").index(change.change))
 

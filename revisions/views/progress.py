@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from revisions.llm import builtin
-from revisions.models import Document, Run, Scratch
+from revisions.models import Document, Run, Scratch, Slot
 from revisions.queries import runs
 
 
@@ -21,10 +21,14 @@ class Progress:
     def text(self) -> str:
         return Scratch.objects.filter(run=self.run).values_list("text", flat=True).first() or ""
 
+    @cached_property
+    def _is_behind_others(self) -> bool:
+        return set(Slot.objects.filter(lease__in=[self.run.lease]).values_list("number", flat=True)) == {None}
+
     @property
     def time(self) -> str:
         seconds = self.run.seconds
-        if self.run.status == Run.Status.RUNNING:
+        if self.run.status == Run.Status.RUNNING and not self._is_behind_others:
             # The stored time is as of the run's last write.
             seconds += (timezone.now() - self._last_step).total_seconds()
         minutes, rest = divmod(round(seconds), 60)
@@ -37,6 +41,8 @@ class Progress:
             return "Waiting for a worker." if self.run.status == Run.Status.QUEUED else ""
         if (status := builtin.status(settings.DATA_DIR)).busy:
             return f"The built-in model is {status.phase}."
+        if self._is_behind_others:
+            return "Waiting for the model, which is busy with another run."
         calls = list(self.run.calls.all())
         return (
             f"Trying again. {calls[-1].error}"

@@ -6,7 +6,7 @@ from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import build_rubric
 
 
-def run(text, own=None, **check):
+def run(text, own=None, /, **check):
     return build_rubric({"criteria": [{"name": "It", "check": check}]}).criteria[0].check.run(text, own)
 
 
@@ -108,6 +108,7 @@ def test_a_remote_reference_is_not_followed(server):
         ({"kind": "matches", "pattern": "("}, "not a regular expression"),
         ({"kind": "matches", "pattern": "((a{999}){999}){999}"}, "repeats too often"),
         ({"kind": "json", "schema": {"type": 3}}, "not a JSON schema"),
+        ({"kind": "json", "schema": {"pattern": "a{99999999999999999999}"}}, "repeats too often"),
     ],
 )
 def test_a_malformed_check_is_refused(check, message):

@@ -52,7 +52,13 @@ def check_of(line):
         ({"kind": "reading_grade", "max": 8}, ["reading grade 8 or lower", "8th grade reading level"]),
         (
             {"kind": "avoids", "terms": ["synergy"]},
-            ["never say synergy", "Don’t use the word “synergy”", "no 'synergy'", 'avoid "synergy"'],
+            [
+                "never say synergy",
+                "Don’t use the word “synergy”",
+                "no 'synergy'",
+                "never say synergy, ever",
+                'avoid "synergy"',
+            ],
         ),
         ({"kind": "avoids", "terms": ["synergy", "leverage"]}, ["never say synergy or leverage"]),
         ({"kind": "includes", "terms": ["$9"], "min": 1}, ["mention the price '$9'", "Must mention $9."]),
@@ -78,6 +84,7 @@ def test_lines_become_checks(check, lines):
         "never say anything rude",
         "don't use jargon",
         "mention the price",
+        "5 bullets, max 12 words",
         "each bullet under 10 words",
         "the title is under 10 words",
         "the introduction must be under 50 words",
@@ -138,3 +145,8 @@ def test_contradictions_are_found(lines):
 def test_checks_that_only_just_fit_are_no_contradiction():
     lines = ["at most 100 words", "at least 100 words", "mention 'cloudy'", "never say cloud", "3 to 5 bullets"]
     assert contradictions(read_lines(lines).criteria) == []
+
+
+def test_ideally_softens_only_what_follows_it():
+    criteria = read_lines("under 100 words, ideally under 80\nmax 9 bullets, ideally friendly").criteria
+    assert [(c.must, c.check and c.check.max) for c in criteria] == [(True, 99), (False, 79), (True, 9), (False, None)]

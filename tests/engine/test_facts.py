@@ -1,10 +1,10 @@
 import pytest
 
-from revisions.engine.facts import fact_changes
+from revisions.engine.fact_changes import fact_changes
 
 
 def changes(old, new):
-    return [(c.kind, c.old, c.new) for c in fact_changes(old, new, own=old, inputs=old, instructions="")]
+    return [(c.kind, c.old, c.new) for c in fact_changes(old, new)]
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ def changes(old, new):
         ("It raised $2 million.", "It raised $2,000,000."),
         ("It opens on 1 May 2024.", "May 1st, 2024 is the day."),
         ("We asked Lopez about it.", "Lopez was asked."),
+        ("Sales rose 10% and costs rose 20%.", "Costs rose 20% and sales rose 10%."),
+        ("It is 3 mİllion or 4 thouſand.", "So it is 3 mİllion or 4 thouſand."),
         ("However, it works.", "Still, it works."),
         ("1. First\n2. Second", "- First\n- Second"),
         ('She said "it is done".', "“It is done,” she said."),
@@ -36,6 +38,12 @@ def test_another_spelling_is_no_change(old, new):
         ("See [it](https://a.example/x).", "See it.", ("link", "https://a.example/x", "")),
         ('He said "never again".', 'He said "not again".', ("quotation", '"never again"', '"not again"')),
         ("Write soon.", "Write by [Date] soon.", ("placeholder", "", "[Date]")),
+        ("The trial enrolled 54 patients in May.", "The trial had 45 adults in May.", ("number", "54", "45")),
+        (
+            "At 12 sites we found 12 faults in 30 days.",
+            "At 12 sites we found 30 faults in 30 days.",
+            ("number", "12", "30"),
+        ),
         ("It is faster.", "It is 40% faster.", ("number", "", "40%")),
     ],
 )
@@ -44,5 +52,10 @@ def test_a_moved_fact_is_listed(old, new, expected):
 
 
 def test_an_added_fact_is_unsourced_only_if_no_input_has_it():
-    found = fact_changes("", "It has 12 parts and 7 doors.", own="", inputs="twelve parts", instructions="")
+    found = fact_changes("", "It has 12 parts and 7 doors.", own=["twelve parts"])
     assert {change.new: change.unsourced for change in found} == {"12": False, "7": True}
+
+
+def test_two_figures_that_swap_places_are_noticed():
+    found = changes("Sales rose 10% and costs rose 20%.", "Sales rose 20% and costs rose 10%.")
+    assert found == [("number", "10%", "20%"), ("number", "20%", "10%")]

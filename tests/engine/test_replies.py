@@ -17,6 +17,7 @@ def reply(text, cut_off=False):
     [
         "Here is the revised text:\n\nIt works.",
         "Sure! Here's a shorter version of your abstract: It works.",
+        "Here's the revised text with the faults fixed.\nIt works.",
         "**Revised text:**\nIt works.",
         "Certainly!\n\nIt works.\n\nLet me know if you'd like any further changes!",
         "<text>\nIt works.\n</text>",
@@ -34,6 +35,9 @@ def test_chatter_is_removed(sent):
     [
         "Here is what changed in 2.0:\n\n- It is faster.",
         "Dear all,\n\nIt works.\n\nLet me know if you have any questions.",
+        "It works.\n\nThe final version ships on 3 May.",
+        "It works.\n\n280 characters is the new limit.",
+        "It works.\n\nChanges made:\n- A faster importer",
         "Of course, not everyone agrees.",
         "```python\nprint(1)\n```",
     ],
@@ -77,6 +81,8 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
         ("In order to see, we did not wait.", "To see, we hurried.", "To see, we did not wait."),
         ("In this paper, we present results.", "This paper shows results.", "In this paper, we present results."),
         ("It rose from 3 to 5 that year.", "It rose from 5 to 3.", "It rose from 3 to 5 that year."),
+        ("They failed to approve it.", "They approved it.", "They failed to approve it."),
+        ("It was hardly effective.", "It was effective.", "It was hardly effective."),
         ("It is quick to do.", "", "It is quick to do."),
     ],
 )

@@ -41,7 +41,7 @@ Batch = dict[str, Criterion]
 async def assess(rt: Runtime, round_: int, job: Job, lead: Critiqued, revision: Version) -> Attempt:
     """A revision's critique and its comparison with the lead, side by side."""
     path, brief = f"{round_}/compare", job.brief
-    measured = await rt.step(f"{path}/checks", measure, brief, lead.version, revision)
+    measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)
     # No verdict could make such a revision the lead or the candidate, so none is paid for.
     ruled_out = measured.hurts_a_must_have
     critiqued, judged = await rt.gather(
@@ -88,8 +88,11 @@ async def _conclude(
     judged: tuple[list[Difference], str],
 ) -> Comparison:
     differences, model = judged
-    why = _NO_BUDGET if rt.limit_reached and not measured.hurts_a_must_have else _RULED_OUT
-    comparison = conclude(brief, old.number, measured, new.critique, differences, model=model, why_unclear=why)
+    cut_short = bool(rt.limit_reached)
+    why = _NO_BUDGET if cut_short else _RULED_OUT
+    comparison = conclude(
+        brief, old.number, measured, new.critique, differences, model=model, why_unclear=why, cut_short=cut_short
+    )
     await rt.save(f"{path}/save", AddComparison(version=new.version.number, comparison=comparison))
     return comparison
 

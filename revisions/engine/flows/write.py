@@ -21,7 +21,8 @@ async def draft(rt: Runtime, path: str, brief: Brief) -> Version:
         reply = await rt.ask(f"{path}/{attempt}", prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt}))
         if text := written_text(reply):
             summary = f"first draft, {counted(prose.word_count(text), 'words')}"
-            return await _add(rt, path, brief, AddVersion(text=text, parent=None, model=reply.model, summary=summary))
+            change = AddVersion(text=text, parent=None, model=reply.model, summary=summary, notes=_all_notes(brief))
+            return await _add(rt, path, change)
     fault = "was cut off before its end" if reply.cut_off else "was empty"
     raise FlowFailed(f"Twice the model's draft {fault}. Resume to try again, or choose another model.", redo=path)
 
@@ -34,16 +35,18 @@ async def revise(rt: Runtime, path: str, search: Search) -> Version | None:
     except LimitReached:
         return None
     text = apply_edits(lead.text, revision.edits)
-    if not revision.edits:
-        search.wasted(
-            await rt.step(f"{path}/wasted", remark, "The reply was cut off, empty or unusable."), repeat=False
+    if not revision.edits or search.is_repeat(text):
+        setback = (
+            "The reply repeated an earlier text." if revision.edits else "The reply was cut off, empty or unusable."
         )
-    elif search.is_repeat(text):
-        search.wasted(await rt.step(f"{path}/wasted", remark, "The reply repeated an earlier text."), repeat=True)
-    else:
-        change = AddVersion(text=text, parent=lead.number, model=revision.model, summary=f"v{lead.number} {summary}")
-        return await _add(rt, path, search.brief, change)
-    return None
+        search.wasted(await rt.step(f"{path}/wasted", remark, setback), repeat=bool(revision.edits))
+        return None
+    # Work on single sentences is not told the notes, so it answers only those that its parent did.
+    notes = _all_notes(search.brief) if search.approach in ("rewrite", "redraft") else lead.notes
+    change = AddVersion(
+        text=text, parent=lead.number, summary=f"v{lead.number} {summary}", notes=notes, **dict(revision)
+    )
+    return await _add(rt, path, change)
 
 
 def remark(text: str) -> str:
@@ -51,9 +54,12 @@ def remark(text: str) -> str:
     return text
 
 
-async def _add(rt: Runtime, path: str, brief: Brief, change: AddVersion) -> Version:
-    number = await rt.save(f"{path}/save", change)
-    return Version(number=number, text=change.text, notes=tuple(note.number for note in brief.notes))
+def _all_notes(brief: Brief) -> tuple[int, ...]:
+    return tuple(note.number for note in brief.notes)
+
+
+async def _add(rt: Runtime, path: str, change: AddVersion) -> Version:
+    return Version(number=await rt.save(f"{path}/save", change), text=change.text, notes=change.notes)
 
 
 async def _rewrite(rt: Runtime, path: str, search: Search) -> Revision:
