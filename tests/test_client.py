@@ -200,9 +200,10 @@ def test_a_silently_cut_prompt_is_noticed(server, words, read):
         ask(server, "word " * words)
 
 
-def test_a_long_prompt_that_was_read_whole_is_fine(server):
-    server.first = [says("Good", read=9010)]
-    assert ask(server, "word " * 9000).text == "Good"
+@pytest.mark.parametrize(("words", "read"), [(9000, 9010), (2000, 2045)])
+def test_a_long_prompt_that_was_read_whole_is_fine(server, words, read):
+    server.first = [says("Good", read=read)]
+    assert ask(server, "word " * words).text == "Good"
 
 
 def test_a_prompt_beyond_a_known_context_is_never_sent(server):

@@ -16,7 +16,7 @@ _MONTHS = "January February March April May June July August September October N
 _MONTH = rf"(?:{'|'.join(_MONTHS.split())}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
 _DATE = regex.compile(
-    rf"\b(?:(?P<year>\d{{4}})-(?P<month>[01]\d)-(?P<day>[0-3]\d)"
+    rf"\b(?=[\dA-S])(?:(?P<year>\d{{4}})-(?P<month>[01]\d)-(?P<day>[0-3]\d)"
     rf"|{_DAY} (?:of )?(?P<month>{_MONTH})(?:,? (?P<year>\d{{4}}))?"
     rf"|(?P<month>{_MONTH}) {_DAY}(?:,? (?P<year>\d{{4}}))?"
     rf"|(?P<month>{_MONTH}),? (?:of )?(?P<year>\d{{4}})"
@@ -28,6 +28,7 @@ _SMALL = (
 )
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 _NUMBER = regex.compile(
+    r"(?=[-−.\d\p{Sc}]|\b(?:on|tw|th|te|fo|fi|si|se|ei|el|ni|ze))"  # Only for speed.
     r"(?P<sign>(?<![^\s(])[-−])?(?P<unit>\p{Sc})?"
     r"(?:(?P<digits>(?:(?<![\w.])\.)?[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:[.:,][0-9]+)*)"
     r"(?:(?: (?P<scale>thousand|million|billion)|(?P<scale>k|bn|(?-i:[MB])|(?<=\p{Sc}[\d.]+)m))\b)?"
@@ -45,7 +46,7 @@ _LINK = regex.compile(
 _PLACEHOLDER = regex.compile(r"(?<![\w\]])\[\p{L}[^\[\]\n]{1,80}(?<!\[sic)\](?![(\[:])")
 _QUOTATION = regex.compile(r"(?<!\w)\"(?=\S)([^\"\n]{2,600})\"|(?<!\w)'(?=\w)((?:[^'\n]|\b'\b){2,600})'(?!\w)")
 _CAPITALISED = r"(?:\p{Lu}|\p{Ll}{1,3}\p{Lu})[\p{L}\p{M}]*(?:['-]\p{Lu}[\p{L}\p{M}]*)*"
-_NAME = regex.compile(rf"(?<![\w°]){_CAPITALISED}(?: (?:(?:of|van|von|de|der|da|al) )?{_CAPITALISED}){{0,8}}")
+_NAME = regex.compile(rf"\m(?<!°){_CAPITALISED}(?: (?:(?:of|van|von|de|der|da|al) )?{_CAPITALISED}){{0,8}}")
 _ACTS_AS_NAME = regex.compile(r" (?:et al|said|says|wrote|told|announced|argues|argued|Inc|Ltd)\b|(?:'s)\b")
 # Capitalised at the start of a sentence, or by convention, without being part of a name.
 _NOT_NAMES = regex.compile(

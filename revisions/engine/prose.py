@@ -1,5 +1,6 @@
 """Reads Markdown as a reader sees it: blocks, sentences, words and phrases."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -60,11 +61,12 @@ def outline(markdown: str) -> Outline:
 
 
 def _visible(inline: Token) -> str:
-    return "".join(
+    text = "".join(
         " " if child.type.endswith("break") else child.content
         for child in inline.children or []
         if child.type != "image"
     )
+    return unicodedata.normalize("NFC", text)
 
 
 def plain(markdown: str) -> str:
@@ -121,21 +123,27 @@ def straight(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    return " ".join(straight(text).split())
+    return " ".join(unicodedata.normalize("NFC", straight(text)).split())
 
 
 def find_phrase(phrase: str, markdown: str) -> list[Span]:
     """Each whole-word occurrence, in any letter case, with any quotes, spacing and emphasis."""
-    parts = straight(phrase).split()
+    parts = folded(phrase).split()
     if not parts:
         return []
-    pattern = r"[*_`]*\s+[*_`]*".join(regex.escape(part) for part in parts)
+    pattern = r"[*_`]*\s+[*_`]*".join("".join(map(_either_form, part)) for part in parts)
     # "$9" is not in "$9.99", and "don" is not in "don't"; but "Acme" is in "Acme's".
     if regex.match(_WORD_CHARACTER, parts[0], regex.V1):
         pattern = rf"(?<!{_WORD_CHARACTER})(?!(?<=\d[.,])\d){pattern}"
     if regex.match(_WORD_CHARACTER, parts[-1][-1], regex.V1):
         pattern += rf"(?!{_WORD_CHARACTER}|(?<=\d)[.,]\d|'t\b)"
     return [Span(*found.span()) for found in regex.finditer(pattern, straight(markdown), regex.I | regex.V1)]
+
+
+def _either_form(letter: str) -> str:
+    """An accent may be part of its letter or follow it."""
+    apart = unicodedata.normalize("NFD", letter)
+    return regex.escape(letter) if apart == letter else f"(?:{regex.escape(letter)}|{regex.escape(apart)})"
 
 
 def estimate_tokens(text: str) -> int:

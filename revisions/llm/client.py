@@ -84,7 +84,7 @@ async def complete(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, into: Com
         _settle(into, sent)
     if into.finish_reason in ("", "error"):
         raise ModelFault("broken_stream", "The server's reply ended before it was finished.")
-    if not into.estimated and _was_cut(sent, into.input_tokens):
+    if not into.estimated and _was_cut(endpoint, sent, into.input_tokens):
         raise too_long(
             endpoint, f"the server read only {into.input_tokens:,} of about {estimate_tokens(sent):,} tokens"
         )
@@ -98,10 +98,11 @@ async def complete(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, into: Com
 def _request(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, prompt_tokens: int) -> dict[str, Any]:
     room = prompt.max_tokens + REASONING_TOKENS * quirks.reasons
     if endpoint.context_tokens:
-        left = endpoint.context_tokens - prompt_tokens
-        if left < min(prompt.max_tokens, 256):
+        least = min(prompt.max_tokens, 256)
+        # The estimate runs up to a quarter high for English, so only a prompt that surely can't fit is refused.
+        if 0.8 * prompt_tokens + least > endpoint.context_tokens:
             raise too_long(endpoint, f"it has about {prompt_tokens:,} tokens, and {endpoint.context_tokens:,} fit")
-        room = min(room, left)
+        room = min(room, max(endpoint.context_tokens - prompt_tokens, least))
     request: dict[str, Any] = {"model": endpoint.model, "messages": [m.model_dump() for m in prompt.messages]}
     request[quirks.token_field] = room
     if quirks.temperature:
@@ -147,7 +148,9 @@ def _settle(into: Completion, sent: str) -> None:
         into.input_tokens, into.output_tokens = estimate_tokens(sent), estimate_tokens(into.text + into.reasoning)
 
 
-def _was_cut(sent: str, read: int) -> bool:
-    """Ollama drops what doesn't fit and says nothing. No tokenizer needs fewer tokens than there are words."""
-    fills_a_usual_context = any(size - 8 <= read <= size for size in (2**n for n in range(11, 18)))
-    return read >= 256 and (read < 0.9 * len(sent.split()) or (fills_a_usual_context and read < estimate_tokens(sent)))
+def _was_cut(endpoint: Endpoint, sent: str, read: int) -> bool:
+    """Ollama drops what doesn't fit, says nothing, and reports having read exactly its context."""
+    usual = () if endpoint.base_url.startswith("https://") else (2**n for n in range(11, 18))
+    fills_the_context = read in (endpoint.context_tokens, *usual) and read < estimate_tokens(sent)
+    # No tokenizer needs fewer tokens than there are words.
+    return fills_the_context or 256 <= read < 0.9 * len(sent.split())

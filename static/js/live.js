@@ -48,7 +48,7 @@ function listen() {
     text = value;
     showText();
   });
-  on("progress", () => refresh(byId("stream") && !document.querySelector(".plan, .tabs") ? "desk" : "progress"));
+  on("progress", () => refresh(byId("stream") && !document.querySelector(".plan") ? "desk" : "progress"));
   on("document", (stamp) => stamp !== byId("desk").dataset.stamp && refresh("desk"));
   on("end", () => {
     source.close();
