@@ -137,3 +137,12 @@ def test_preferences_are_added_changed_and_deleted(api):
     api.send("patch", path, {"text": ""}, expect=422)
     api.send("delete", path, expect=204)
     assert api.get("/preferences") == {"items": [], "count": 0}
+
+
+def test_a_rubric_can_be_sent_back_as_it_came(api):
+    doc = api.document(rubric=RUBRIC, start=False)
+    assert api.send("patch", doc.path, {"rubric": api.get(doc.path)["rubric"]})["edition"] == 1
+
+
+def test_a_wrong_method_answers_in_json(api):
+    assert api.send("delete", "/documents", expect=405)["code"] == "wrong_method"

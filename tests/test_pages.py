@@ -1,11 +1,12 @@
 import pytest
 from django.utils.html import escape
 
+from revisions.engine.criteria_lines import read_lines
 from revisions.engine.rubric import build_rubric
 from revisions.forms.criteria import CriterionForm
 from revisions.models import Call, Document, Preference, Rubric
 from tests.engine.test_checks import CASES
-from tests.scripted import fails
+from tests.scripted import error, fails
 
 HOSTILE = "<script>alert(1)</script><img src=x> ![a](https://tracker.example/a.png) [b](javascript:alert(1))"
 
@@ -128,11 +129,52 @@ def test_a_page_that_did_not_know_of_a_run_says_so_before_cancelling_it(pages, a
 
 
 def test_the_page_lists_the_facts_that_moved(pages, doc):
-    facts = pages.get(doc.url).context["desk"].facts
-    assert [(fact.change, fact.old, fact.new) for fact in facts] == [("changed", "$9", "$12"), ("dropped", "Leeds", "")]
+    facts = pages.get(doc.url).context["desk"].assessment.facts
+    assert [(fact.change, fact.old, fact.new) for _, fact in facts] == [
+        ("changed", "$9", "$12"),
+        ("dropped", "Leeds", ""),
+    ]
 
 
 def test_a_version_downloads_as_markdown_under_a_safe_name(pages, doc):
     response = pages.get(f"{doc.url}versions/2.md")
     assert response.text == "It costs $12."
     assert response.headers["Content-Disposition"] == "attachment; filename*=utf-8''a-title-%C3%A9t%C3%A9-v2.md"
+
+
+def test_a_stale_hand_edit_is_kept_but_not_saved_unasked(pages, doc):
+    form = {"text": "My edit", "parent": 1, "expected_state": doc.manager["state"]}
+    doc.decide("accept", 2)
+    response = pages.post(f"{doc.url}versions/?v=1", form)
+    assert (response.status_code, "My edit</textarea>" in response.text, len(doc.versions)) == (409, True, 2)
+    assert pages.get(f"{doc.url}versions/").url == doc.url
+
+
+def test_a_name_that_states_a_limit_follows_the_limit(pages):
+    form = posted(*read_lines("under 120 words").criteria)
+    pages.post("/rubrics/new/", {"name": "R", **form, f"{form['row'][0]}-max": 60})
+    assert [(c.key, c.name) for c in Rubric.objects.get().current.value.criteria] == [
+        ("under_120_words", "at most 60 words")
+    ]
+
+
+def test_rewording_a_line_keeps_its_settings(pages):
+    form = posted(*read_lines("clarity").criteria)
+    row = form["row"][0]
+    pages.post(
+        "/rubrics/new/", {"name": "R", **form, f"{row}-line": "clarity", f"{row}-weight": 3, "lines": "clear to all"}
+    )
+    assert [(c.name, c.weight) for c in Rubric.objects.get().current.value.criteria] == [("clear to all", 3)]
+
+
+def test_after_a_new_edition_the_page_checks_the_current_criteria(pages, api, doc):
+    api.send("patch", doc.path, {"criteria": ["at most 2 words"]})
+    response = pages.get(doc.url)
+    assert [result.status for result in response.context["desk"].assessment.checked_now] == ["fail"]
+    assert "Before the task or criteria changed" in response.text
+
+
+def test_a_failed_run_is_the_managers_reason(pages, api, model):
+    model.texts = [error(401, "No")]
+    api.document("clear")
+    assert "The last run failed. The server needs an API key" in pages.get("/").text

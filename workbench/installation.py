@@ -17,6 +17,7 @@ from workbench import celery
 
 # isort: split
 from revisions.engine.refusals import Invalid
+from revisions.models import User
 from revisions.queries.accounts import setup_token
 from revisions.services.accounts import create_token
 
@@ -60,4 +61,8 @@ def work() -> None:
 
 def token(username: str) -> str:
     migrate()
+    if not User.objects.filter(username=username).exists() and (
+        owner := User.objects.filter(is_superuser=True).first()
+    ):
+        click.echo(f"“{username}” is a new account with a workspace of its own. The owner is “{owner}”.", err=True)
     return create_token(username=username)

@@ -5,10 +5,9 @@ from ninja import Query, Router, Status
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import DocumentOut, In, document_out
+from revisions.api.schemas import DocumentOut, In, document_out, rubric_in
 from revisions.engine.criteria_lines import read_lines
 from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import build_rubric
 from revisions.models import Run
 from revisions.queries.documents import documents_of
 from revisions.queries.lookup import one
@@ -42,7 +41,7 @@ def _criteria(request: Request, body: DocumentChange) -> documents.Criteria | No
     if body.rubric_id is not None:
         return one(saved_rubrics(request.auth.workspace), body.rubric_id)
     if body.rubric is not None:
-        return build_rubric(body.rubric)
+        return rubric_in(body.rubric)
     return None if body.criteria is None else read_lines(body.criteria)
 
 

@@ -4,8 +4,7 @@ from ninja import Body, Query, Router, Status
 
 from revisions.api.access import Request
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import RubricOut, rubric_out
-from revisions.engine.rubric import build_rubric
+from revisions.api.schemas import RubricOut, rubric_in, rubric_out
 from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
 from revisions.services import rubrics
@@ -23,7 +22,7 @@ def list_rubrics(request: Request, window: Query[Window], archived: bool = False
 def create_rubric(request: Request, body: Body[dict[str, Any]]) -> Status[RubricOut]:
     """The body is a rubric as in a rubric file."""
     member = request.auth
-    rubric = rubrics.create_rubric(workspace=member.workspace, author=member.user, content=build_rubric(body))
+    rubric = rubrics.create_rubric(workspace=member.workspace, author=member.user, content=rubric_in(body))
     return Status(201, rubric_out(rubric.current))
 
 
@@ -36,4 +35,4 @@ def get_rubric(request: Request, id: str) -> RubricOut:
 def edit_rubric(request: Request, id: str, body: Body[dict[str, Any]]) -> RubricOut:
     """Makes a new edition. Send a criterion's `key` to keep it through a renaming."""
     rubric = one(saved_rubrics(request.auth.workspace), id)
-    return rubric_out(rubrics.edit_rubric(rubric, author=request.auth.user, content=build_rubric(body)).current)
+    return rubric_out(rubrics.edit_rubric(rubric, author=request.auth.user, content=rubric_in(body)).current)

@@ -1,7 +1,7 @@
 """What the API answers with."""
 
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict
@@ -10,7 +10,7 @@ from revisions import models
 from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Action, NextAction, ReviewStatus
-from revisions.engine.rubric import Criterion
+from revisions.engine.rubric import Criterion, Rubric, build_rubric
 from revisions.queries import runs
 
 
@@ -115,6 +115,12 @@ class DecisionOut(Out):
     author: str | None
     automatic: bool
     created_at: datetime
+
+
+def rubric_in(body: dict[str, Any]) -> Rubric:
+    """A rubric that the API gave out can be sent back as it is."""
+    read_only = RubricOut.model_fields.keys() - Rubric.model_fields.keys()
+    return build_rubric({name: value for name, value in body.items() if name not in read_only})
 
 
 def rubric_out(edition: models.RubricEdition) -> RubricOut:

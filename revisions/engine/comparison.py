@@ -177,8 +177,8 @@ def log_line(old: str, new: str, comparison: Comparison) -> str:
     line = f"{counted(abs(grown), 'words')} {'longer' if grown > 0 else 'shorter'}" if grown else "reworded"
     if better := comparison.having("better"):
         line += f", better on {names(better)}"
-    losses = [
-        result.detail[0].lower() + result.detail[1:].rstrip(".") if result.checked else f"worse on {names([result])}"
-        for result in comparison.having("worse")
-    ]
+    worse = comparison.having("worse")
+    losses = [result.detail[0].lower() + result.detail[1:].rstrip(".") for result in worse if result.checked]
+    if judged := [result for result in worse if not result.checked]:
+        losses.append(f"worse on {names(judged)}")
     return f"{line}, but {listed(losses, 3)}" if losses else line if better else f"{line}, no better on anything"

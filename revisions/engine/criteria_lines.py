@@ -81,18 +81,18 @@ def split_lines(typed: str | Iterable[str]) -> list[str]:
     text = valid_text(typed if isinstance(typed, str) else "\n".join(typed), "list of criteria", required=False)
     filled = [line.strip() for line in text.splitlines() if regex.search(r"\w", line)]
     refuse_unless_few_enough(len(filled))
-    if len(filled) > 1 and regex.fullmatch(r"[#* ]*(?:criteria|requirements|rubric)[:* ]*", filled[0], regex.I):
-        del filled[0]
+    titles = r"[#* ]*(?:(?:criteria|requirements|rubric)[:* ]*|\w+(?: \w+)?\**:\**)"
+    filled = [line for line in filled if not regex.fullmatch(titles, line, regex.I)]
     lines = [_MARKER.sub("", valid_remark(line, "criterion")).strip() for line in filled]
     return list({line.casefold(): line for line in lines if line}.values())
 
 
 def read_line(line: str) -> list[Criterion]:
     """One criterion, or several where the line joins checks: "250 words at most with every number kept"."""
-    parts = [line] if _check_fields(line) else _split(line)
+    parts = [line] if _check_fields(line) else _listed(line) or _split(line)
     criteria, soft = [], False
     for part in parts:
-        soft = soft or bool(_SOFT.search(_QUOTED.sub("", prose.straight(part))))
+        soft = (soft and len(parts) == 2) or bool(_SOFT.search(_QUOTED.sub("", prose.straight(part))))
         check = _check_fields(part)
         must = not soft and bool(check or _HARD.search(prose.straight(part)))
         long = len(part) > 200
@@ -107,6 +107,30 @@ def read_line(line: str) -> list[Criterion]:
 def read_lines(typed: str | Iterable[str]) -> Rubric:
     criteria = {c.name.casefold(): c for line in split_lines(typed) for c in read_line(line)}
     return build_rubric({"criteria": list(criteria.values())})
+
+
+def named_truly(criterion: Criterion) -> Criterion:
+    """A criterion called "under 120 words" whose limit is now 60 is renamed, or every verdict on it would mislead."""
+    stated = _check_fields(criterion.name)
+    if criterion.check and stated and stated["kind"] == criterion.check.kind:
+        actual = criterion.check.model_dump(mode="json")
+        if any(actual[name] != value for name, value in stated.items()):
+            return criterion.model_copy(update={"name": clipped(criterion.wording, 200)})
+    return criterion
+
+
+def looks_checkable(name: str) -> bool:
+    return bool(regex.search(rf"\d (?:\w+ )?{_UNIT}\b|^(?:start|begin|end) with \p{{Lu}}", name, regex.I))
+
+
+def _listed(line: str) -> list[str] | None:
+    """The items of "clear, warm, and under 120 words", where three or more are listed and code can check one."""
+    items = regex.split(r"[,;] (?:and )?", line.rstrip("."), flags=regex.I)
+    if not 3 <= len(items) <= 12 or regex.search(r"\b(?:each|every|per|bullets?|paragraphs?)\b|:", line, regex.I):
+        return None
+    counts = any((_check_fields(item) or {}).get("kind") in _UNITS for item in items)
+    # A list that belongs to one item, as in "never say x, y, or z", must stay with it.
+    return items if counts and not regex.search(r"\b(?:say|mention|or)\b|[\"“']", line, regex.I) else None
 
 
 def _split(line: str) -> list[str]:
@@ -166,7 +190,7 @@ def _count_check(text: str) -> Fields | None:
 
 def _bounds(kind: str, given: dict[str, int], text: str) -> dict[str, int]:
     if "below" in given:
-        return {"max": given["below"] - 1}
+        return {"max": max(given["below"] - 1, 0)}
     if "above" in given:
         return {"min": given["above"] + 1}
     number = given.get("about", given.get("exact"))
@@ -179,6 +203,9 @@ def _bounds(kind: str, given: dict[str, int], text: str) -> dict[str, int]:
 
 
 def _style_check(text: str) -> Fields | None:
+    marks = {"em dashes": "—", "em-dashes": "—", "semicolons": ";", "exclamation marks": "!", "exclamation points": "!"}
+    if found := regex.fullmatch(rf"(?:{_NOT}|avoid|without)(?: use)? ({'|'.join(marks)})", text):
+        return {"kind": "avoids", "terms": [marks[found[1]]]}
     per_sentence = (
         regex.fullmatch(
             r"(?:(?:each|every|all) )?sentences? (?:length )?(?:(?:must|should|be|is|are|has|have|of) )*(.+)", text
@@ -257,7 +284,7 @@ def _unquoted_check(text: str) -> Fields | None:
     if found := regex.fullmatch(avoid + words, text, regex.I):
         return {"kind": "avoids", "terms": found.captures("term")}
     verb = r"(?:must |should |always )?(?:mentions?|includes?|uses?|contains?)"
-    figure = r"(?:the \w+,? (?:of )?)?(?P<term>\p{Sc}\d[\d.,]*|\d[\d.,]*%)"
+    figure = r"(?:the \w+,? (?:of )?)?(?P<term>\p{Sc}\d[\d.,]*|\d[\d.,]*%|https?://\S+)"
     found = regex.fullmatch(rf"{verb} (?:the (?:key)?words?:? {words}|{figure})", text, regex.I)
     if found and " or " not in text.lower():
         return {"kind": "includes", "terms": found.captures("term")}

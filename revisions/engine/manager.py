@@ -67,6 +67,7 @@ def advise(
     critique: Critique | None,
     comparison: Comparison | None,
     open_notes: bool,
+    error: str = "",
 ) -> tuple[str, NextAction]:
     """The manager's `reason` and `next_action`.
 
@@ -79,11 +80,12 @@ def advise(
         if comparison is None:
             return f"v{position.candidate} hasn't been compared under the current task and criteria.", "compare"
         return comparison.reason, "review"
+    stopped = f"The last run failed. {error} " if error else "The last run was cancelled. " if run else ""
     if position.baseline is None:
-        return "Nothing has been written yet.", "resume" if run else "start"
+        return f"{stopped}Nothing has been written yet.", "resume" if run else "start"
     reason, settled = _baseline_in_words(position.baseline, critique)
     if run:
-        return f"The last run didn't finish. {reason}", "resume"
+        return stopped + reason, "resume"
     if open_notes:
         return f"{reason} A note is waiting for a revision.", "revise"
     return reason, "none" if settled else "revise"

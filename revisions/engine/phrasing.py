@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+QUOTE = '"'
+
 
 def counted(number: int, plural: str) -> str:
     return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
@@ -13,7 +15,8 @@ def clipped(text: str, most: int = 80) -> str:
 
 
 def quoted(text: str, most: int = 80) -> str:
-    return f"“{clipped(text, most)}”"
+    text = clipped(text, most)
+    return f"“{text[1:-1] if len(text) > 2 and text[0] == text[-1] == QUOTE else text}”"
 
 
 def listed(items: Iterable[str], most: int = 12, last: str = "and") -> str:

@@ -1,4 +1,4 @@
-"""Takes from a model's shorter sentence only what is a deletion.
+"""What may be deleted from a text without putting words in its author's mouth.
 
 Asked to shorten, a small model paraphrases, and "may take 15 years" becomes "took 15 years" with every number intact.
 """
@@ -6,6 +6,7 @@ Asked to shorten, a small model paraphrases, and "may take 15 years" becomes "to
 import regex
 from rapidfuzz.distance import Indel
 
+from revisions.engine import prose
 from revisions.engine.facts import facts_of
 
 _TOKEN = regex.compile(r"\s*(?:\w+(?:['’.,-]\w+)*|\S)")
@@ -29,6 +30,9 @@ _DETACHABLE = regex.compile(
     r"|.*§ ?(?:\w+ly|very|quite|rather|just|also|much|at all|in order|an? (?:\w+ ){1,2}of|, (?:\w+ ){0,3}\w+,)",
     regex.IGNORECASE,
 )
+_CAVEAT = regex.compile(r"\b(?:no|not|never|cannot|\w+n['’]t|however|but|although|unless|except|only|must)\b", regex.I)
+_LEANS_BACK = regex.compile(r"(?:It|They|This|That|He|She|However|Instead|But|Yet|So)\b(?! is worth| should be)")
+_SPACE = regex.compile(r"[ \t]*(?:\r?\n)?")
 
 
 def safe_shortening(sentence: str, suggestion: str) -> str:
@@ -46,6 +50,24 @@ def safe_shortening(sentence: str, suggestion: str) -> str:
             kept = trial if _keeps_the_claim(sentence, "".join(trial)) else kept
         i, j = block.a + block.size, block.b + block.size
     return "".join(kept)
+
+
+def droppable(text: str) -> dict[prose.Span, prose.Span]:
+    """The sentences that might go whole, each with the span to delete, which takes in the space beside it.
+
+    Never the first, one with a fact or a caveat, one that the next leans on, or one that is a paragraph or item alone.
+    """
+    spans, found = prose.sentence_spans(text), {}
+    for before, span, after in zip(spans, spans[1:], [*spans[2:], None], strict=False):
+        sentence = text[span.start : span.end]
+        follows = after if after and _SPACE.fullmatch(text, span.end, after.start) else None
+        if _CAVEAT.search(sentence) or any(facts_of(sentence)) or (follows and _LEANS_BACK.match(text, follows.start)):
+            continue
+        if _SPACE.fullmatch(text, before.end, span.start):
+            found[span] = prose.Span(before.end, span.end)
+        elif follows:
+            found[span] = prose.Span(span.start, follows.start)
+    return found
 
 
 def _stems(text: str) -> set[str]:

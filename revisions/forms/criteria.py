@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from revisions.engine.checks import KINDS, KeptKind
 from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import read_line, split_lines
+from revisions.engine.criteria_lines import looks_checkable, named_truly, read_line, split_lines
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid, Refusal, problems
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
@@ -83,11 +83,23 @@ class CriterionForm(forms.Form):
         if "kind" in data:
             fields["check"] = {name: data[name] for name in _FIELDS_OF[data["kind"]] if name in data}
         try:
-            self.criterion = Criterion.model_validate(fields)
+            self.criterion = named_truly(Criterion.model_validate(fields))
         except ValidationError as error:
             location, message = problems(error)[0]
             field = next((str(part) for part in reversed(location) if part in self.fields), None)
             self.add_error(field, f"{message}.")
+
+    @property
+    def looks_checkable(self) -> bool:
+        return self.criterion is not None and not self.criterion.check and looks_checkable(self.criterion.name)
+
+    def own_settings(self) -> dict[str, object]:
+        """What the person set here, beyond what the typed line says."""
+        if not (self.is_valid() and self.criterion):
+            return {}
+        typed = read_line(self.cleaned_data["line"])[0]
+        chosen = {name: getattr(self.criterion, name) for name in ("must", "weight", "description")}
+        return {name: value for name, value in chosen.items() if value != getattr(typed, name)}
 
     @property
     def removed(self) -> bool:
@@ -108,11 +120,17 @@ class CriteriaEditor:
         )
         self.typed: list[CriterionForm] = []
         self._unreadable: list[str] = []
+        self._refused = False
         try:
-            for line in split_lines(self.lines):
-                # A row outlives retyping elsewhere, with any changes made to it, for as long as its line stands.
-                rows = [row for row in posted if row["line"].value() == line]
-                self.typed += rows or [CriterionForm.showing(criterion, line) for criterion in read_line(line)]
+            lines = split_lines(self.lines)
+            gone = [row for row in posted if row["line"].value() and row["line"].value() not in lines]
+            for line in lines:
+                # A row keeps any changes made to it while its line stands, and its settings when that is reworded.
+                if rows := [row for row in posted if row["line"].value() == line]:
+                    self.typed += rows
+                else:
+                    settings = gone.pop().own_settings() if len(gone) == 1 else {}
+                    self.typed += [CriterionForm.showing(c.model_copy(update=settings), line) for c in read_line(line)]
         except Refusal as refusal:
             self._unreadable.append(f"{refusal}".rstrip(".") + ".")
 
@@ -126,11 +144,12 @@ class CriteriaEditor:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self._unreadable, *contradictions(self.criteria)[:5]]
+        return [] if self._refused else [*self._unreadable, *contradictions(self.criteria)[:5]]
 
     def rubric(self, **about: str) -> Rubric:
         faults = [f"{quoted(row['name'].value() or 'A criterion')}: {row.problem}" for row in self.rows if row.problem]
         if faults := [*self._unreadable, *faults]:
+            self._refused = True  # The form shows this fault at its top, so it isn't repeated here.
             raise Invalid(faults[0])
         if not self.criteria:
             raise Invalid("Give at least one criterion, such as “clear to a newcomer” or “under 120 words”.")

@@ -17,3 +17,4 @@ class DecisionForm(forms.Form):
 class HandEditForm(forms.Form):
     text = TextField()
     parent = forms.IntegerField(required=False)
+    expected_state = forms.IntegerField(required=False)

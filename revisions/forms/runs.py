@@ -13,6 +13,7 @@ _DEFAULTS = RunOptions()
 class RunForm(forms.Form):
     note = TextField(required=False, label="A note for the writer (optional)", placeholder="Open with the result.")
     from_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    expected_state = forms.IntegerField(required=False)
     rounds = forms.IntegerField(required=False, initial=_DEFAULTS.rounds, label="Rounds")
     max_calls = forms.IntegerField(required=False, initial=_DEFAULTS.max_calls, label="Calls")
     max_tokens = forms.IntegerField(required=False, initial=_DEFAULTS.max_tokens, label="Tokens")
@@ -25,6 +26,7 @@ class RunForm(forms.Form):
 
     def clean(self) -> None:
         given: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        given.pop("expected_state", None)
         try:
             self.options = RunOptions(attended=True, **given)
         except ValidationError as error:

@@ -92,6 +92,11 @@ class Call(Row):
     class Meta:
         ordering = ["created_at"]
 
+    @property
+    def stage(self) -> str:
+        round_, name = self.path.split("/")[:2]
+        return name if round_ == "0" else f"{name}, round {round_}" if round_.isdigit() else f"{name}, at the end"
+
 
 class Scratch(models.Model):
     """The text that a run is writing right now."""

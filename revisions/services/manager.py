@@ -44,6 +44,7 @@ def _advise(document: Document) -> None:
     manager.reason, manager.next_action = advise(
         manager.position,
         run=run,
+        error=latest.error if latest and run == "resumable" else "",
         critique=critique.value if critique else None,
         comparison=comparison.value if comparison else None,
         open_notes=run != "working" and document.notes.filter(status=Note.Status.OPEN).exists(),

@@ -6,13 +6,12 @@ from functools import cached_property
 from django.utils.safestring import SafeString
 
 from revisions.engine import prose
-from revisions.engine.comparison import Comparison, Difference
-from revisions.engine.critique import Critique, Finding, Result
+from revisions.engine.comparison import Comparison
 from revisions.engine.diff import Passage, passages
-from revisions.engine.fact_changes import FactChange
 from revisions.models import Decision, Document, Note, Run, Version
-from revisions.queries.documents import brief_of, version_of
-from revisions.queries.review import comparisons_of, critiques_of, former_baselines, rejected_versions
+from revisions.queries.documents import version_of
+from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
+from revisions.views.assessment import Assessment
 from revisions.views.markdown import rendered
 
 VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit"}
@@ -40,22 +39,6 @@ class LogLine:
     role: str
 
 
-@dataclass(frozen=True)
-class RubricRow:
-    new: Result
-    old: Result | None
-    difference: Difference | None
-    rule: str
-
-
-@dataclass(frozen=True)
-class FindingRow:
-    finding: Finding
-    criterion: str
-    old: bool = False
-    fixed: bool = False
-
-
 class Desk:
     def __init__(self, document: Document, run: Run | None, number: int | None, view: str) -> None:
         self.document, self.manager = document, document.manager
@@ -79,7 +62,8 @@ class Desk:
 
     @property
     def review_status(self) -> str:
-        return REVIEW_STATUSES[self.manager.review_status]
+        rolled_back = self.manager.review_status == "accepted" and self.manager.last_action == "rollback"
+        return "Rolled back" if rolled_back else REVIEW_STATUSES[self.manager.review_status]
 
     @property
     def next_action(self) -> str:
@@ -136,63 +120,27 @@ class Desk:
         return used.rubric.edition_id != used.pk
 
     @cached_property
-    def critique(self) -> Critique | None:
-        row = critiques_of(self.document, self.version.number if self.version else None).last()
-        return row.value if row else None
-
-    @cached_property
-    def _old_critique(self) -> Critique | None:
-        if not (self.against and self.critique):
-            return None
-        row = critiques_of(self.document, self.against.number).filter(edition__number=self.critique.edition).last()
-        return row.value if row else None
+    def assessment(self) -> Assessment | None:
+        return Assessment(self.document, self.version, self.against, self._comparison) if self.version else None
 
     @property
     def needs_assessing(self) -> bool:
-        critique = self.critique
-        stale = not critique or not critique.model or critique.edition != self.document.current.number
-        is_candidate = self.version is not None and self.version.number == self.manager.candidate
-        return stale or (is_candidate and not self.candidate_comparison)
-
-    @cached_property
-    def rows(self) -> list[RubricRow]:
-        if not self.critique:
-            return []
-        same_edition = self._comparison and self._comparison.edition == self.critique.edition
-        differences = {row.key: row for row in self._comparison.results} if self._comparison and same_edition else {}
-        rubric = self.document.editions.select_related("rubric").get(number=self.critique.edition).rubric.value
-        rules = {c.key: c.wording if c.check else c.description for c in rubric.criteria}
-        old = self._old_critique
-        return [
-            RubricRow(new, old.result(new.key) if old else None, differences.get(new.key), rules.get(new.key, ""))
-            for new in self.critique.results
-        ]
+        if not (self.version and self.assessment):
+            return False
+        judged = self.assessment.critique and self.assessment.critique.model and not self.assessment.outdated
+        return not judged or (self.version.number == self.manager.candidate and not self.candidate_comparison)
 
     @property
-    def guards(self) -> list[Difference]:
-        return [row for row in self._comparison.results if row.origin == "guard"] if self._comparison else []
+    def aside(self) -> LogLine | None:
+        """The log's line for the version being read, when the manager's advice is about another."""
+        number = self.version.number if self.version else None
+        if number == (self.manager.candidate or self.manager.baseline):
+            return None
+        return next((line for line in self.log if line.number == number), None)
 
-    @cached_property
-    def findings(self) -> list[FindingRow]:
-        found = [FindingRow(finding, row.new.criterion) for row in self.rows for finding in row.new.findings]
-        standing = {row.finding.quote for row in found}
-        return found + [
-            FindingRow(finding, row.new.criterion, old=True, fixed=row.new.status == "pass")
-            for row in self.rows
-            for finding in (row.old.findings if row.old else ())
-            if finding.verified and finding.quote not in standing
-        ]
-
-    @cached_property
-    def facts(self) -> list[FactChange]:
-        """Beside another version, all that differs; on a first draft, what came from none of the inputs."""
-        if not self.version or (self.version.by_person and not self.against):
-            return []
-        changes = brief_of(self.document, self.version.number).fact_changes(
-            self.against.text if self.against else "", self.version.text
-        )
-        shown = [change for change in changes if self.against or change.unsourced]
-        return sorted(shown, key=lambda change: ("changed", "dropped", "added").index(change.change))
+    @property
+    def changes(self) -> int:
+        return sum(not passage.same for passage in self.passages)
 
     @cached_property
     def passages(self) -> list[Passage]:

@@ -18,6 +18,13 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return _error(request, error.status, error.code, str(error)) if isinstance(error, Refusal) else None
 
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code != 405:
+            return response
+        refusal = _error(request, 405, "wrong_method", f"This address takes only {response['Allow']}.")
+        refusal["Allow"] = response["Allow"]
+        return refusal
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):

@@ -52,9 +52,12 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
 def _submit(request: Request, id: UUID, form: F, act: Callable[[Document, F], object]) -> HttpResponse:
     """Acts on a form. A refusal shows the document as it now stands, with what was typed."""
     document = document_for(request, id)
+    if request.method == "GET":  # A refusal leaves its address in the browser.
+        return redirect(document)
     try:
         if not form.is_valid():
             raise Invalid(first_error(form))
+        document.manager.position.expect(form.cleaned_data["expected_state"])
         act(document, form)
     except Refusal as refusal:
         return _desk(request, id, refusal, form)
@@ -74,11 +77,10 @@ def document(request: Request, id: UUID) -> HttpResponse:
     return _desk(request, id)
 
 
-@page("POST")
+@page("GET", "POST")
 def decide(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: DecisionForm) -> None:
         keep = form.cleaned_data.pop("keep")
-        document.manager.position.expect(form.cleaned_data["expected_state"])
         _warn_of_a_run(request, document)
         decision = review.decide(document, author=request.user, **form.cleaned_data)
         done = {"accept": "Accepted", "reject": "Rejected", "rollback": "Rolled back to"}[decision.action]
@@ -89,7 +91,7 @@ def decide(request: Request, id: UUID) -> HttpResponse:
     return _submit(request, id, DecisionForm(request.POST), act)
 
 
-@page("POST")
+@page("GET", "POST")
 def write(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: HandEditForm) -> None:
         _warn_of_a_run(request, document)
@@ -98,7 +100,7 @@ def write(request: Request, id: UUID) -> HttpResponse:
     return _submit(request, id, HandEditForm(request.POST), act)
 
 
-@page("POST")
+@page("GET", "POST")
 def start_run(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: RunForm) -> None:
         runs.start_run(document, author=request.user, options=form.options)

@@ -28,20 +28,39 @@ function rangesOf(quote, side) {
   return ranges;
 }
 
-const rangesFor = (button) => rangesOf(button.dataset.quote, button.dataset.side);
+const rangesFor = ({ dataset }) => rangesOf(dataset.quote, dataset.side);
 
 function markFindings() {
   CSS.highlights.set("finding", new Highlight(...[...document.querySelectorAll("[data-marked]")].flatMap(rangesFor)));
 }
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-quote]");
-  if (!button) return;
-  for (const other of document.querySelectorAll("[data-quote]")) other.ariaPressed = String(other === button);
-  const ranges = rangesFor(button);
+function choose(ranges) {
   CSS.highlights.set("chosen", Object.assign(new Highlight(...ranges), { priority: 1 }));
   const box = ranges[0]?.getBoundingClientRect();
   if (box && (box.top < 0 || box.bottom > innerHeight - 60)) scrollBy(0, box.top - innerHeight / 3);
+}
+
+let change = -1;
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-quote]");
+  const ranges = link ? rangesFor(link) : [];
+  if (ranges.length) {
+    event.preventDefault();
+    choose(ranges);
+  } else if (link) {
+    // This view doesn't have the passage; the link leads to one that does.
+    sessionStorage.quote = JSON.stringify(link.dataset);
+  }
+  if (event.target.closest("#next-change")) {
+    const changes = document.querySelectorAll(".text del, .text ins:not(.replaces)");
+    const range = new Range();
+    range.selectNodeContents(changes[++change % changes.length]);
+    choose([range]);
+  }
 });
+if (sessionStorage.quote) {
+  choose(rangesFor({ dataset: JSON.parse(sessionStorage.quote) }));
+  delete sessionStorage.quote;
+}
 document.addEventListener("htmx:afterSettle", markFindings);
 markFindings();

@@ -42,7 +42,7 @@ CASES = [
     ({"kind": "avoids", "terms": ["synergy", "can"]}, "Synergyx can't", "_Synergy_!"),
     ({"kind": "matches", "pattern": r"\d{4}", "max": 1}, "In 2024", "2024 or 2025"),
     ({"kind": "avoids", "terms": ["café"]}, "A cafe", "A cafe\u0301"),
-    ({"kind": "includes", "terms": ["cafe\u0301"]}, "A café", "A cafe"),
+    ({"kind": "includes", "terms": ["rose\u0301"]}, "A rosé", "A rose"),
     ({"kind": "matches", "pattern": "!", "max": 0}, "Calm.", "Loud!"),
     ({"kind": "starts_with", "text": "Dear team"}, "\n**Dear team**, hello", "dear team"),
     ({"kind": "ends_with", "text": "That's all."}, "Yes. That’s all.\n", "That's all. Bye"),

@@ -150,3 +150,13 @@ def test_checks_that_only_just_fit_are_no_contradiction():
 def test_ideally_softens_only_what_follows_it():
     criteria = read_lines("under 100 words, ideally under 80\nmax 9 bullets, ideally friendly").criteria
     assert [(c.must, c.check and c.check.max) for c in criteria] == [(True, 99), (False, 79), (True, 9), (False, None)]
+
+
+def test_a_list_on_one_line_is_split_when_it_holds_a_limit():
+    criteria = read_lines("clarity, no unnecessary hype, and under 120 words").criteria
+    assert [(c.name, c.must) for c in criteria] == [
+        ("clarity", False),
+        ("no unnecessary hype", False),
+        ("under 120 words", True),
+    ]
+    assert len(read_lines("warm, clear, and brief").criteria) == 1

@@ -33,6 +33,7 @@ def follow(page, name):
 
 
 def highlighted(page, name):
+    page.wait_for_load_state()
     return page.evaluate("name => [...CSS.highlights.get(name)].map(String)", name)
 
 
@@ -66,7 +67,9 @@ def test_the_main_job(page, install, server):
     expect(page.locator(".manager")).to_contain_text("Recommended: accept")
     expect(page.locator("del")).to_have_text("blazingly")
     expect(page.get_by_text("Fixed in v2")).to_be_visible()
-    press(page, "“blazingly”")
+    follow(page, "Read")
+    follow(page, "blazingly")
+    expect(page.locator("del")).to_be_visible()
     assert highlighted(page, "chosen") == ["blazingly"]
     follow(page, "Side by side")
     expect(page.locator("[data-quotable=new]")).to_have_text(SECOND)
@@ -74,6 +77,7 @@ def test_the_main_job(page, install, server):
     press(page, "Reject…")
     page.get_by_label("What is wrong with it?").fill("Say “our”, not “the”.")
     press(page, "Reject")
+    expect(page.locator(".position")).to_contain_text("Rejected")
     assert highlighted(page, "finding") == ["blazingly"]
     press(page, "Keep as a preference")
     press(page, "Revise…")

@@ -1,17 +1,15 @@
 """Shortens a text by deletion only. The model suggests; code keeps what can't have put words in the author's mouth."""
 
-import regex
-
 from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief
 from revisions.engine.edits import Edit, Revision, apply_edits
-from revisions.engine.facts import facts_of
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema, written_text
 from revisions.engine.revising import Search
-from revisions.engine.shortening import safe_shortening
+from revisions.engine.shortening import droppable, safe_shortening
 
 MOST_SENTENCES = 24
+MOST_CHOICES = 3
 SHORTEST_WORTH_ASKING = 8
 
 
@@ -31,13 +29,20 @@ async def trim(rt: Runtime, path: str, search: Search) -> Revision:
 
     # Whole sentences go only if trimming isn't enough, and then only as many as it takes.
     drops: list[Edit] = []
-    spare = [span for span in spans[1:] if not any(facts_of(text[span.start : span.end]))][-MOST_SENTENCES:]
-    if spare and brief.too_long(apply_edits(text, cuts)):
-        chosen, model = await _least_needed(rt, f"{path}/drop", brief, text, spare)
+    spare = dict(list(droppable(text).items())[-MOST_SENTENCES:])
+    for attempt in range(MOST_CHOICES):
+        if not spare or not brief.too_long(apply_edits(text, [*drops, *cuts])):
+            break
+        chosen, model = await _least_needed(rt, f"{path}/drop-{attempt}", brief, text, list(spare))
         for span in chosen:
-            if brief.too_long(apply_edits(text, [*drops, *cuts])) and (drop := _deletion(text, span, drops, keys)):
-                drops.append(drop)
+            start, end = spare.pop(span)
+            if brief.too_long(apply_edits(text, [*drops, *cuts])) and all(
+                d.end <= start or end <= d.start for d in drops
+            ):
+                drops.append(Edit(start=start, end=end, text="", findings=keys))
                 cuts = [cut for cut in cuts if cut.start != span.start]
+        if not chosen:
+            break
     needed = next((n for n in range(len(cuts)) if not brief.too_long(apply_edits(text, [*drops, *cuts[:n]]))), None)
     return Revision(edits=(*drops, *cuts[:needed]), model=model)
 
@@ -60,11 +65,3 @@ async def _least_needed(
     chosen = answer(reply).get("drop")
     numbers = dict.fromkeys(map(str, chosen)) if isinstance(chosen, list) else {}
     return [numbered[number] for number in numbers if number in numbered], reply.model
-
-
-def _deletion(text: str, span: prose.Span, earlier: list[Edit], keys: tuple[str, ...]) -> Edit | None:
-    """A sentence with the space before it. One that opens a paragraph or an item stays, or its marks would dangle."""
-    gap = regex.search(r"(?r)(?<=[^\s\d][.!?。！？][\"”’)*_]*)[ \t]*(?:\r?\n)?\Z", text[: span.start])
-    if not gap or any(gap.start() < edit.end and edit.start < span.end for edit in earlier):
-        return None
-    return Edit(start=gap.start(), end=span.end, text="", findings=keys)
