@@ -30,7 +30,12 @@ _DETACHABLE = regex.compile(
     r"|.*§ ?(?:\w+ly|very|quite|rather|just|also|much|at all|in order|an? (?:\w+ ){1,2}of|, (?:\w+ ){0,3}\w+,)",
     regex.IGNORECASE,
 )
-_CAVEAT = regex.compile(r"\b(?:no|not|never|cannot|\w+n['’]t|however|but|although|unless|except|only|must)\b", regex.I)
+# A small model's choice of what matters least is close to chance, so caveats and conclusions aren't on offer.
+_CAVEAT_OR_CONCLUSION = regex.compile(
+    r"\b(?:no|not|never|cannot|\w+n['’]t|however|but|although|unless|except|only|must|should|recommend|please"
+    r"|therefore|(?:show|indicate|suggest|find|conclude)s? that)\b",
+    regex.IGNORECASE,
+)
 _LEANS_BACK = regex.compile(r"(?:It|They|This|That|He|She|However|Instead|But|Yet|So)\b(?! is worth| should be)")
 _SPACE = regex.compile(r"[ \t]*(?:\r?\n)?")
 
@@ -55,13 +60,17 @@ def safe_shortening(sentence: str, suggestion: str) -> str:
 def droppable(text: str) -> dict[prose.Span, prose.Span]:
     """The sentences that might go whole, each with the span to delete, which takes in the space beside it.
 
-    Never the first, one with a fact or a caveat, one that the next leans on, or one that is a paragraph or item alone.
+    Never the first, one with a fact, a caveat or a conclusion, one that the next leans on, or one that stands alone.
     """
     spans, found = prose.sentence_spans(text), {}
     for before, span, after in zip(spans, spans[1:], [*spans[2:], None], strict=False):
         sentence = text[span.start : span.end]
         follows = after if after and _SPACE.fullmatch(text, span.end, after.start) else None
-        if _CAVEAT.search(sentence) or any(facts_of(sentence)) or (follows and _LEANS_BACK.match(text, follows.start)):
+        if (
+            _CAVEAT_OR_CONCLUSION.search(sentence)
+            or any(facts_of(sentence))
+            or (follows and _LEANS_BACK.match(text, follows.start))
+        ):
             continue
         if _SPACE.fullmatch(text, before.end, span.start):
             found[span] = prose.Span(before.end, span.end)

@@ -65,9 +65,10 @@ def _download(status: Status, folder: Path) -> Path:
 def _load(weights: Path) -> Any:
     if not any(weights.glob("*.safetensors")):
         raise CannotStart("That model has no .safetensors files. For a GGUF model, use Ollama or llama.cpp.")
-    # Q8K is as exact as Q8_0, and on an AVX2 processor it read three times and wrote twice as fast.
+    # Q8K has 8 bits like Q8_0, and on an AVX2 processor it read about three times as fast.
     which = mistralrs.Which.Plain(model_id=str(weights))
-    return mistralrs.Runner(which=which, in_situ_quant="Q8K", max_seqs=1, prefix_cache_n=4)  # type: ignore[arg-type]
+    seed = secrets.randbits(32)  # The default is fixed, so every start would write the same first draft.
+    return mistralrs.Runner(which=which, in_situ_quant="Q8K", max_seqs=1, prefix_cache_n=4, seed=seed)  # type: ignore[arg-type]
 
 
 def _generate(runner: Any, body: dict[str, Any]) -> Iterator[Any]:

@@ -91,7 +91,7 @@ def test_shortening_only_ever_leaves_words_out(sentence, suggestion, result):
 
 
 def test_only_sentences_that_nothing_depends_on_may_be_dropped():
-    text = "Trees cool. Parks are nice. Shade helps. It lasts 3 hours. Rain won't."
+    text = "Trees cool. Parks are nice. Shade helps. It lasts 3 hours. Rain won't. Cities should act."
     text += "\n\nWe are glad. Go on.\n\n- Alone."
     assert [text[start:end] for start, end in droppable(text).values()] == [
         " Parks are nice.",
