@@ -32,7 +32,7 @@ class Note(Value):
     def criterion(self) -> Criterion:
         # The critic and the judge read this too, so it doesn't say which version was meant.
         lead_in = "Avoids what the author objected to" if self.rejected else "Follows the author's instruction"
-        name = f"{'Objection' if self.rejected else 'Note'}: {clipped(self.text, 60)}"
+        name = f"{'Objection' if self.rejected else 'Note'}: {clipped(self.text, 60).rstrip('.')}"
         return Criterion(key=f"note:{self.number}", name=name, description=f"{lead_in}: {self.text}")
 
 

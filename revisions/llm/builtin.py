@@ -26,6 +26,10 @@ NOT_INSTALLED = (
     "Windows: run `pip install '.[local]'` in the project's folder. Or connect a server instead."
 )
 
+# On a CPU, mistralrs never empties its prefix cache, and SmolLM2 grows by over 100 MB a call. Doing without the cache
+# would mean reading every shared prefix again, so the process is replaced between calls instead.
+MOST_GROWTH_BYTES = 2 * 1024**3
+
 # Each child's standard input stays open here, and closes when this process ends in any way. The child then exits.
 _children: list[subprocess.Popen[bytes]] = []
 
@@ -33,7 +37,6 @@ _children: list[subprocess.Popen[bytes]] = []
 class Speed(BaseModel):
     read: float
     written: float
-    memory_bytes: int
 
 
 class Status(BaseModel):
@@ -47,6 +50,7 @@ class Status(BaseModel):
     key: str = ""
     context_tokens: int | None = None
     speed: Speed | None = None
+    loaded_bytes: int = 0
 
     @property
     def busy(self) -> bool:
@@ -90,7 +94,7 @@ def start(folder: Path, model: str) -> None:
         raise ModelFault("builtin_unavailable", NOT_INSTALLED)
     with FileLock(folder / "builtin.start.lock"):
         found = status(folder)
-        if found.model == model and (found.busy or found.phase == "ready"):
+        if found.model == model and (found.busy or (found.phase == "ready" and not _has_outgrown(found))):
             return
         stop(folder)
         Status(model=model, phase="starting", speed=found.speed if found.model == model else None).write(folder)
@@ -102,12 +106,22 @@ def start(folder: Path, model: str) -> None:
             time.sleep(0.05)
 
 
+def _has_outgrown(found: Status) -> bool:
+    try:
+        return psutil.Process(found.pid).memory_info().rss > found.loaded_bytes + MOST_GROWTH_BYTES
+    except psutil.NoSuchProcess:
+        return True
+
+
 def stop(folder: Path) -> None:
     if _is_alive(folder) and (pid := status(folder).pid):
         with suppress(psutil.NoSuchProcess):
             psutil.Process(pid).kill()
         with life_lock(folder).acquire(timeout=30):
             pass
+        for child in _children:
+            if child.pid == pid:
+                child.wait()
     _children[:] = [child for child in _children if child.poll() is None]
 
 

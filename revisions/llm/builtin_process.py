@@ -67,8 +67,7 @@ def _load(weights: Path) -> Any:
         raise CannotStart("That model has no .safetensors files. For a GGUF model, use Ollama or llama.cpp.")
     # Q8K has 8 bits like Q8_0, and on an AVX2 processor it read about three times as fast.
     which = mistralrs.Which.Plain(model_id=str(weights))
-    seed = secrets.randbits(32)  # The default is fixed, so every start would write the same first draft.
-    return mistralrs.Runner(which=which, in_situ_quant="Q8K", max_seqs=1, prefix_cache_n=4, seed=seed)  # type: ignore[arg-type]
+    return mistralrs.Runner(which=which, in_situ_quant="Q8K", max_seqs=1)  # type: ignore[arg-type]
 
 
 def _generate(runner: Any, body: dict[str, Any]) -> Iterator[Any]:
@@ -95,7 +94,6 @@ def _measure(runner: Any) -> Speed:
     return Speed(
         read=final.usage.prompt_tokens / (first - started),
         written=(final.usage.completion_tokens - 1) / max(last - first, 1e-3),
-        memory_bytes=psutil.Process().memory_info().rss,
     )
 
 
@@ -158,8 +156,10 @@ def main(folder: Path) -> None:
                 report(speed=_measure(runner))
         except Exception as error:
             plain = isinstance(error, CannotStart)
-            report(phase="failed", error=str(error) if plain else f"{status.model} couldn't be started: {error}")
+            cause = str(error).partition("\n")[0]  # A Rust backtrace may follow; the log has it.
+            report(phase="failed", error=cause if plain else f"{status.model} couldn't be started: {cause}")
             raise
+        report(loaded_bytes=psutil.Process().memory_info().rss)
         key = secrets.token_urlsafe()
         server = _server(runner, key)
         report(phase="ready", port=server.server_port, key=key, context_tokens=runner.max_sequence_length())

@@ -1,6 +1,8 @@
+import asyncio
 import json
 
 import huggingface_hub
+import psutil
 import pytest
 
 from revisions.llm import builtin
@@ -53,3 +55,18 @@ def test_a_folder_without_weights_fails_the_run_in_plain_words(install, tmp_path
     (tmp_path / "r.json").write_text(json.dumps(RUBRIC))
     done = install(WORKBENCH_MODEL=f"builtin:{tmp_path}").run("run", "--task", "Write", "--rubric", "r.json")
     assert (done.returncode, "no .safetensors files" in done.stderr) == (3, True)
+
+
+def test_the_process_is_shared_until_it_has_outgrown_its_memory(weights, tmp_path, monkeypatch):
+    def pid():
+        asyncio.run(builtin.endpoint(tmp_path, weights, deadline=60))
+        return builtin.status(tmp_path).pid
+
+    builtin.Status(model=weights, speed=builtin.Speed(read=1, written=1)).write(tmp_path)
+    try:
+        first = pid()
+        assert pid() == first
+        monkeypatch.setattr(builtin, "MOST_GROWTH_BYTES", -(1024**3))
+        assert (pid() != first, psutil.pid_exists(first)) == (True, False)
+    finally:
+        builtin.stop(tmp_path)
