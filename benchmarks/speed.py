@@ -22,7 +22,7 @@ def draft_and_one_round(api, model, judged):
     model.texts = ["It is blazingly fast.", "It is fast."]
     body = {"task": "Write.", "criteria": [f"point {n}" for n in range(judged)], "run": {"rounds": 1}}
     started = time.monotonic()
-    document = finished(api, api.post("/documents", json=body).json())
+    document = finished(api, api.post("/documents", json=body).json(), pause=0.02)
     assert document["manager"]["candidate"] == 2, document
     return time.monotonic() - started, document["run"]["usage"]["calls"]
 

@@ -1,7 +1,7 @@
 from celery import shared_task
 
-from revisions.runtime import leases
 from revisions.runtime.advance import advance as advance_run
+from revisions.runtime.sweep import sweep as sweep_runs
 
 
 @shared_task(name="revisions.advance")
@@ -11,4 +11,4 @@ def advance(run_id: str) -> None:
 
 @shared_task(name="revisions.sweep")
 def sweep() -> None:
-    leases.sweep()
+    sweep_runs()

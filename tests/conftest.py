@@ -1,17 +1,57 @@
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
+from django.db import connection
+from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 
 from revisions.llm import retry
 from revisions.models import Connection, Membership, Run, User
 from revisions.runtime import calls
 from revisions.runtime.advance import advance
-from revisions.services.accounts import create_owner, create_token
+from revisions.services.accounts import command_line_account, create_owner
+from revisions.services.tokens import create_token
 from tests.scripted import ScriptedModel
+from tests.servers import Postgres
 from tests.support import PASSWORD, Installation
 from workbench import celery  # noqa: F401  Runs are queued on its in-memory transport, which nothing reads here.
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+ON_POSTGRESQL = connection.vendor == "postgresql"
+
+# The product has no use for Django's permissions, which would otherwise be made again after every test.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+post_migrate.disconnect(create_contenttypes)
+
+
+def pytest_collection_modifyitems(items):
+    """The second pass leaves out what would only repeat: tests with no database, or with one of their own."""
+    if ON_POSTGRESQL:
+        items[:] = [
+            item
+            for item in items
+            if {"django_db_setup", "install"} & set(item.fixturenames) and not item.get_closest_marker("once")
+        ]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if ON_POSTGRESQL:
+        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """It goes with its folder. PostgreSQL wouldn't drop it while the runtime's threads are connected."""
+    return True
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +94,8 @@ def pages(client, owner):
 
 class Api:
     def __init__(self, client, username):
-        self.client, self.headers = client, {"Authorization": f"Bearer {create_token(username=username)}"}
+        token = create_token(command_line_account(username), name="tests")
+        self.client, self.headers = client, {"Authorization": f"Bearer {token}"}
 
     def send(self, method, path, body=None, expect=None):
         call = getattr(self.client, method)
@@ -132,11 +173,13 @@ def outsider(client, owner):
 
 
 @pytest.fixture
-def install(tmp_path):
+def install(tmp_path, request):
     made = []
 
-    def make(*args, **kwargs):
-        made.append(Installation(tmp_path, *args, **kwargs))
+    def make(*args, folder=tmp_path, **kwargs):
+        if ON_POSTGRESQL:
+            kwargs = {"DATABASE_URL": request.getfixturevalue("postgres").new_database(), **kwargs}
+        made.append(Installation(folder, *args, **kwargs))
         return made[-1]
 
     yield make

@@ -80,9 +80,14 @@ class ScriptedModel:
         self.listing = Answer(200, {"data": [{"id": "small"}, {"id": "large"}]})
         self.delay = self.active = self.most_active = 0
         self._lock = threading.Lock()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self._port = 0
+        self.start()
+
+    def start(self):
+        """After `close`, on the same port."""
+        self._server = _Server(("127.0.0.1", self._port), _Handler)
+        self._server.model, self._port = self, self._server.server_port
+        self.url = f"http://127.0.0.1:{self._port}/v1"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):

@@ -26,11 +26,11 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
 
 
-def wait_for(condition, seconds=30):
+def wait_for(condition, seconds=30, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "Gave up waiting"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 
@@ -49,7 +49,8 @@ class Installation:
     """The real command, in processes of its own, on its own data folder."""
 
     def __init__(self, folder, model=None, command=COMMAND, **variables):
-        self.folder, self.command, self.processes = Path(folder), command, []
+        self.folder, self.command, self.processes, self.tokens = Path(folder), command, [], {}
+        self.folder.mkdir(exist_ok=True)
         self.env = {
             k: v for k, v in os.environ.items() if not re.match("WORKBENCH_|OPENAI_|DJANGO_|DATABASE_|REDIS_", k)
         }
@@ -62,24 +63,46 @@ class Installation:
         return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=timeout)
 
     def spawn(self, *args):
-        self.log = self.folder / f"process-{len(self.processes)}.log"
-        with self.log.open("w") as log:
+        path = self.folder / f"process-{len(self.processes)}.log"
+        with path.open("w") as log:
             process = subprocess.Popen([*self.command, *args], env=self.env, cwd=self.folder, stdout=log, stderr=log)
+        process.log = path
         self.processes.append(process)
         return process
 
-    def serve(self):
-        self.server = self.spawn("serve", "--port", "0")
-        wait_for(lambda: "is at" in self.log.read_text() or self.server.poll() is not None, 60)
-        assert self.server.poll() is None, self.log.read_text()
-        self.url = re.search(r"http://\S+", self.log.read_text())[0]
+    def serve(self, *args):
+        self.server = self.spawn(*(args or ("serve", "--port", "0")))
+        log = self.server.log
+        wait_for(lambda: "is at" in log.read_text() or self.server.poll() is not None, 60)
+        assert self.server.poll() is None, log.read_text()
+        self.url = re.search(r"is at (http://\S+)", log.read_text())[1]
         httpx2.get(f"{self.url}/healthz", timeout=60).raise_for_status()
-        self.setup_link = next(iter(re.findall(r"http://\S+/setup/\S+", self.log.read_text())), None)
+        self.setup_link = next(iter(re.findall(r"https?://\S+/setup/\S+", log.read_text())), None)
         return self
 
-    def api(self):
-        headers = {"Authorization": f"Bearer {self.run('token', 'owner').stdout.strip()}"}
-        return httpx2.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=30)
+    def worker(self):
+        """Returns once it has reported to the database."""
+        heartbeat = self.folder / f"alive-{len(self.processes)}"
+        worker = self.spawn("worker", "--heartbeat", heartbeat)
+        wait_for(lambda: heartbeat.exists() or worker.poll() is not None, 60)
+        assert worker.poll() is None, worker.log.read_text()
+        return worker
+
+    def api(self, username="owner"):
+        if username not in self.tokens:
+            self.tokens[username] = self.run("token", username).stdout.strip()
+        headers = {"Authorization": f"Bearer {self.tokens[username]}"}
+        return httpx2.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60)
+
+    def signed_in(self, **options):
+        """Creates the owner, and returns a client with their cookies."""
+        pages = httpx2.Client(base_url=self.setup_link.partition("/setup/")[0], timeout=60, **options)
+        assert submit(pages, self.setup_link, username="owner", password=PASSWORD).is_redirect
+        return pages
+
+    @property
+    def logs(self):
+        return "".join(process.log.read_text() for process in self.processes)
 
     def create_owner(self, page):
         page.goto(self.setup_link)
@@ -93,9 +116,17 @@ class Installation:
             process.wait()
 
 
-def finished(api, document, seconds=60):
+def submit(pages, url, **fields):
+    """Opens a page and posts its form, as a browser does."""
+    form = pages.get(url)
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', form.text)[1]
+    origin = f"{form.url.scheme}://{form.url.netloc.decode()}"
+    return pages.post(url, data={**fields, "csrfmiddlewaretoken": token}, headers={"Origin": origin})
+
+
+def finished(api, document, seconds=60, pause=0.1):
     def look():
         now = api.get(f"/documents/{document['id']}").json()
         return now if now["run"]["status"] not in ("queued", "running") else None
 
-    return wait_for(look, seconds)
+    return wait_for(look, seconds, pause)

@@ -24,7 +24,11 @@ def test_html_stays_text_on_every_page(pages, api, model):
     doc.decide("reject", 2, reason=HOSTILE)
     urls = ["/", "/rubrics/", f"/rubrics/{rubric['id']}/", "/preferences/", "/documents/new/", f"{doc.url}edit/"]
     urls += [f"{doc.url}?v=2&view={view}" for view in ("changes", "sides", "read", "edit")]
-    for url in [*urls, f"/runs/{doc.run['id']}/", f"/calls/{Call.objects.first().pk}/"]:
+    for url in [
+        *urls,
+        f"/runs/{doc.run['id']}/",
+        f"/runs/{Call.objects.first().run_id}/calls/{Call.objects.first().pk}/",
+    ]:
         response = pages.get(url)
         assert "&lt;script&gt;" in response.text, url
         assert not any(mark in response.text for mark in ("<script>", "<img src=x", 'src="http', 'href="javascript')), (

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from itertools import count
 
 import pytest
@@ -12,6 +13,7 @@ from revisions.models import Call, Connection, Critique, Run, Step
 from revisions.runtime import leases
 from revisions.runtime.advance import advance
 from revisions.runtime.steps import StoredRuntime
+from revisions.runtime.sweep import sweep
 from revisions.services.runs import cancel_run
 from tests.conftest import Doc
 from tests.scripted import Stream, chunk, error, says
@@ -34,8 +36,8 @@ def advance_in_thread(run_id):
 
 
 def lapse():
-    Run.objects.update(due_at=timezone.now())
-    leases.sweep()
+    Run.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    sweep()
 
 
 def test_a_run_interrupted_after_any_step_ends_the_same_and_repeats_no_finished_call(api, model, monkeypatch):
@@ -88,7 +90,9 @@ def test_cancelling_stops_a_call_in_mid_stream_and_resuming_keeps_what_was_done(
 
 
 def test_a_reply_that_arrives_after_cancelling_writes_no_version(api, model):
-    model.texts = [Stream([lambda: (cancel_run(Run.objects.get()), connection.close()), *says("Late.").events])]
+    model.texts = [
+        Stream([lambda: (cancel_run(Run.objects.get(), author=None), connection.close()), *says("Late.").events])
+    ]
     doc = queued(api).work()
     assert (doc.run["status"], doc.versions) == ("cancelled", [])
 
@@ -162,7 +166,7 @@ def test_the_sweep_leaves_a_live_lease_alone_and_fails_a_run_after_three_takeove
     doc = queued(api)
     for _ in range(4):
         assert leases.claim(doc.run["id"])
-        leases.sweep()
+        sweep()
         assert doc.run["status"] == "running"
         lapse()
     assert (doc.run["status"], doc.run["stop_reason"]) == ("failed", "worker_lost")

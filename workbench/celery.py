@@ -1,23 +1,26 @@
 """The Celery app, and the two ways to run its worker."""
 
-import logging
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from celery import Celery, signals
-from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workbench.settings")
+os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run them.
 django.setup()
 
 from revisions import tasks  # noqa: E402
-from revisions.runtime import leases  # noqa: E402
+from revisions.runtime import sweep  # noqa: E402
 from revisions.runtime.advance import hand_back_runs  # noqa: E402
+from revisions.runtime.database import survive  # noqa: E402
+from revisions.runtime.leases import renewal_seconds  # noqa: E402
 
-log = logging.getLogger(__name__)
+TIDY_SECONDS = 600
 
 app = Celery("workbench")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -25,23 +28,32 @@ app.set_default()
 
 
 @contextmanager
-def _sweeping() -> Iterator[None]:
+def _sweeping(heartbeat: Path | None = None) -> Iterator[None]:
     """Every worker sweeps for itself. A sweep sent through the broker would be lost along with the runs' messages."""
     stopped = threading.Event()
 
     def keep_sweeping() -> None:
-        while not stopped.wait(leases.SWEEP_SECONDS):
-            try:
-                tasks.sweep()
-            except Exception:
-                log.exception("The sweep failed; trying again.")
-                connection.close()
+        tidied, was_in_touch = time.monotonic(), True
+        while not stopped.is_set():
+            in_touch = survive(sweep.report_alive, "Reporting to the database")
+            if in_touch and heartbeat:
+                heartbeat.touch()
+            # After an outage, other workers get one turn to renew their leases before those are taken.
+            if in_touch and was_in_touch:
+                survive(tasks.sweep, "The sweep")
+            if time.monotonic() - tidied > TIDY_SECONDS and survive(sweep.tidy, "Tidying"):
+                tidied = time.monotonic()
+            was_in_touch = in_touch
+            stopped.wait(renewal_seconds())
+        survive(sweep.report_gone, "Reporting to the database")
 
-    threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()
+    sweeper = threading.Thread(target=keep_sweeping, name="sweep", daemon=True)
+    sweeper.start()
     try:
         yield
     finally:
         stopped.set()
+        sweeper.join(3)
 
 
 @contextmanager
@@ -55,7 +67,9 @@ def embedded_worker() -> Iterator[None]:
             hand_back_runs()
 
 
-def run_worker() -> None:
+def run_worker(heartbeat: Path | None) -> None:
     signals.worker_shutting_down.connect(lambda **_: hand_back_runs(), weak=False)
-    with _sweeping():
-        app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--loglevel=WARNING"])
+    # With a receiver here, Celery leaves the logs as the settings have them.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    with _sweeping(heartbeat):
+        app.worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -14,6 +14,7 @@ from revisions.formats.rubric_file import read_rubric
 from revisions.formats.text_file import read_text
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+FILE_OR_DASH = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 rubric_option = click.option("--rubric", required=True, type=FILE, help="A rubric file, YAML or JSON.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -44,20 +45,50 @@ def serve(host: str, port: int) -> None:
 
 
 @main.command()
-def worker() -> None:
+@click.option("--heartbeat", type=FILE, help="A file to touch while the worker is healthy, for a health check.")
+def worker(heartbeat: Path | None) -> None:
     """Run a Celery worker for REDIS_URL."""
     from workbench import installation
 
-    installation.work()
+    installation.work(heartbeat)
 
 
 @main.command()
 @click.argument("username")
-def token(username: str) -> None:
+@click.option("--name", default="Made with the command", help="What the API tokens page calls it.")
+def token(username: str, name: str) -> None:
     """Print a new API token, creating the account if need be."""
     from workbench import installation
 
-    click.echo(installation.token(username))
+    click.echo(installation.token(username, name))
+
+
+@main.command()
+@click.argument("username")
+def reset_password(username: str) -> None:
+    """Print a one-time link with which a person chooses a new password."""
+    from workbench import installation
+
+    click.echo(installation.reset_link(username))
+
+
+@main.command()
+@click.argument("file", type=FILE_OR_DASH)
+def backup(file: Path) -> None:
+    """Write the whole installation to FILE, or with - to standard output. It may be running."""
+    from workbench import installation
+
+    installation.back_up(file)
+
+
+@main.command()
+@click.argument("file", type=FILE_OR_DASH)
+@click.option("--replace", is_flag=True, help="Replace what is there, after backing it up into the data folder.")
+def restore(file: Path, replace: bool) -> None:
+    """Load a backup into an empty installation, on SQLite or PostgreSQL, and check it row by row."""
+    from workbench import installation
+
+    installation.restore(file, replace=replace)
 
 
 @main.command()

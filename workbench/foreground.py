@@ -1,12 +1,13 @@
 """`workbench run`: one run, stored like any other, advanced by this process alone."""
 
 import json
+import logging
 import threading
 import time
 
 import click
 
-from workbench.installation import migrate
+from workbench.installation import prepare
 
 # isort: split
 from revisions.api.schemas import document_out
@@ -15,7 +16,7 @@ from revisions.models import Document, Run
 from revisions.queries.documents import documents_of, version_of
 from revisions.queries.review import critiques_of
 from revisions.queries.runs import latest_run, stages, stop_in_words
-from revisions.runtime.advance import advance
+from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
 from revisions.services.runs import RunOptions, cancel_run
@@ -26,7 +27,8 @@ MET, NOT_MET, FAILED = 0, 1, 3
 def run_here(
     task: str, rubric: Rubric, *, rounds: int, username: str | None, as_json: bool, draft: str = "", material: str = ""
 ) -> int:
-    migrate()
+    prepare(warn=False)
+    logging.getLogger("revisions").setLevel(logging.WARNING)
     workspace, author = command_line_workspace(username=username)
     document = create_document(
         workspace=workspace,
@@ -55,7 +57,7 @@ def run_here(
 
 def _watch(document: Document) -> Run:
     run, told = document.runs.get(), 0
-    worker = threading.Thread(target=advance, args=[run.pk])
+    worker = threading.Thread(target=advance, args=[run.pk], kwargs={"foreground": True})
     worker.start()
     working = True
     while working:
@@ -69,5 +71,6 @@ def _watch(document: Document) -> Run:
                 told += 1
                 click.echo(f"{f'round {stage.round}: ' if stage.round else ''}{stage.name} {stage.status}", err=True)
         except KeyboardInterrupt:
-            cancel_run(run)
+            cancel_run(run, author=run.author)
+    hand_back_runs()
     return run

@@ -1,51 +1,84 @@
-"""Prepares the database, and starts the web server or a worker."""
+"""What the commands do once Django is loaded."""
 
+import os
+import shutil
 import signal
 import socket
 import sys
-from contextlib import nullcontext
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO
 
 import click
 import uvicorn
 from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError
+from django.core import checks
+from django.db import connection
 from django.urls import reverse
-from filelock import FileLock
+from django.utils import timezone
 
 from workbench import celery
 
 # isort: split
-from revisions.engine.refusals import Invalid
+from revisions.engine.refusals import Invalid, NotFound
 from revisions.models import User
-from revisions.queries.accounts import setup_token
-from revisions.services.accounts import create_token
+from revisions.queries.accounts import memberships_of, reset_path, setup_token
+from revisions.queries.connections import unreadable_keys
+from revisions.services.accounts import command_line_account
+from revisions.services.tokens import create_token
+from workbench import backup, schema
 
 
-def migrate() -> None:
-    try:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    except OperationalError as error:
-        raise Invalid(f"The database can't be opened: {error}") from None
+def check_configuration(*, warn: bool = True) -> None:
+    messages = checks.run_checks(tags=["workbench"])
+    if errors := [f"{message.msg} {message.hint}" for message in messages if message.is_serious()]:
+        raise Invalid("\n".join(errors))
+    for message in messages if warn else ():
+        click.echo(f"Warning: {message.msg} {message.hint}", err=True)
+
+
+def prepare(*, warn: bool = True) -> None:
+    check_configuration(warn=warn)
+    schema.migrate()
+    if warn:
+        _warn_of_unreadable_keys()
+
+
+def _warn_of_unreadable_keys() -> None:
+    if names := ", ".join(unreadable_keys()):
+        remedy = "Set WORKBENCH_SECRET_KEY to the one that it was stored with, or enter it again on the Models page."
+        click.echo(f"Warning: the API key for {names} can't be read with this secret key. {remedy}", err=True)
 
 
 def serve(host: str, port: int) -> None:
-    migrate()
+    prepare()
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
     except OSError as error:
         raise Invalid(f"Can't listen on {host}:{port}: {error.strerror}. Choose another with --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{listener.getsockname()[1]}"
-    # An open event stream never ends by itself, so without a timeout Ctrl-C would wait for ever.
-    config = uvicorn.Config("workbench.asgi:application", lifespan="off", log_config=None, timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        "workbench.asgi:application",
+        lifespan="off",
+        log_config=None,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        # An open event stream outlasts anyone's patience, so Ctrl-C mustn't wait for it.
+        timeout_graceful_shutdown=2,
+    )
     config.load()
     secret = setup_token()
-    click.echo(f"Revision Workbench is at {address} and keeps its data in {settings.DATA_DIR}")
+    where = "PostgreSQL" if connection.vendor == "postgresql" else settings.DATA_DIR
+    connection.close()
+    click.echo(f"Revision Workbench is at {address} and keeps its data in {where}")
     if secret:
-        click.echo(f"Create your account with this one-time link:\n\n    {address}{reverse('setup', args=[secret])}\n")
+        link = f"{settings.PUBLIC_URL or address}{reverse('setup', args=[secret])}"
+        click.echo(f"Create your account with this one-time link:\n\n    {link}\n")
     # uvicorn raises the signal again when it has stopped; exiting this way lets the worker hand its runs back.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
@@ -53,16 +86,79 @@ def serve(host: str, port: int) -> None:
         uvicorn.Server(config).run([listener])
 
 
-def work() -> None:
+def work(heartbeat: Path | None) -> None:
+    check_configuration(warn=False)
     if not settings.REDIS_URL:
         raise Invalid("A separate worker needs REDIS_URL. Without it, `workbench serve` runs its own.")
-    celery.run_worker()
+    prepare()
+    connection.close()
+    celery.run_worker(heartbeat)
 
 
-def token(username: str) -> str:
-    migrate()
-    if not User.objects.filter(username=username).exists() and (
-        owner := User.objects.filter(is_superuser=True).first()
-    ):
+def token(username: str, name: str) -> str:
+    prepare(warn=False)
+    is_new = not User.objects.filter(username__iexact=username).exists()
+    if is_new and (owner := User.objects.filter(is_superuser=True).first()):
         click.echo(f"“{username}” is a new account with a workspace of its own. The owner is “{owner}”.", err=True)
-    return create_token(username=username)
+    member = command_line_account(username)
+    if memberships_of(member.user).count() > 1:
+        click.echo(f"The token is for “{member.workspace.name}”. The API tokens page makes them for others.", err=True)
+    return create_token(member, name=name)
+
+
+def reset_link(username: str) -> str:
+    prepare(warn=False)
+    if setup_token():
+        raise Invalid("Nobody has a password yet. Use the set-up link that `workbench serve` prints.")
+    if not (user := User.objects.filter(username__iexact=username, is_active=True).first()):
+        raise NotFound(f"There is no account called “{username}”, or it is switched off.")
+    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset_path(user)}"
+
+
+def back_up(file: Path) -> None:
+    check_configuration(warn=False)
+    with nullcontext(sys.stdout.buffer) if str(file) == "-" else _new_file(file) as out:
+        rows = backup.back_up(out)
+    click.echo(f"Backed up {rows:,} rows. The secret key isn't among them; keep it too.", err=True)
+
+
+def restore(file: Path, *, replace: bool) -> None:
+    check_configuration(warn=False)
+    former = settings.DATA_DIR / f"replaced-{timezone.now():%Y-%m-%d-%H%M%S}.backup"
+    with _on_disk(file) as source, _new_file(former) if replace else nullcontext() as replacing:
+        rows = backup.restore(source, replacing=replacing)
+    click.echo(f"Restored {rows:,} rows, and checked each against the backup.", err=True)
+    if former.exists():
+        click.echo(f"What was there before is in {former}", err=True)
+    _warn_of_unreadable_keys()
+
+
+@contextmanager
+def _on_disk(file: Path) -> Iterator[Path]:
+    """A backup is read twice, which standard input can't be."""
+    if str(file) != "-":
+        yield file
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with (copy := Path(folder) / "The input").open("wb") as out:
+            shutil.copyfileobj(sys.stdin.buffer, out)
+        yield copy
+
+
+@contextmanager
+def _new_file(file: Path) -> Iterator[IO[bytes]]:
+    """Private, and under its name only once it is whole."""
+    if file.exists():
+        raise Invalid(f"{file} exists already. Choose another name.")
+    partial = file.with_name(f"{file.name}.partial")
+    try:
+        partial.touch(0o600)
+        with partial.open("wb") as out:
+            yield out
+            os.fsync(out.fileno())
+        if partial.stat().st_size:
+            partial.replace(file)
+    except OSError as error:
+        raise Invalid(f"Can't write {file}: {error.strerror}.") from None
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,29 +1,18 @@
 """The one settings file. Everything that differs between installations comes from the environment."""
 
-import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
+from workbench import variables
 from workbench.secret import stored_secret_key
 
-
-def _variable(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
-def _whole_number(name: str) -> int | None:
-    if (value := _variable(name)) and not (value.isdecimal() and int(value) > 0):
-        raise SystemExit(f"{name} should be a positive whole number, not “{value}”.")
-    return int(value) if value else None
-
-
-DATA_DIR = (
-    Path(_variable("WORKBENCH_DATA_DIR") or platformdirs.user_data_dir("revision-workbench")).expanduser().resolve()
-)
+_DATA_DIR = variables.text("WORKBENCH_DATA_DIR") or platformdirs.user_data_dir("revision-workbench")
+DATA_DIR = Path(_DATA_DIR).expanduser().resolve()
 DATA_DIR.mkdir(0o700, parents=True, exist_ok=True)
 
 # A wheel carries templates/ and static/ inside this package; a clone has them beside it.
@@ -31,38 +20,70 @@ _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = _variable("WORKBENCH_SECRET_KEY") or stored_secret_key(DATA_DIR)
-ALLOWED_HOSTS = (_variable("WORKBENCH_ALLOWED_HOSTS") or "localhost,127.0.0.1,[::1]").replace(",", " ").split()
+SECRET_KEY = variables.text("WORKBENCH_SECRET_KEY") or stored_secret_key(DATA_DIR)
+METRICS_TOKEN = variables.text("WORKBENCH_METRICS_TOKEN")
+
+PUBLIC_URL = variables.address("WORKBENCH_URL", ("http", "https"), "https://workbench.example.org").rstrip("/").lower()
+ALLOWED_HOSTS = variables.names("WORKBENCH_ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
+if _host := urlsplit(PUBLIC_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+TRUSTED_PROXIES = variables.names("WORKBENCH_TRUSTED_PROXIES") or ["127.0.0.1", "::1"]
+if PUBLIC_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 MODEL_CONNECTION: dict[str, Any] = {
-    "model": _variable("WORKBENCH_MODEL"),
-    "base_url": _variable("OPENAI_BASE_URL"),
-    "api_key": _variable("OPENAI_API_KEY"),
-    "concurrency": _whole_number("WORKBENCH_MODEL_CONCURRENCY"),
-    "deadline": _whole_number("WORKBENCH_MODEL_DEADLINE") or 1200,
-    "context_tokens": _whole_number("WORKBENCH_MODEL_CONTEXT"),
+    "model": variables.text("WORKBENCH_MODEL"),
+    "base_url": variables.address("OPENAI_BASE_URL", ("http", "https"), "http://localhost:11434/v1"),
+    "api_key": variables.text("OPENAI_API_KEY"),
+    "concurrency": variables.whole_number("WORKBENCH_MODEL_CONCURRENCY"),
+    "deadline": variables.whole_number("WORKBENCH_MODEL_DEADLINE") or 1200,
+    "context_tokens": variables.whole_number("WORKBENCH_MODEL_CONTEXT"),
 }
+LEASE = timedelta(seconds=variables.whole_number("WORKBENCH_LEASE_SECONDS", least=3) or 15)
+WORKSPACE_RUNS = variables.whole_number("WORKBENCH_WORKSPACE_RUNS") or 100
+WORKER_RUNS = variables.whole_number("WORKBENCH_WORKER_RUNS") or 200
 
-DATABASES: dict[str, Any] = {
-    "default": environ.Env.db_url_config(_variable("DATABASE_URL"))
-    if _variable("DATABASE_URL")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "workbench.sqlite3"}
-}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+_SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "workbench.sqlite3"}
+DATABASES: dict[str, Any] = {"default": variables.database("DATABASE_URL") or _SQLITE}
+if DATABASES["default"]["ENGINE"] == _SQLITE["ENGINE"]:
     # Without IMMEDIATE, a transaction that reads and then writes fails at once with "database is locked".
-    DATABASES["default"]["OPTIONS"] = {
+    _OPTIONS: dict[str, Any] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    _OPTIONS = {
+        # Giving up on reconnecting leaves it to the next request, which is sooner than the pool's own back-off.
+        "pool": {"min_size": 1, "max_size": 10, "timeout": 10, "reconnect_timeout": 2},
+        # A process that freezes inside a transaction would otherwise keep its locks for ever.
+        "options": f"-c idle_in_transaction_session_timeout={LEASE.seconds}s",
+        "connect_timeout": 5,
+        # Notices a database machine that has vanished without closing its connections.
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 30_000,
+    }
+DATABASES["default"]["OPTIONS"] = _OPTIONS | DATABASES["default"].get("OPTIONS", {})
 
-REDIS_URL = _variable("REDIS_URL")
+REDIS_URL = variables.address("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://HOST:6379/0")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
+    # A request doesn't wait for Redis to come back; the sweep sends what it couldn't.
+    {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
+)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 64
+CELERY_WORKER_CONCURRENCY = WORKER_RUNS
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -74,8 +95,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "revisions",
+    "workbench",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -87,7 +110,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "workbench.urls"
 TEMPLATES = [
@@ -110,6 +135,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together, so that a stranger can't lock a person out, nor one person a whole office.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_CALLABLE = "revisions.views.errors.locked_out"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "documents"
 # Cookies ignore ports, so the default names would clash with any other Django site on localhost.
@@ -140,8 +174,13 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {"plain": {"()": "workbench.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "revisions": {"level": "INFO"},
+        # It would log what was typed as a username, which is sometimes a password.
+        "axes": {"level": "CRITICAL"},
+    },
 }

@@ -2,14 +2,16 @@
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from revisions.api import documents, preferences, review, rubrics, runs
 from revisions.api.access import Bearer
+from revisions.api.idempotency import idempotent
+from revisions.api.openapi import DescribedAPI
 from revisions.engine.refusals import Refusal
 
-api = NinjaAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
+api = DescribedAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
+api.add_decorator(idempotent, mode="view")
 for topic in (documents, review, runs, rubrics, preferences):
     api.add_router("", topic.router)
 

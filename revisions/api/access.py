@@ -3,9 +3,10 @@ from ninja.security import HttpBearer
 
 from revisions.engine.refusals import Forbidden
 from revisions.models import Document, Membership
-from revisions.queries.accounts import membership_for_token
+from revisions.queries.accounts import token_for
 from revisions.queries.documents import documents_of
 from revisions.queries.lookup import one
+from revisions.services.tokens import note_use
 
 
 class Request(HttpRequest):
@@ -14,10 +15,12 @@ class Request(HttpRequest):
 
 class Bearer(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Membership | None:
-        member = membership_for_token(token)
-        if member and request.method != "GET" and not member.can_edit:
+        if not (found := token_for(token)):
+            return None
+        note_use(found)
+        if request.method != "GET" and not found.membership.can_edit:
             raise Forbidden("A viewer can read, but not change anything.")
-        return member
+        return found.membership
 
 
 def document_for(request: Request, id: str) -> Document:

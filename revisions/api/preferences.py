@@ -41,10 +41,11 @@ def add_preference(request: Request, body: NewPreference) -> Status[Preference]:
 
 @router.patch("/preferences/{id}", response=PreferenceOut)
 def change_preference(request: Request, id: str, body: PreferenceChange) -> Preference:
-    return preferences.change_preference(one(request.auth.workspace.preferences.all(), id), **body.model_dump())
+    preference = one(request.auth.workspace.preferences.all(), id)
+    return preferences.change_preference(preference, author=request.auth.user, **body.model_dump())
 
 
 @router.delete("/preferences/{id}", response={204: None})
 def delete_preference(request: Request, id: str) -> Status[None]:
-    preferences.delete_preference(one(request.auth.workspace.preferences.all(), id))
+    preferences.delete_preference(one(request.auth.workspace.preferences.all(), id), author=request.auth.user)
     return Status(204, None)

@@ -78,5 +78,5 @@ def list_notes(request: Request, id: str, window: Query[Window]) -> Page[NoteOut
 
 @router.delete("/documents/{id}/notes/{note}", response={204: None})
 def withdraw_note(request: Request, id: str, note: str) -> Status[None]:
-    notes.withdraw_note(one(document_for(request, id).notes.all(), note))
+    notes.withdraw_note(one(document_for(request, id).notes.all(), note), author=request.auth.user)
     return Status(204, None)

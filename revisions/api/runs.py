@@ -45,13 +45,13 @@ def get_run(request: Request, id: str) -> RunOut:
 
 @router.post("/runs/{id}/cancel", response=RunOut)
 def cancel_run(request: Request, id: str) -> RunOut:
-    runs.cancel_run(_run(request, id))
+    runs.cancel_run(_run(request, id), author=request.auth.user)
     return get_run(request, id)
 
 
 @router.post("/runs/{id}/resume", response=RunOut)
 def resume_run(request: Request, id: str) -> RunOut:
-    runs.resume_run(_run(request, id))
+    runs.resume_run(_run(request, id), author=request.auth.user)
     return get_run(request, id)
 
 

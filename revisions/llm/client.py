@@ -17,6 +17,8 @@ from revisions.llm.chat import Completion, Endpoint, ModelFault, Quirks
 from revisions.llm.faults import explain, not_a_model_server, too_long
 
 REASONING_TOKENS = 12_000
+# Of the deadline. Reading a prompt may take most of that, but a reply that has begun keeps coming.
+SILENT_SHARE = 0.25
 _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent"}
 
 
@@ -62,20 +64,26 @@ async def complete(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, into: Com
     """Fills `into` with a finished reply, or raises `ModelFault`."""
     sent = "\n".join(message.content for message in prompt.messages)
     request = _request(endpoint, quirks, prompt, estimate_tokens(sent))
+    silence, most_silence = asyncio.timeout(None), max(endpoint.deadline * SILENT_SHARE, 5)
     try:
         # The SDK's own timeout starts again at every keep-alive comment.
-        async with asyncio.timeout(endpoint.deadline), _client(endpoint) as client:
+        async with asyncio.timeout(endpoint.deadline), silence, _client(endpoint) as client:
             stream = await client.chat.completions.create(stream=True, **request)
             if "html" in stream.response.headers.get("content-type", ""):
                 raise not_a_model_server(endpoint)
             async for chunk in stream:
                 _take(chunk, into)
+                if into.text or into.reasoning:
+                    silence.reschedule(asyncio.get_running_loop().time() + most_silence)
                 if len(into.text) + len(into.reasoning) > MAX_TEXT_BYTES:
                     into.finish_reason = "length"
                     break
     except openai.APIError as error:
         raise explain(error, endpoint, request, quirks) from None
     except TimeoutError:
+        if silence.expired():
+            message = f"The model went silent for {most_silence:g} s in the middle of its reply."
+            raise ModelFault("timed_out", f"{message} Check its server, or raise the connection's deadline.") from None
         advice = "Raise the connection's deadline, or use a faster model."
         raise ModelFault("timed_out", f"The model took longer than {endpoint.deadline:g} s. {advice}") from None
     except (json.JSONDecodeError, UnicodeDecodeError, httpx2.HTTPError, AttributeError, TypeError):

@@ -1,12 +1,14 @@
-from revisions.models.accounts import Membership, Token, User, Workspace
+from revisions.models.accounts import Invitation, Membership, Receipt, Token, User, Workspace
+from revisions.models.activity import Activity
 from revisions.models.connections import Assignment, Connection
 from revisions.models.documents import Document, Edition, Note, Version
 from revisions.models.preferences import Preference
 from revisions.models.review import Comparison, Critique, Decision, Finding, Manager
 from revisions.models.rubrics import Rubric, RubricEdition
-from revisions.models.runs import Call, Run, Scratch, Slot, Step
+from revisions.models.runs import Call, Run, Scratch, Slot, Step, Worker
 
 __all__ = [
+    "Activity",
     "Assignment",
     "Call",
     "Comparison",
@@ -16,10 +18,12 @@ __all__ = [
     "Document",
     "Edition",
     "Finding",
+    "Invitation",
     "Manager",
     "Membership",
     "Note",
     "Preference",
+    "Receipt",
     "Rubric",
     "RubricEdition",
     "Run",
@@ -29,5 +33,6 @@ __all__ = [
     "Token",
     "User",
     "Version",
+    "Worker",
     "Workspace",
 ]

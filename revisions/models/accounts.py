@@ -33,7 +33,38 @@ class Membership(Row):
     def can_edit(self) -> bool:
         return self.role != self.Role.VIEWER
 
+    @property
+    def is_owner(self) -> bool:
+        return self.role == self.Role.OWNER
+
 
 class Token(Row):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=100, default="Made with the command")
+    used_on = models.DateField(null=True)
+
+
+class Invitation(Row):
+    """A link that lets one person join. It is deleted when it is used or withdrawn."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
+    name = models.CharField(max_length=100, help_text="Whom it is meant for.")
+    role = models.CharField(max_length=10, choices=Membership.Role)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    author = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+
+class Receipt(Row):
+    """What the API answered to a request with an Idempotency-Key."""
+
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="receipts")
+    key = models.CharField(max_length=255)
+    request = models.CharField(max_length=64, help_text="A hash.")
+    status = models.PositiveIntegerField()
+    answer = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], name="receipts_by_age")]
+        constraints = [models.UniqueConstraint(fields=["membership", "key"], name="one_receipt_a_key")]

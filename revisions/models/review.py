@@ -108,3 +108,7 @@ class Decision(Row):
 
     class Meta:
         ordering = ["created_at"]
+
+    @property
+    def deed(self) -> str:
+        return f"{'rolled back to' if self.action == 'rollback' else f'{self.action}ed'} v{self.version}"

@@ -32,6 +32,7 @@ class Run(Row):
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     stop_reason = models.CharField(max_length=30, blank=True)
     error = models.TextField(blank=True)
+    queued_at = models.DateTimeField(default=timezone.now, help_text="When it last joined the queue.")
     finished_at = models.DateTimeField(null=True)
 
     max_calls = models.PositiveIntegerField()
@@ -45,7 +46,10 @@ class Run(Row):
 
     class Meta:
         ordering = ["created_at"]
-        indexes = [models.Index(fields=["status", "due_at"], name="runs_for_the_sweep")]
+        indexes = [
+            models.Index(fields=["status", "due_at"], name="runs_for_the_sweep"),
+            models.Index(fields=["workspace", "status", "created_at"], name="runs_in_line"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["document"],
@@ -106,11 +110,19 @@ class Scratch(models.Model):
 
 
 class Slot(Row):
-    """The right to make one call to a server; without a number, a place in the queue. Void once its lease is."""
+    """The right to make one call to a server or, until it is held, a place in the queue for that."""
 
     server = models.CharField(max_length=500)
-    number = models.PositiveIntegerField(null=True)
-    lease = models.UUIDField()
+    turn = models.BigIntegerField()
+    held = models.BooleanField()
+    # Not foreign keys, whose checks would wait for whoever has locked the run.
+    run = models.UUIDField()
+    workspace = models.UUIDField()
+    process = models.UUIDField()
+    due_at = models.DateTimeField(help_text="When it becomes void, unless its process renews it.")
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["server", "number"], name="a_slot_has_one_holder")]
+
+class Worker(Row):
+    """A process that takes queued runs."""
+
+    due_at = models.DateTimeField(help_text="When it counts as dead, unless it reports again.")

@@ -1,9 +1,15 @@
 import hashlib
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.tokens import default_token_generator
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
-from revisions.models import Membership, User
+from revisions.engine.refusals import NotFound
+from revisions.models import Invitation, Membership, Token, User
 
 
 def setup_token() -> str | None:
@@ -13,14 +19,34 @@ def setup_token() -> str | None:
     return salted_hmac("set-up link", "", algorithm="sha256").hexdigest()[:32]
 
 
-def token_digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+def reset_path(user: User) -> str:
+    """It works for a day, or until the person next signs in or changes their password."""
+    who = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("reset-password", args=[who, default_token_generator.make_token(user)])
 
 
-def membership_for_token(token: str) -> Membership | None:
-    members = Membership.objects.select_related("user", "workspace")
-    return members.filter(tokens__digest=token_digest(token), user__is_active=True).first()
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def membership_of(user: User) -> Membership | None:
-    return user.memberships.select_related("workspace").order_by("created_at").first()
+def token_for(secret: str) -> Token | None:
+    tokens = Token.objects.select_related("membership__user", "membership__workspace")
+    return tokens.filter(digest=digest_of(secret), membership__user__is_active=True).first()
+
+
+def invitation_for(secret: str) -> Invitation:
+    invitations = Invitation.objects.select_related("workspace", "author").filter(author__is_active=True)
+    if not (invitation := invitations.filter(digest=digest_of(secret)).first()):
+        raise NotFound("This invitation has been used or withdrawn. Sign in, or ask for a new link.")
+    if invitation.expires_at <= timezone.now():
+        raise NotFound(f"This invitation has expired. Ask {invitation.author.username} for a new link.")
+    return invitation
+
+
+def memberships_of(user: User) -> QuerySet[Membership]:
+    return user.memberships.select_related("workspace").order_by("created_at")
+
+
+def may_add_workspaces(user: User) -> bool:
+    """Not everyone: a workspace can spend the installation's models, and invite others to."""
+    return user.is_superuser or user.memberships.filter(role=Membership.Role.OWNER).exists()

@@ -1,6 +1,7 @@
 """Which model plays which role."""
 
 import base64
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import get_args
 
@@ -48,6 +49,15 @@ def _key(connection: Connection) -> str:
     except InvalidToken:
         message = "The stored API key can't be read, because the installation's secret key changed. Enter it again."
         raise ModelFault("wrong_key", message) from None
+
+
+def unreadable_keys() -> Iterator[str]:
+    """The addresses of the connections whose key was stored under another secret key."""
+    for connection in Connection.objects.all():
+        try:
+            _key(connection)
+        except ModelFault:
+            yield connection.base_url
 
 
 def from_environment() -> Connection | None:

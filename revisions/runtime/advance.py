@@ -5,33 +5,37 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from uuid import UUID
-
-from django.db import InterfaceError, OperationalError
 
 from revisions.engine.flows.improve import improve
 from revisions.engine.plan import Job
 from revisions.engine.ports import FlowFailed, LimitReached, Runtime
 from revisions.llm.chat import ModelFault
 from revisions.models import Run, Scratch
-from revisions.runtime import leases
+from revisions.runtime import leases, slots
+from revisions.runtime.context import current_run
+from revisions.runtime.database import OUTAGES, in_database
 from revisions.runtime.steps import StoredRuntime
+from revisions.runtime.sweep import send_next
 
 log = logging.getLogger(__name__)
 
 FLOWS: dict[str, tuple[Callable[[Runtime, Any], Coroutine[Any, Any, None]], type[Job]]] = {"improve": (improve, Job)}
 
-
 _closing = threading.Event()
 _advancing: set[threading.Thread] = set()
+_loop: asyncio.AbstractEventLoop | None = None
+_guard = threading.Lock()
 
 
-def advance(run_id: UUID | str) -> None:
+def advance(run_id: UUID | str, *, foreground: bool = False) -> None:
+    """Returns when the run has ended or been handed back. A foreground run neither waits in line nor moves it."""
     _advancing.add(threading.current_thread())
     try:
-        if not _closing.is_set() and (run := leases.claim(run_id)):
-            _advance(run)
+        if not _closing.is_set():
+            asyncio.run_coroutine_threadsafe(_advance(run_id, foreground), _shared_loop()).result()
     finally:
         _advancing.discard(threading.current_thread())
 
@@ -41,37 +45,67 @@ def hand_back_runs() -> None:
     _closing.set()
     deadline = time.monotonic() + 15
     while _advancing and time.monotonic() < deadline:
-        leases.stop_all()
+        leases.stop(leases.held_here())
         time.sleep(0.05)
+    slots.wait_until_returned(2)
 
 
-def _advance(run: Run) -> None:
-    if run.format != Run.FORMAT or run.flow not in FLOWS:
-        leases.fail(run, "incompatible", "Another release started this run. Its versions are kept; start a new run.")
-        return
+def _shared_loop() -> asyncio.AbstractEventLoop:
+    """One for all of a process's runs: a loop each would cost three file descriptors and a fight for the GIL."""
+    global _loop
+    with _guard:
+        if _loop is None:
+            _loop = asyncio.new_event_loop()
+            _loop.set_default_executor(ThreadPoolExecutor(32, "checks"))
+            threading.Thread(target=_loop.run_forever, name="flows", daemon=True).start()
+        return _loop
+
+
+async def _advance(run_id: UUID | str, foreground: bool) -> None:
+    current_run.set(str(run_id))
     try:
-        flow, inputs = FLOWS[run.flow]
-        job = inputs.model_validate(run.inputs)
-        asyncio.run(_under_lease(run, flow(StoredRuntime(run, job.brief), job)))
+        if run := await in_database(leases.claim, run_id, limited=not foreground):
+            log.info("started")
+            await _conclude(run)
+            log.info("left as %s", await in_database(_clear_up, run, foreground))
+    except OUTAGES:
+        log.warning("lost the database; the sweep will queue it again")
+
+
+async def _conclude(run: Run) -> None:
+    if run.format != Run.FORMAT or run.flow not in FLOWS:
+        message = "Another release started this run. Its versions are kept; start a new run."
+        return await in_database(leases.fail, run, "incompatible", message)
+    task, loop = asyncio.create_task(_follow_the_flow(run)), asyncio.get_running_loop()
+    try:
+        with leases.kept(run, stop=lambda: loop.call_soon_threadsafe(lambda: task.cancelling() or task.cancel())):
+            await task
     except (asyncio.CancelledError, leases.LeaseLost):
-        leases.release(run)
+        await in_database(leases.release, run)
     except ModelFault as fault:
-        leases.fail(run, fault.code, str(fault))
+        await in_database(leases.fail, run, fault.code, str(fault))
     except FlowFailed as failure:
-        run.steps.filter(path__startswith=f"{failure.redo}/").update(finished_at=None)
-        leases.fail(run, "no_text", str(failure))
+        await in_database(leases.fail, run, "no_text", str(failure), redo=failure.redo)
     except LimitReached as limit:
-        leases.fail(run, str(limit), "The run reached a limit before it had a draft. Start one with higher limits.")
-    except (OperationalError, InterfaceError):
-        log.warning("Run %s lost the database; the sweep will queue it again.", run.pk)
-        return
+        message = "The run reached a limit before it had a draft. Start one with higher limits."
+        await in_database(leases.fail, run, str(limit), message)
+    except OUTAGES:
+        raise
     except Exception:
-        log.exception("Run %s failed.", run.pk)
-        leases.fail(run, "internal_error", "Something went wrong in the workbench itself; the server's log says what.")
+        log.exception("met an error in the workbench")
+        message = "Something went wrong in the workbench itself; the server's log says what."
+        await in_database(leases.fail, run, "internal_error", message)
+
+
+async def _follow_the_flow(run: Run) -> None:
+    flow, inputs = FLOWS[run.flow]
+    job = inputs.model_validate(run.inputs)
+    await flow(await in_database(StoredRuntime, run, job.brief), job)
+
+
+def _clear_up(run: Run, foreground: bool) -> str:
+    """Returns the run's status and stop reason."""
     Scratch.objects.filter(run=run, run__lease=None).delete()
-
-
-async def _under_lease(run: Run, flow: Coroutine[Any, Any, None]) -> None:
-    task, loop = asyncio.create_task(flow), asyncio.get_running_loop()
-    with leases.kept(run, stop=lambda: loop.call_soon_threadsafe(lambda: task.cancelling() or task.cancel())):
-        await task
+    if not foreground and not _closing.is_set():
+        send_next(run.workspace_id, 1)
+    return " ".join(Run.objects.filter(pk=run.pk).values_list("status", "stop_reason").first() or ()).strip()

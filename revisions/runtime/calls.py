@@ -1,6 +1,7 @@
 """Makes a run's model calls: within its budget, in a slot, with retries, streamed, and on record."""
 
 import asyncio
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
@@ -19,6 +20,8 @@ from revisions.runtime.budget import Budget
 from revisions.runtime.database import in_database
 from revisions.runtime.slots import slot
 
+log = logging.getLogger(__name__)
+
 SCRATCH_SECONDS = 0.12
 
 _quirks: dict[tuple[str, str], Quirks] = defaultdict(Quirks)
@@ -26,10 +29,15 @@ _quirks: dict[tuple[str, str], Quirks] = defaultdict(Quirks)
 Commit = Callable[[Call, Reply], Awaitable[object]]
 
 
+def store_call(call: Call) -> None:
+    """Safe to repeat, for when the database was lost at the moment of committing."""
+    Call.objects.bulk_create([call], ignore_conflicts=True)
+
+
 class Caller:
     def __init__(self, run: Run, choices: dict[Role, Choice], budget: Budget) -> None:
         self._run, self._choices, self._budget = run, choices, budget
-        # Only as many of this run's calls poll for a slot as could get one, and they get it in order.
+        # Only as many of this run's calls queue for a slot as could get one, and they get it in order.
         self._turns = {choice.server: asyncio.Semaphore(choice.connection.concurrency) for choice in choices.values()}
 
     async def call(self, path: str, prompt: Prompt, commit: Commit) -> Reply:
@@ -38,23 +46,24 @@ class Caller:
             raise ModelFault("unknown_model", "No model is set up. Set one up on the Models page, then resume.")
         choice = self._choices[prompt.role]
 
-        async def attempt(quirks: Quirks) -> Reply:
-            assert self._run.lease
+        async def attempt(quirks: Quirks) -> tuple[Call, Reply]:
             _quirks[choice.server, choice.model] = quirks
             with self._budget.while_calls("want a slot"):
-                async with slot(choice.server, choice.connection.concurrency, self._run.lease):
+                async with slot(choice.server, choice.connection.concurrency, self._run):
                     with self._budget.while_calls("have a slot"):
                         async with asyncio.timeout(self._budget.seconds_left):
-                            return await self._request(path, prompt, choice, quirks, commit)
+                            return await self._request(path, prompt, choice, quirks)
 
         async with self._turns[choice.server]:
             self._budget.take_call()
             try:
-                return await with_retries(attempt, _quirks[choice.server, choice.model])
+                call, reply = await with_retries(attempt, _quirks[choice.server, choice.model])
             except TimeoutError:
                 raise self._budget.exhausted("time_limit") from None
+        await commit(call, reply)
+        return reply
 
-    async def _request(self, path: str, prompt: Prompt, choice: Choice, quirks: Quirks, commit: Commit) -> Reply:
+    async def _request(self, path: str, prompt: Prompt, choice: Choice, quirks: Quirks) -> tuple[Call, Reply]:
         endpoint, completion = await choice.endpoint(), Completion()
         began, started = timezone.now(), time.monotonic()
 
@@ -82,19 +91,22 @@ class Caller:
         try:
             await client.complete(endpoint, quirks, prompt, completion)
         except (ModelFault, asyncio.CancelledError) as fault:
-            await in_database(record(str(fault) or "Stopped before the reply was finished.").save)
+            log.info("call %s failed: %s", path, fault.code if isinstance(fault, ModelFault) else "stopped")
+            await in_database(store_call, record(str(fault) or "Stopped before the reply was finished."))
             raise
         finally:
             if showing:
                 showing.cancel()
-        reply = completion.reply(choice.model)
-        await commit(record(), reply)
-        return reply
+        return record(), completion.reply(choice.model)
 
     async def _show(self, completion: Completion) -> None:
         shown = None
         while True:
             if (text := client.split_reasoning(completion.text)[0]) != shown:
                 shown = text
-                await in_database(Scratch(run=self._run, text=UNSTORABLE.sub("", text)).save)
+                await in_database(self._write_scratch, UNSTORABLE.sub("", text))
             await asyncio.sleep(SCRATCH_SECONDS)
+
+    def _write_scratch(self, text: str) -> None:
+        if not Scratch.objects.filter(run=self._run).update(text=text) and text:
+            Scratch.objects.bulk_create([Scratch(run=self._run, text=text)], ignore_conflicts=True)

@@ -1,28 +1,23 @@
-"""A worker holds a run under a lease. The database is the truth; a message is only a nudge."""
+"""A worker holds a run under a lease. The database is the truth, and its clock is the only one that counts."""
 
-import logging
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
-from django.db import Error, connection
-from django.db.models import F
-from django.utils import timezone
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
 
 from revisions.models import Run
+from revisions.runtime.database import survive
+from revisions.services.locks import exclusively
 from revisions.services.manager import managing
-from revisions.services.runs import DELIVERY, end_runs, queue
+from revisions.services.runs import end_runs, requeue
 
-log = logging.getLogger(__name__)
-
-LEASE = timedelta(seconds=15)
-RENEW_SECONDS = 3.0
 WATCH_SECONDS = 0.3
-SWEEP_SECONDS = 3.0
-MOST_TAKEOVERS = 3
 
 _held: dict[uuid.UUID, Callable[[], object]] = {}
 _keeper: threading.Thread | None = None
@@ -33,29 +28,42 @@ class LeaseLost(Exception):
     """The run was cancelled or handed to another worker, so this one may write no more."""
 
 
-def claim(run_id: uuid.UUID | str) -> Run | None:
-    """One conditional UPDATE, so a message that arrives twice starts one worker."""
-    lease = uuid.uuid4()
+def renewal_seconds() -> float:
+    return settings.LEASE.total_seconds() / 5
+
+
+def claim(run_id: uuid.UUID | str, *, limited: bool = True) -> Run | None:
+    """A message that arrives twice starts one worker. A run whose workspace is at its limit stays in line."""
     waiting = Run.objects.filter(pk=run_id, status=Run.Status.QUEUED)
-    waiting.update(status=Run.Status.RUNNING, lease=lease, due_at=timezone.now() + LEASE)
-    return Run.objects.filter(pk=run_id, lease=lease).first()
+    if not (workspace := waiting.values_list("workspace", flat=True).first()):
+        return None
+    lease = uuid.uuid4()
+    with exclusively("runs", workspace):
+        running = Run.objects.filter(workspace=workspace, status=Run.Status.RUNNING)
+        if limited and running.count() >= settings.WORKSPACE_RUNS:
+            waiting.update(due_at=Now())
+            return None
+        waiting.update(status=Run.Status.RUNNING, lease=lease, due_at=Now() + settings.LEASE)
+        return Run.objects.select_related("document").filter(pk=run_id, lease=lease).first()
 
 
 def hold(run: Run, **changes: object) -> None:
     """Inside a transaction, keeps the lease from being taken until it commits."""
-    if not Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=timezone.now() + LEASE, **changes):
+    if not Run.objects.filter(pk=run.pk, lease=run.lease).update(**changes):
         raise LeaseLost
 
 
 def release(run: Run) -> None:
-    """Hands the run back unfinished, for the next sweep to queue."""
-    Run.objects.filter(pk=run.pk, lease=run.lease).update(status=Run.Status.QUEUED, lease=None, due_at=timezone.now())
+    """Hands the run back unfinished."""
+    requeue(Run.objects.filter(pk=run.pk, lease=run.lease))
 
 
-def fail(run: Run, code: str, message: str) -> None:
+def fail(run: Run, code: str, message: str, *, redo: str | None = None) -> None:
+    """Resuming the run will repeat the steps under `redo`."""
     assert run.document
     with managing(run.document):
-        end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message)
+        if end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message) and redo:
+            run.steps.filter(path__startswith=f"{redo}/").update(finished_at=None)
 
 
 @contextmanager
@@ -75,10 +83,15 @@ def kept(run: Run, stop: Callable[[], object]) -> Iterator[None]:
             del _held[run.lease]
 
 
-def stop_all() -> None:
+def held_here() -> list[uuid.UUID]:
     with _guard:
-        for stop in _held.values():
-            stop()
+        return list(_held)
+
+
+def stop(leases: list[uuid.UUID]) -> None:
+    with _guard:
+        for lease in _held.keys() & leases:
+            _held[lease]()
 
 
 def _keep() -> None:
@@ -87,38 +100,26 @@ def _keep() -> None:
     while True:
         time.sleep(WATCH_SECONDS)
         with _guard:
-            if not (leases := list(_held)):
+            if not _held:
                 _keeper = None
                 break
-        try:
-            runs = Run.objects.filter(lease__in=leases)
-            if time.monotonic() - renewed > RENEW_SECONDS:
-                runs.update(due_at=timezone.now() + LEASE)
-                renewed = time.monotonic()
-            lost = set(leases) - set(runs.values_list("lease", flat=True))
-        except Error:
-            log.warning("Leases couldn't be renewed; trying again.")
-            connection.close()
-            continue
-        with _guard:
-            for lease in lost & _held.keys():
-                _held[lease]()
+        if time.monotonic() - renewed > renewal_seconds() and survive(_renew, "Renewing leases"):
+            renewed = time.monotonic()
+        survive(_stop_the_lost, "Watching leases")
     connection.close()
 
 
-def sweep() -> None:
-    """Queues again each run whose lease lapsed or whose message was lost."""
-    now = timezone.now()
-    overdue = Run.objects.filter(status__in=(Run.Status.QUEUED, Run.Status.RUNNING), due_at__lt=now)
-    for run in overdue.defer("inputs"):
-        lapsed = run.status == Run.Status.RUNNING
-        if lapsed and run.takeovers >= MOST_TAKEOVERS:
-            fail(
-                run,
-                "worker_lost",
-                "Its worker died again and again at the same step. Check the server's memory and log.",
-            )
-        elif overdue.filter(pk=run.pk, status=run.status).update(
-            status=Run.Status.QUEUED, lease=None, due_at=now + DELIVERY, takeovers=F("takeovers") + int(lapsed)
-        ):
-            queue(run.pk)
+@transaction.atomic
+def _renew() -> None:
+    # Waiting for one locked run would let all the others lapse.
+    free = _running().filter(lease__in=held_here()).select_for_update(skip_locked=True, no_key=True)
+    Run.objects.filter(pk__in=free.values("pk")).update(due_at=Now() + settings.LEASE)
+
+
+def _stop_the_lost() -> None:
+    mine = held_here()
+    stop(list(set(mine) - set(_running().values_list("lease", flat=True).filter(lease__in=mine))))
+
+
+def _running() -> QuerySet[Run]:
+    return Run.objects.filter(status=Run.Status.RUNNING).order_by()

@@ -1,45 +1,160 @@
-"""Keeps the calls to one server within its connection's limit, across all workers."""
+"""Keeps the calls to one server within its connection's limit, across all workers.
+
+One thread settles all of a process's requests in a transaction, so the cost doesn't grow with the calls that wait.
+"""
 
 import asyncio
-import uuid
+import threading
+import time
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID, uuid4
 
-from django.db import IntegrityError, transaction
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q
+from django.db.models.functions import Now
 
 from revisions.models import Run, Slot
-from revisions.runtime.database import in_database
+from revisions.runtime.context import PROCESS
+from revisions.runtime.database import survive
+from revisions.runtime.leases import renewal_seconds
+from revisions.services.locks import exclusively
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.05
+
+
+@dataclass
+class Want:
+    server: str
+    limit: int
+    run: Run
+    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+    granted: asyncio.Event = field(default_factory=asyncio.Event)
+    id: UUID = field(default_factory=uuid4)
+
+
+class Place(NamedTuple):
+    turn: int
+    workspace: UUID
+    id: UUID
+    held: bool
+
+
+_wants: dict[UUID, Want] = {}
+_changed = threading.Event()
+_dispatcher: threading.Thread | None = None
+_guard = threading.Lock()
 
 
 @asynccontextmanager
-async def slot(server: str, limit: int, lease: uuid.UUID) -> AsyncIterator[None]:
-    """Slots go in order of arrival, so a run with many calls doesn't starve the others."""
-    wanted = Slot(server=server, lease=lease)
+async def slot(server: str, limit: int, run: Run) -> AsyncIterator[None]:
+    global _dispatcher
+    want = Want(server, limit, run)
+    with _guard:
+        _wants[want.id] = want
+        if _dispatcher is None:
+            _dispatcher = threading.Thread(target=_dispatch, name="slots", daemon=True)
+            _dispatcher.start()
+    _changed.set()
     try:
-        while not await in_database(_take, wanted, limit):
-            await asyncio.sleep(POLL_SECONDS)
+        await want.granted.wait()
         yield
     finally:
-        await in_database(Slot.objects.filter(pk=wanted.pk).delete)
+        with _guard:
+            del _wants[want.id]
+        _changed.set()
 
 
-def _take(wanted: Slot, limit: int) -> bool:
-    slots = Slot.objects.filter(server=wanted.server)
-    live = Run.objects.filter(lease__isnull=False).values("lease")
-    others = list(slots.filter(lease__in=live).exclude(pk=wanted.pk).values_list("number", "created_at"))
-    taken = {number for number, _ in others if number is not None}
-    ahead = sum(number is None and since < wanted.created_at for number, since in others)
-    if len(taken) + ahead >= limit:
-        if wanted._state.adding:
-            wanted.save()
-        return False
-    wanted.number = next(number for number in range(limit) if number not in taken)
-    try:
-        with transaction.atomic():
-            slots.exclude(lease__in=live).delete()
-            wanted.save()
-    except IntegrityError:
-        wanted.number = None
-    return wanted.number is not None
+def wait_until_returned(seconds: float) -> None:
+    """For a process about to exit, whose slots would otherwise be lost to others for a whole lease."""
+    if dispatcher := _dispatcher:
+        dispatcher.join(seconds)
+
+
+def _dispatch() -> None:
+    global _dispatcher
+    ledger = _Ledger()
+    while True:
+        _changed.clear()
+        settled = survive(ledger.settle, "Sharing out calls")
+        with _guard:
+            if settled and not _wants and not _changed.is_set() and not ledger.has_rows:
+                _dispatcher = None
+                break
+        if settled:
+            _changed.wait(POLL_SECONDS if ledger.waits_for_others else renewal_seconds())
+        else:
+            time.sleep(0.5)
+    connection.close()
+
+
+class _Ledger:
+    """Makes the table match what this process wants. It starts from the table each time, so a failure loses nothing."""
+
+    def __init__(self) -> None:
+        self._renewed = time.monotonic()
+        self.waits_for_others = self.has_rows = False
+
+    def settle(self) -> None:
+        with exclusively("slots"):
+            with _guard:
+                wants = dict(_wants)
+            lines, others = self._read(wants)
+            grants = self._write(wants, lines)
+        waiting = [want for want in wants.values() if not want.granted.is_set()]
+        for want in waiting:
+            if want.id in grants:
+                want.loop.call_soon_threadsafe(want.granted.set)
+        self.has_rows = bool(wants)
+        self.waits_for_others = others and any(want.id not in grants for want in waiting)
+
+    def _read(self, wants: dict[UUID, Want]) -> tuple[dict[str, list[Place]], bool]:
+        """Each server's line, without what is void or no longer wanted; and whether another process is in one."""
+        if time.monotonic() - self._renewed > renewal_seconds():
+            Slot.objects.filter(process=PROCESS).update(due_at=Now() + settings.LEASE)
+            self._renewed = time.monotonic()
+        lines, gone, others = defaultdict(list), [], False
+        rows = Slot.objects.annotate(theirs=~Q(process=PROCESS) & Q(due_at__gt=Now())).order_by("turn", "created_at")
+        for server, theirs, turn, workspace, id, held in rows.values_list("server", "theirs", *Place._fields):
+            if theirs or id in wants:
+                lines[server].append(Place(turn, workspace, id, held))
+                others |= theirs
+            else:
+                gone.append(id)
+        if gone:
+            Slot.objects.filter(pk__in=gone).delete()
+        return lines, others
+
+    def _write(self, wants: dict[UUID, Want], lines: dict[str, list[Place]]) -> set[UUID]:
+        """Adds the new wants to their lines. Returns those of this process that hold a slot now."""
+        known = {place.id: place for line in lines.values() for place in line}
+        turns = {}
+        for want in wants.values():
+            if want.id not in known:
+                line, workspace = lines[want.server], want.run.workspace_id
+                turns[want.id] = _next_turn(line, workspace)
+                line.append(Place(turns[want.id], workspace, want.id, want.granted.is_set()))
+        grants = set()
+        for line in lines.values():
+            for position, place in enumerate(sorted(line, key=lambda place: (not place.held, place.turn))):
+                if place.id in wants and (place.held or position < wants[place.id].limit):
+                    grants.add(place.id)
+        Slot.objects.bulk_create(_row(wants[id], turn, id in grants) for id, turn in turns.items())
+        if promoted := [id for id in grants if id in known and not known[id].held]:
+            Slot.objects.filter(pk__in=promoted).update(held=True)
+        return grants
+
+
+def _next_turn(line: list[Place], workspace: UUID) -> int:
+    """Workspaces take turns: a call follows its own workspace's others, but not all of a busier workspace's."""
+    serving = max((place.turn for place in line if place.held), default=min((place.turn for place in line), default=0))
+    return 1 + max([serving, *(place.turn for place in line if place.workspace == workspace)])
+
+
+def _row(want: Want, turn: int, held: bool) -> Slot:
+    owners = {"run": want.run.pk, "workspace": want.run.workspace_id, "process": PROCESS}
+    return Slot(id=want.id, server=want.server, turn=turn, held=held, due_at=Now() + settings.LEASE, **owners)

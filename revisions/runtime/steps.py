@@ -17,7 +17,7 @@ from revisions.engine.revising import StopReason
 from revisions.models import Call, Run, Step
 from revisions.queries.connections import choices
 from revisions.runtime.budget import Budget
-from revisions.runtime.calls import Caller
+from revisions.runtime.calls import Caller, store_call
 from revisions.runtime.changes import apply_change
 from revisions.runtime.database import in_database
 from revisions.runtime.leases import hold
@@ -31,7 +31,10 @@ Key = tuple[str, str]
 class StoredRuntime:
     def __init__(self, run: Run, brief: Brief) -> None:
         self._run, self._brief = run, brief
-        run.steps.filter(finished_at=None).delete()
+        with transaction.atomic():
+            hold(run, seconds=run.seconds)
+            run.steps.filter(finished_at=None).delete()
+        self._tried: set[Key] = set()
         self._done: dict[Key, Any] = {(step.path, step.arguments): step.result for step in run.steps.all()}
         self._budget = Budget(run)
         self._caller = Caller(run, choices(), self._budget)
@@ -76,6 +79,10 @@ class StoredRuntime:
         assert self._run.document
         with managing(self._run.document):
             hold(self._run, takeovers=0, seconds=self._budget.seconds)
+            # If the database was lost while an earlier attempt committed, only it knows whether that took effect.
+            if key in self._tried and (step := self._run.steps.filter(path=key[0], arguments=key[1]).first()):
+                return int(step.result or 0)
+            self._tried.add(key)
             number = apply_change(self._run, self._run.document, self._brief, change)
             self._write(key, number, finished=True)
         return number
@@ -85,7 +92,7 @@ class StoredRuntime:
             hold(self._run, seconds=self._budget.seconds, **({"takeovers": 0} if finished else {}))
             self._write(key, result, finished=finished)
             if call:
-                call.save(force_insert=True)
+                store_call(call)
 
     def _write(self, key: Key, result: object, *, finished: bool) -> None:
         fields = {"result": to_jsonable_python(result), "finished_at": timezone.now()} if finished else {}

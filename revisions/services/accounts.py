@@ -1,48 +1,69 @@
-import secrets
-
+from axes.utils import reset
 from django.db import transaction
 
 from revisions.engine.refusals import Invalid, NotFound
-from revisions.models import Membership, Token, User, Workspace
-from revisions.queries.accounts import membership_of, setup_token, token_digest
+from revisions.models import Membership, User, Workspace
+from revisions.queries.accounts import memberships_of, setup_token
+from revisions.services.locks import exclusively
 
 
-@transaction.atomic
 def create_owner(*, username: str, password: str) -> User:
     """The first person who can sign in. An account that the command made under this name becomes theirs."""
-    if not setup_token():
-        raise NotFound("This set-up link has been used.")
-    user = _account(username).user
-    user.set_password(password)
-    user.is_superuser = True
-    user.save()
-    return user
+    with exclusively("accounts"):
+        if not setup_token():
+            raise NotFound("This set-up link has been used.")
+        user = command_line_account(username).user
+        user.set_password(password)
+        user.is_superuser = True
+        user.save()
+        return user
 
 
-@transaction.atomic
-def create_token(*, username: str) -> str:
-    token = f"wb_{secrets.token_urlsafe(32)}"
-    Token.objects.create(membership=_account(username), digest=token_digest(token))
-    return token
+def create_account(*, username: str, password: str) -> User:
+    username = _valid_username(username)
+    with exclusively("accounts"):
+        if User.objects.filter(username__iexact=username).exists():
+            raise Invalid(f"“{username}” is taken. If that is you, sign in; otherwise choose another username.")
+        return User.objects.create_user(username, password=password)
+
+
+def change_account(user: User, *, by: User, active: bool | None = None, administrator: bool | None = None) -> None:
+    with exclusively("accounts"):
+        # Together these leave an administrator, even when two dismiss each other at once.
+        if user == by or not User.objects.filter(pk=by.pk, is_active=True, is_superuser=True).exists():
+            raise Invalid("Only another administrator can change that.")
+        changes = {"is_active": active, "is_superuser": administrator}
+        User.objects.filter(pk=user.pk).update(**{name: value for name, value in changes.items() if value is not None})
+
+
+def lift_lockout(user: User) -> None:
+    reset(username=user.username)
+
+
+def command_line_account(username: str) -> Membership:
+    """The account's first membership. Whatever is missing is made: the account has no password."""
+    username = _valid_username(username)
+    with exclusively("accounts"):
+        user = User.objects.filter(username__iexact=username).first() or User.objects.create_user(username)
+        if member := memberships_of(user).first():
+            return member
+        workspace = Workspace.objects.filter(memberships=None).first() or Workspace.objects.create(name=username)
+        return Membership.objects.create(user=user, workspace=workspace, role=Membership.Role.OWNER)
 
 
 @transaction.atomic
 def command_line_workspace(*, username: str | None) -> tuple[Workspace, User | None]:
     """Where `workbench run` keeps its documents. With no account yet, it is a workspace that the first one gets."""
-    members = Membership.objects.order_by("-user__is_superuser", "created_at")
-    if member := (members.filter(user__username=username) if username else members).first():
+    members = Membership.objects.exclude(role=Membership.Role.VIEWER).order_by("-user__is_superuser", "created_at")
+    if member := (members.filter(user__username__iexact=username) if username else members).first():
         return member.workspace, member.user
     if username:
-        raise NotFound(f"There is no account called “{username}”.")
+        raise NotFound(f"There is no account called “{username}” that can edit a workspace.")
     return Workspace.objects.first() or Workspace.objects.create(name="My workspace"), None
 
 
-def _account(username: str) -> Membership:
+def _valid_username(username: str) -> str:
     username = User.normalize_username(username)
     if not (0 < len(username) <= 150 and User.username_validator.regex.match(username)):  # type: ignore[union-attr]
         raise Invalid("A username has 1 to 150 letters, digits or the signs @ . + - _")
-    user = User.objects.filter(username=username).first() or User.objects.create_user(username)
-    if member := membership_of(user):
-        return member
-    workspace = Workspace.objects.filter(memberships=None).first() or Workspace.objects.create(name=username)
-    return Membership.objects.create(user=user, workspace=workspace, role=Membership.Role.OWNER)
+    return username

@@ -6,6 +6,7 @@ from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
+from revisions.services.activity import record_on
 from revisions.services.manager import managing, move
 from revisions.services.review import add_own_draft
 from revisions.services.rubrics import create_rubric, edit_rubric
@@ -40,6 +41,7 @@ def create_document(
         Manager.objects.create(document=document)
         with managing(document):
             _add_edition(document, author, task, material, _rubric_edition(document, author, criteria))
+            record_on(document, author, "created the document")
         if checked is not None:
             add_own_draft(document, author=author, text=draft, checked=checked)
         if run:
@@ -68,8 +70,10 @@ def change_document(
             refuse_while_running(document)
             _add_edition(document, author, task, material, rubric)
             move(document, document.manager.position.with_new_edition())
-        if title is not None:
-            document.title = valid_remark(title, "title", most=200)
+            record_on(document, author, "changed the task or criteria")
+        if title is not None and (title := valid_remark(title, "title", most=200)) != document.title:
+            record_on(document, author, "renamed the document", f"It was “{document.title}”.")
+            document.title = title
             document.save(update_fields=["title"])
 
 

@@ -1,6 +1,7 @@
 from revisions.engine.refusals import Invalid
 from revisions.engine.values import valid_remark
 from revisions.models import Document, Note, User
+from revisions.services.activity import record_on
 from revisions.services.manager import managing
 
 MOST_OPEN_NOTES = 20
@@ -19,6 +20,7 @@ def add_note(document: Document, *, author: User | None, text: str, rejected: in
     )
 
 
-def withdraw_note(note: Note) -> None:
+def withdraw_note(note: Note, *, author: User | None) -> None:
     with managing(note.document):
-        Note.objects.filter(pk=note.pk, status=Note.Status.OPEN).update(status=Note.Status.WITHDRAWN)
+        if Note.objects.filter(pk=note.pk, status=Note.Status.OPEN).update(status=Note.Status.WITHDRAWN):
+            record_on(note.document, author, "withdrew a note", note.text)

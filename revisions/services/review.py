@@ -9,10 +9,11 @@ from revisions.engine.manager import Action
 from revisions.engine.phrasing import counted
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import valid_remark, valid_text
-from revisions.models import Decision, Document, Note, Run, User, Version
+from revisions.models import Activity, Decision, Document, Note, Run, User, Version
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, former_baselines
 from revisions.queries.runs import improving_runs
+from revisions.services.activity import record_on
 from revisions.services.manager import managing, move
 from revisions.services.notes import add_note
 from revisions.services.results import add_comparison, add_critique, add_version
@@ -40,7 +41,7 @@ def decide(
         if action == "reject" and reason:
             add_note(document, author=author, text=reason, rejected=version)
         advice = comparisons_of(document, version).filter(edition=document.edition, against=before.baseline or 0).last()
-        return Decision.objects.create(
+        decision = Decision.objects.create(
             document=document,
             action=action,
             version=version,
@@ -50,6 +51,10 @@ def decide(
             author=author,
             automatic=automatic,
         )
+        deed = f"let a run accept v{version}" if automatic else decision.deed
+        against = {"accept": "reject", "reject": "accept"}.get(action) == decision.recommendation
+        record_on(document, author, deed + " against the advice" * against, reason, Activity.Kind.DECISION)
+        return decision
 
 
 def write_version(
@@ -84,6 +89,7 @@ def write_version(
         move(document, position.offered(version.number))
         add_critique(version, brief, critique)
         add_comparison(version, brief, conclude(brief, baseline, measured, critique))
+        record_on(document, author, f"wrote v{version.number} by hand")
         return version
 
 
@@ -96,6 +102,7 @@ def add_own_draft(document: Document, *, author: User | None, text: str, checked
         version = add_version(document, text=text, by_person=True, author=author, summary=summary)
         brief = brief_of(document, version.number)
         add_critique(version, brief, _by_code(brief, checked))
+        record_on(document, author, f"wrote v{version.number} by hand")
         return version
 
 

@@ -4,7 +4,8 @@ from django.db.models import F
 from revisions.engine.contradictions import refuse_contradictions
 from revisions.engine.refusals import Conflict
 from revisions.engine.rubric import Rubric as RubricValue
-from revisions.models import Rubric, RubricEdition, User, Workspace
+from revisions.models import Activity, Rubric, RubricEdition, User, Workspace
+from revisions.services.activity import record
 
 
 @transaction.atomic
@@ -28,6 +29,9 @@ def edit_rubric(
     stored = content.model_dump(mode="json")
     rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number + 1, content=stored, author=author)
     rubric.save(update_fields=["edition"])
+    if rubric.listed:
+        deed = f"saved edition {number + 1} of" if number else "added"
+        record(rubric.workspace, author, Activity.Kind.GUIDANCE, f"{deed} the rubric “{content.name}”")
     return rubric
 
 
@@ -37,6 +41,8 @@ def copy_rubric(rubric: Rubric, *, author: User | None) -> Rubric:
     return create_rubric(workspace=rubric.workspace, author=author, content=renamed)
 
 
-def archive_rubric(rubric: Rubric, *, archived: bool) -> None:
-    rubric.archived = archived
-    rubric.save(update_fields=["archived"])
+@transaction.atomic
+def archive_rubric(rubric: Rubric, *, author: User | None, archived: bool) -> None:
+    if Rubric.objects.filter(pk=rubric.pk).exclude(archived=archived).update(archived=archived):
+        deed = f"{'archived' if archived else 'restored'} the rubric “{rubric.current.value.name}”"
+        record(rubric.workspace, author, Activity.Kind.GUIDANCE, deed)

@@ -8,9 +8,11 @@ from uuid import UUID
 from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 from pydantic import BaseModel, ConfigDict, Field
+from redis import RedisError
 
 from revisions.engine.plan import Job
 from revisions.engine.refusals import Conflict, Invalid
@@ -21,6 +23,7 @@ from revisions.queries.connections import choices
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
 from revisions.queries.runs import improving_runs, is_resumable
+from revisions.services.activity import record_on
 from revisions.services.manager import managing
 from revisions.services.notes import add_note
 
@@ -58,9 +61,10 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             flow="improve",
             inputs=_job(document, options).model_dump(mode="json"),
             state=document.manager.state,
-            due_at=timezone.now() + DELIVERY,
+            due_at=Now() + DELIVERY,
             **options.model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
         )
+        record_on(document, author, "started a run", options.note or "")
         if queued:
             queue(run.pk)
     return run
@@ -98,14 +102,15 @@ def refuse_while_running(document: Document) -> None:
         raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
-def cancel_run(run: Run) -> None:
+def cancel_run(run: Run, *, author: User | None) -> None:
     """Cancelling a run that has ended changes nothing."""
     assert run.document
     with managing(run.document):
-        end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "cancelled")
+        if end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "cancelled"):
+            record_on(run.document, author, "cancelled a run")
 
 
-def resume_run(run: Run) -> None:
+def resume_run(run: Run, *, author: User | None) -> None:
     assert run.document
     with managing(run.document):
         refuse_while_running(run.document)
@@ -113,22 +118,39 @@ def resume_run(run: Run) -> None:
         if not is_resumable(run, run.document):
             why = "has finished" if run.status == Run.Status.DONE else "was for other inputs or reached a limit"
             raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")
-        fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0}
-        Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=timezone.now() + DELIVERY, **fresh)
+        fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0, "queued_at": timezone.now()}
+        Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=Now() + DELIVERY, **fresh)
+        record_on(run.document, author, "resumed a run")
         queue(run.pk)
 
 
-def end_runs(runs: QuerySet[Run], status: str, stop_reason: str, error: str = "") -> None:
+def end_runs(runs: QuerySet[Run], status: str, stop_reason: str, error: str = "") -> int:
     """Takes the lease away too, so that the worker can write no more. The caller holds the document."""
     ending = {"status": status, "stop_reason": stop_reason, "error": error}
-    runs.filter(status__in=UNFINISHED).update(lease=None, finished_at=timezone.now(), **ending)
+    return runs.filter(status__in=UNFINISHED).update(lease=None, finished_at=timezone.now(), **ending)
 
 
-def queue(run_id: UUID) -> None:
+def requeue(runs: QuerySet[Run], **changes: object) -> int:
+    """Takes runs from their workers, for the next sweep to send to others."""
+    return runs.update(status=Run.Status.QUEUED, lease=None, due_at=Now(), queued_at=timezone.now(), **changes)
+
+
+def queue(*run_ids: UUID) -> None:
     def nudge() -> None:
-        try:
-            current_app.send_task("revisions.advance", [str(run_id)], retry=False)
-        except OperationalError:
-            log.warning("Run %s couldn't be queued; the sweep will pick it up.", run_id)
+        for run_id in run_ids:
+            try:
+                current_app.send_task("revisions.advance", [str(run_id)], retry=False)
+            except (OperationalError, RedisError):
+                log.warning("run=%s couldn't be sent to Redis; the sweep will send it again", run_id)
+                return
 
-    transaction.on_commit(nudge)
+    transaction.on_commit(nudge, robust=True)
+
+
+def queue_is_reachable() -> bool:
+    try:
+        with current_app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except (OperationalError, RedisError):
+        return False
+    return True

@@ -2,32 +2,40 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from revisions.engine.refusals import Forbidden
+from revisions.engine.refusals import Forbidden, NotFound
 from revisions.models import Document, Membership, User
-from revisions.queries.accounts import membership_of
+from revisions.queries.accounts import memberships_of
 from revisions.queries.documents import documents_of
 from revisions.queries.lookup import one
 
 View = Callable[..., HttpResponseBase]
+Role = Literal["viewer", "editor", "owner"]
 
 
 class Request(HttpRequest):
     user: User
+    memberships: list[Membership]
     member: Membership
+    """In the workspace that the page belongs to."""
     htmx: HtmxDetails
 
 
-def page(*methods: str, admin: bool = False) -> Callable[[View], View]:
+def account_page(*methods: str, admin: bool = False) -> Callable[[View], View]:
+    """A page about the person or the installation, which needs no workspace."""
+
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: Request, **kwargs: Any) -> HttpResponseBase:
@@ -37,13 +45,11 @@ def page(*methods: str, admin: bool = False) -> Callable[[View], View]:
                 return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
-            if not (member := membership_of(request.user)):
-                raise Forbidden("This account belongs to no workspace.")
             if admin and not request.user.is_superuser:
-                raise Forbidden("Only the installation's administrator manages models.")
-            if request.method != "GET" and not member.can_edit:
-                raise Forbidden("A viewer can read, but not change anything.")
-            request.member = member
+                raise Forbidden("Only the installation's administrator can do that.")
+            request.memberships = list(memberships_of(request.user))
+            if request.memberships:
+                request.member = _membership(request, request.session.get("workspace")) or request.memberships[0]
             response = view(request, **kwargs)
             add_never_cache_headers(response)
             return response
@@ -51,6 +57,58 @@ def page(*methods: str, admin: bool = False) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def page(
+    *methods: str, of: type[Model] | None = None, reads: Role = "viewer", writes: Role = "editor"
+) -> Callable[[View], View]:
+    """A page in a workspace: that of the row of `of` which the address names, else the one asked for or last used."""
+
+    def decorate(view: View) -> View:
+        @account_page(*methods)
+        @wraps(view)
+        def guarded(request: Request, **kwargs: Any) -> HttpResponseBase:
+            if of and "id" in kwargs:
+                workspace = of._default_manager.filter(pk=kwargs["id"]).values_list("workspace", flat=True).first()
+                _enter(request, workspace, f"There is no such {of._meta.verbose_name} in your workspaces.")
+            # A form names its workspace, because another tab may have switched since it was opened.
+            elif asked := request.POST.get("workspace") or request.GET.get("workspace"):
+                _enter(request, asked, "You aren't a member of that workspace.")
+            elif not request.memberships:
+                return redirect("workspaces")
+            needed = reads if request.method == "GET" else writes
+            if needed == "owner" and not request.member.is_owner:
+                raise Forbidden("Only an owner of this workspace can do that.")
+            if needed == "editor" and not request.member.can_edit:
+                raise Forbidden("A viewer can read, but not change anything.")
+            return view(request, **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+def _membership(request: Request, workspace: object) -> Membership | None:
+    return next((member for member in request.memberships if str(member.workspace_id) == str(workspace)), None)
+
+
+def _enter(request: Request, workspace: object, refusal: str) -> None:
+    if not (member := _membership(request, workspace)):
+        raise NotFound(refusal)
+    # What a page fetches by itself mustn't switch the workspace under another tab.
+    in_background = request.htmx or request.headers.get("Accept") == "text/event-stream"
+    if member != request.member and not in_background:
+        switch_to(request, member.workspace_id)
+    request.member = member
+
+
+def switch_to(request: HttpRequest, workspace: UUID) -> None:
+    request.session["workspace"] = str(workspace)
+
+
+def link_to(request: HttpRequest, path: str) -> str:
+    """An address to hand to someone else."""
+    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def document_for(request: Request, id: UUID) -> Document:

@@ -1,18 +1,40 @@
-from django.contrib.auth import login
-from django.contrib.auth.views import LoginView
-from django.http import HttpRequest, HttpResponse, JsonResponse
+"""Signing in, passwords, and the administrator's list of accounts."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
-from revisions.engine.refusals import NotFound
-from revisions.forms.accounts import OwnerForm
+from revisions.engine.refusals import Invalid, NotFound
+from revisions.engine.values import UNSTORABLE
+from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
-from revisions.queries.accounts import setup_token
+from revisions.models import User
+from revisions.queries.accounts import reset_path, setup_token
 from revisions.queries.connections import choices
-from revisions.services.accounts import create_owner
+from revisions.queries.lookup import one
+from revisions.services.accounts import change_account, create_owner, lift_lockout
+from revisions.views.access import Request, account_page, link_to
 
-sign_in = LoginView.as_view(template_name="accounts/sign_in.html", extra_context={"needs_setup": setup_token})
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+_CHANGES = {
+    "off": {"active": False},
+    "on": {"active": True},
+    "promote": {"administrator": True},
+    "demote": {"administrator": False},
+}
+
+sign_in = LoginView.as_view(
+    form_class=SignInForm, template_name="accounts/sign_in.html", extra_context={"needs_setup": setup_token}
+)
 
 
 @require_http_methods(["GET", "POST"])
@@ -20,14 +42,63 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     expected = setup_token()
     if not expected or not constant_time_compare(token, expected):
         raise NotFound("This set-up link has been used, or belongs to another installation. Sign in instead.")
-    form = OwnerForm(request.POST or None)
+    form = AccountForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            login(request, create_owner(**form.cleaned_data))
+            login(request, create_owner(**form.cleaned_data), BACKEND)
             return redirect("new-document" if choices() else "models")
     return render(request, "accounts/setup.html", {"form": form}, status=422 if form.errors else 200)
 
 
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})
+class ResetPassword(PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "accounts/reset.html"
+    post_reset_login, post_reset_login_backend = True, BACKEND
+    success_url = reverse_lazy("documents")
+
+    def get_user(self, uidb64: str) -> Any:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if not self.validlink:
+            raise NotFound("This reset link has expired or been used. Ask the administrator for a new one.")
+        return super().get_context_data(**kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        lift_lockout(form.user)
+        messages.success(self.request, "Your password is changed.")
+        return super().form_valid(form)
+
+
+@account_page("GET", "POST")
+def password(request: Request) -> HttpResponse:
+    form = ChangePasswordForm(request.user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+        return redirect("password")
+    return render(request, "accounts/password.html", {"form": form}, status=422 if form.errors else 200)
+
+
+@account_page("GET", admin=True)
+def accounts(request: Request) -> HttpResponse:
+    return _accounts(request)
+
+
+def _accounts(request: Request, **more: object) -> HttpResponse:
+    wanted = UNSTORABLE.sub("", request.GET.get("q", "")).strip()
+    users = User.objects.filter(username__icontains=wanted).prefetch_related("memberships__workspace")
+    page = Paginator(users.order_by("username"), 50).get_page(request.GET.get("page"))
+    return render(request, "accounts/list.html", {"page": page, "wanted": wanted, **more})
+
+
+@account_page("POST", admin=True)
+def change(request: Request, id: UUID) -> HttpResponse:
+    user, action = one(User.objects.all(), id), request.POST.get("action", "")
+    if action == "reset":
+        return _accounts(request, secret=link_to(request, reset_path(user)), secret_for=user)
+    if action not in _CHANGES:
+        raise Invalid("There is no such change to an account.")
+    change_account(user, by=request.user, **_CHANGES[action])
+    return redirect("accounts")

@@ -19,7 +19,7 @@ from revisions.models import Connection
 from revisions.queries.connections import choices, from_environment
 from revisions.queries.lookup import one
 from revisions.services import connections
-from revisions.views.access import Request, page
+from revisions.views.access import Request, account_page
 
 # A draft and one round of revising on a short text, in tokens that aren't served from a cached prefix.
 TYPICAL_READ, TYPICAL_WRITTEN = 2000, 500
@@ -39,7 +39,7 @@ def _builtin_context() -> dict[str, Any]:
     }
 
 
-@page("GET", admin=True)
+@account_page("GET", admin=True)
 def models(request: Request) -> HttpResponse:
     if request.htmx.target == "builtin":
         return render(request, "connections/_builtin.html", _builtin_context())
@@ -53,7 +53,7 @@ def models(request: Request) -> HttpResponse:
     return render(request, "connections/models.html", context | _builtin_context())
 
 
-@page("POST", admin=True)
+@account_page("POST", admin=True)
 def use_builtin(request: Request) -> HttpResponse:
     try:
         named = valid_remark(request.POST.get("model", ""), "model's name", required=False, most=500)
@@ -63,7 +63,7 @@ def use_builtin(request: Request) -> HttpResponse:
     return redirect("models")
 
 
-@page("POST", admin=True)
+@account_page("POST", admin=True)
 def assign(request: Request) -> HttpResponse:
     form = RolesForm(request.POST)
     if form.is_valid():
@@ -74,7 +74,7 @@ def assign(request: Request) -> HttpResponse:
     return redirect("models")
 
 
-@page("GET", "POST", admin=True)
+@account_page("GET", "POST", admin=True)
 def edit(request: Request, id: UUID | None = None) -> HttpResponse:
     stored = one(Connection.objects.exclude(preset=BUILTIN), id) if id else None
     name = request.GET["preset"] if request.GET.get("preset") in PRESETS else "other"
@@ -105,7 +105,7 @@ def _try(form: ConnectionForm, action: str) -> dict[str, Any]:
     )
 
 
-@page("POST", admin=True)
+@account_page("POST", admin=True)
 def remove(request: Request, id: UUID) -> HttpResponse:
     connections.remove_connection(one(Connection.objects.all(), id))
     return redirect("models")

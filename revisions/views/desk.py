@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Q
 from django.utils.safestring import SafeString
 
 from revisions.engine import prose
@@ -17,7 +18,7 @@ from revisions.views.markdown import rendered
 VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit"}
 REVIEW_STATUSES = {
     "none": "No decision yet",
-    "pending": "Waiting for you",
+    "pending": "Waiting for a decision",
     "accepted": "Accepted",
     "rejected": "Rejected",
 }
@@ -30,6 +31,7 @@ NEXT_ACTIONS = {
     "revise": "Revise again, or edit it yourself.",
     "none": "Use the text, or revise it with a note.",
 }
+LOG_LINES = 30
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,12 @@ class LogLine:
 
 
 class Desk:
-    def __init__(self, document: Document, run: Run | None, number: int | None, view: str) -> None:
+    def __init__(
+        self, document: Document, run: Run | None, number: int | None, view: str, *, editable: bool, whole_log: bool
+    ) -> None:
         self.document, self.manager = document, document.manager
+        self._most = None if whole_log else LOG_LINES
+        self.log_query = "&log" if whole_log else ""
         newest = run.versions.values_list("number", flat=True).last() if run and run.unfinished else None
         number = number or newest or self.manager.candidate or self.manager.baseline
         self.version = version_of(document, number) if number else None
@@ -49,6 +55,8 @@ class Desk:
         other = self._comparison.against if self._comparison else self.manager.baseline
         self.against = version_of(document, other) if other and other != number else None
         self.views = {name: label for name, label in VIEWS.items() if self.against or name in ("read", "edit")}
+        if not editable:
+            del self.views["edit"]
         self.view = view if view in self.views else next(iter(self.views))
 
     def _pick_comparison(self) -> Comparison | None:
@@ -84,8 +92,8 @@ class Desk:
         """The version being read if it was once the baseline; on the baseline, the one before it."""
         if not self.version or self.version.number != self.manager.baseline:
             return self.version.number if self.version and self.version.number in self.former_baselines else None
-        history = [1, *(decision.version for decision in self.decisions[::-1] if decision.action != "reject")]
-        return next((number for number in reversed(history) if number < self.version.number), None)
+        earlier = self.document.decisions.exclude(action="reject").filter(version__lt=self.version.number)
+        return earlier.values_list("version", flat=True).last() or (1 if self.version.number > 1 else None)
 
     @property
     def can_accept(self) -> bool:
@@ -100,11 +108,22 @@ class Desk:
         )
         roles |= {self.manager.candidate or 0: "candidate", self.manager.baseline or 0: "baseline"}
         rows = self.document.versions.order_by("-number").values_list("number", "summary", "set_aside")
+        if self._most:
+            wanted = (self.manager.baseline, self.manager.candidate, self.version.number if self.version else None)
+            rows = rows.filter(Q(number__gt=self.version_count - self._most) | Q(number__in=filter(None, wanted)))
         return [LogLine(n, summary, roles.get(n, "set aside" if aside else "")) for n, summary, aside in rows]
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return list(self.document.decisions.select_related("author").order_by("-created_at"))
+        return list(self.document.decisions.select_related("author").order_by("-created_at")[: self._most])
+
+    @cached_property
+    def version_count(self) -> int:
+        return self.document.versions.count()
+
+    @property
+    def log_is_cut(self) -> bool:
+        return len(self.log) < self.version_count or len(self.decisions) == self._most
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -8,8 +8,10 @@ from revisions.forms.base import refusals_on
 from revisions.forms.criteria import CriteriaEditor
 from revisions.forms.documents import DocumentForm
 from revisions.forms.runs import RunForm
+from revisions.models import Document
 from revisions.queries.connections import choices
 from revisions.queries.documents import documents_of
+from revisions.queries.health import living_workers
 from revisions.services.documents import change_document, create_document
 from revisions.views.access import Request, document_for, page
 
@@ -18,10 +20,10 @@ from revisions.views.access import Request, document_for, page
 def documents(request: Request) -> HttpResponse:
     rows = documents_of(request.member.workspace).defer("edition__task", "edition__material")
     context = {"page": Paginator(rows, 50).get_page(request.GET.get("page")), "has_model": bool(choices())}
-    return render(request, "documents/list.html", context)
+    return render(request, "documents/list.html", context | {"has_no_worker": not living_workers()})
 
 
-@page("GET", "POST")
+@page("GET", "POST", reads="editor")
 def new(request: Request) -> HttpResponse:
     data, workspace, has_model = request.POST or None, request.member.workspace, bool(choices())
     form = DocumentForm(workspace, data, initial={"rubric": request.GET.get("rubric")})
@@ -34,11 +36,17 @@ def new(request: Request) -> HttpResponse:
             return redirect(
                 create_document(workspace=workspace, author=request.user, criteria=criteria, run=options, **texts)
             )
-    context = {"form": form, "run": run, "editor": editor, "has_model": has_model}
+    context = {
+        "form": form,
+        "run": run,
+        "editor": editor,
+        "has_model": has_model,
+        "has_no_worker": not living_workers(),
+    }
     return render(request, "documents/new.html", context, status=422 if data else 200)
 
 
-@page("GET", "POST")
+@page("GET", "POST", of=Document)
 def edit(request: Request, id: UUID) -> HttpResponse:
     document, data = document_for(request, id), request.POST or None
     edition = document.current
@@ -63,7 +71,7 @@ def edit(request: Request, id: UUID) -> HttpResponse:
     return render(request, "documents/edit.html", context, status=422 if data else 200)
 
 
-@page("POST")
+@page("POST", of=Document)
 def update_rubric(request: Request, id: UUID) -> HttpResponse:
     document = document_for(request, id)
     change_document(document, author=request.user, criteria=document.current.rubric.rubric)

@@ -1,11 +1,17 @@
 """Error pages. Under /api/ they are JSON, like every other answer there."""
 
+import logging
+
+from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from revisions.engine.refusals import Refusal
+from revisions.runtime.database import OUTAGES
+
+log = logging.getLogger(__name__)
 
 
 def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
@@ -16,6 +22,12 @@ def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpRes
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OUTAGES):
+            log.warning("A request failed because the database didn't answer: %s", type(error).__name__)
+            detail = "The database isn't answering. Nothing that was saved is lost. Try again in a moment."
+            response = _error(request, 503, "unavailable", detail)
+            response["Retry-After"] = "5"
+            return response
         return _error(request, error.status, error.code, str(error)) if isinstance(error, Refusal) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -46,3 +58,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     detail = "This form is from an earlier sign-in. Go back, copy anything that you typed, and reload the page."
     return _error(request, 403, "forbidden", detail)
+
+
+def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+    seconds = settings.AXES_COOLOFF_TIME.seconds
+    detail = f"Too many wrong passwords. Wait {seconds // 60} minutes, or ask the administrator for a reset link."
+    response = _error(request, 429, "locked_out", detail)
+    response["Retry-After"] = seconds
+    return response

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from revisions.engine.refusals import Refusal
+from revisions.models import Document, Preference
 from revisions.queries.lookup import one
 from revisions.services.preferences import add_preference, change_preference, delete_preference
 from revisions.views.access import Request, document_for, page
@@ -26,22 +27,22 @@ def preferences(request: Request) -> HttpResponse:
     return redirect("preferences")
 
 
-@page("POST")
+@page("POST", of=Preference)
 def change(request: Request, id: UUID) -> HttpResponse:
     preference, action = one(request.member.workspace.preferences.all(), id), request.POST.get("action")
     try:
         if action == "delete":
-            delete_preference(preference)
+            delete_preference(preference, author=request.user)
         elif action in ("on", "off"):
-            change_preference(preference, enabled=action == "on")
+            change_preference(preference, author=request.user, enabled=action == "on")
         else:
-            change_preference(preference, text=request.POST.get("text", ""))
+            change_preference(preference, author=request.user, text=request.POST.get("text", ""))
     except Refusal as refusal:
         return _list(request, refusal, editing=id)
     return redirect("preferences")
 
 
-@page("POST")
+@page("POST", of=Document)
 def keep_reason(request: Request, id: UUID, decision: UUID) -> HttpResponse:
     document = document_for(request, id)
     add_preference(

@@ -5,17 +5,24 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
+from revisions.engine.phrasing import counted
+from revisions.engine.plan import Plan
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
 from revisions.queries import runs
+from revisions.queries.health import living_workers
 
 
 class Progress:
     def __init__(self, run: Run, document: Document | None) -> None:
         self.run, self.stages, self.usage = run, runs.stages(run), runs.usage(run)
-        self.plan, self.stop = runs.plan_of(run), runs.stop_in_words(run)
+        self.stop = runs.stop_in_words(run)
         self.resumable = document is not None and runs.is_resumable(run, document)
         self._last_step = max((step.finished_at or step.created_at for step in run.steps.all()), default=timezone.now())
+
+    @cached_property
+    def plan(self) -> Plan | None:
+        return runs.plan_of(self.run)
 
     @cached_property
     def text(self) -> str:
@@ -23,7 +30,11 @@ class Progress:
 
     @cached_property
     def _is_behind_others(self) -> bool:
-        return set(Slot.objects.filter(lease__in=[self.run.lease]).values_list("number", flat=True)) == {None}
+        return set(Slot.objects.filter(run=self.run.pk).values_list("held", flat=True)) == {False}
+
+    @cached_property
+    def has_no_worker(self) -> bool:
+        return self.run.unfinished and not living_workers()
 
     @property
     def time(self) -> str:
@@ -34,11 +45,16 @@ class Progress:
         minutes, rest = divmod(round(seconds), 60)
         return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
-    @property
+    @cached_property
     def delay(self) -> str:
         """Why nothing seems to be happening, where that is known."""
-        if self.run.status != Run.Status.RUNNING:
-            return "Waiting for a worker." if self.run.status == Run.Status.QUEUED else ""
+        if not self.run.unfinished or self.has_no_worker:
+            return ""
+        if self.run.status == Run.Status.QUEUED:
+            running = Run.objects.filter(workspace=self.run.workspace_id, status=Run.Status.RUNNING).count()
+            if running >= settings.WORKSPACE_RUNS:
+                return f"Waiting its turn: a workspace has at most {counted(settings.WORKSPACE_RUNS, 'runs')} at once."
+            return "Waiting for a worker."
         if (status := builtin.status(settings.DATA_DIR)).busy:
             return f"The built-in model is {status.phase}."
         if self._is_behind_others:

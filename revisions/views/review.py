@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from revisions.engine.phrasing import sentence
 from revisions.engine.refusals import Conflict, Invalid, Refusal
 from revisions.forms.base import first_error
 from revisions.forms.review import DecisionForm, HandEditForm
@@ -34,7 +35,8 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
     run = latest_run(document_for(request, id))
     document, asked = document_for(request, id), request.GET.get("v", "")
     number = int(asked) if asked.isdecimal() and len(asked) < 10 else None
-    desk = Desk(document, run, number, "edit" if isinstance(form, HandEditForm) else request.GET.get("view", ""))
+    view = "edit" if isinstance(form, HandEditForm) else request.GET.get("view", "")
+    desk = Desk(document, run, number, view, editable=request.member.can_edit, whole_log="log" in request.GET)
     context = {
         "document": document,
         "desk": desk,
@@ -72,26 +74,25 @@ def _warn_of_a_run(request: Request, document: Document) -> None:
         )
 
 
-@page("GET")
+@page("GET", of=Document)
 def document(request: Request, id: UUID) -> HttpResponse:
     return _desk(request, id)
 
 
-@page("GET", "POST")
+@page("GET", "POST", of=Document)
 def decide(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: DecisionForm) -> None:
         keep = form.cleaned_data.pop("keep")
         _warn_of_a_run(request, document)
         decision = review.decide(document, author=request.user, **form.cleaned_data)
-        done = {"accept": "Accepted", "reject": "Rejected", "rollback": "Rolled back to"}[decision.action]
-        messages.success(request, f"{done} v{decision.version}. Every version is kept.")
+        messages.success(request, f"{sentence(decision.deed)} Every version is kept.")
         if keep and decision.reason:
             add_preference(workspace=document.workspace, author=request.user, text=decision.reason)
 
     return _submit(request, id, DecisionForm(request.POST), act)
 
 
-@page("GET", "POST")
+@page("GET", "POST", of=Document)
 def write(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: HandEditForm) -> None:
         _warn_of_a_run(request, document)
@@ -100,7 +101,7 @@ def write(request: Request, id: UUID) -> HttpResponse:
     return _submit(request, id, HandEditForm(request.POST), act)
 
 
-@page("GET", "POST")
+@page("GET", "POST", of=Document)
 def start_run(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: RunForm) -> None:
         runs.start_run(document, author=request.user, options=form.options)
@@ -108,14 +109,14 @@ def start_run(request: Request, id: UUID) -> HttpResponse:
     return _submit(request, id, RunForm(request.POST), act)
 
 
-@page("POST")
+@page("POST", of=Document)
 def withdraw_note(request: Request, id: UUID, note: UUID) -> HttpResponse:
     document = document_for(request, id)
-    notes.withdraw_note(one(document.notes.all(), note))
+    notes.withdraw_note(one(document.notes.all(), note), author=request.user)
     return redirect(document)
 
 
-@page("GET")
+@page("GET", of=Document)
 def download(request: Request, id: UUID, number: int) -> HttpResponse:
     document = document_for(request, id)
     name = f"{slugify(document.title, allow_unicode=True)[:60] or 'document'}-v{number}.md"

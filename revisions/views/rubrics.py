@@ -25,9 +25,18 @@ def rubrics(request: Request) -> HttpResponse:
     return render(request, "rubrics/list.html", context)
 
 
-@page("GET", "POST")
-def edit(request: Request, id: UUID | None = None) -> HttpResponse:
-    rubric, data = _rubric(request, id) if id else None, request.POST or None
+@page("GET", "POST", reads="editor")
+def new(request: Request) -> HttpResponse:
+    return _edit(request, None)
+
+
+@page("GET", "POST", of=Rubric)
+def edit(request: Request, id: UUID) -> HttpResponse:
+    return _edit(request, _rubric(request, id))
+
+
+def _edit(request: Request, rubric: Rubric | None) -> HttpResponse:
+    data = request.POST or None
     form = RubricForm(data, initial=dict(rubric.current.value) if rubric else None)
     editor = CriteriaEditor(data, rubric.current.value.criteria if rubric else ())
     if form.is_valid():
@@ -44,14 +53,14 @@ def edit(request: Request, id: UUID | None = None) -> HttpResponse:
     return render(request, "rubrics/edit.html", context, status=422 if data else 200)
 
 
-@page("POST")
+@page("POST", of=Rubric)
 def copy(request: Request, id: UUID) -> HttpResponse:
     return redirect("edit-rubric", services.copy_rubric(_rubric(request, id), author=request.user).pk)
 
 
-@page("POST")
+@page("POST", of=Rubric)
 def archive(request: Request, id: UUID) -> HttpResponse:
-    services.archive_rubric(_rubric(request, id), archived="restore" not in request.POST)
+    services.archive_rubric(_rubric(request, id), author=request.user, archived="restore" not in request.POST)
     return redirect("rubrics")
 
 

@@ -4,7 +4,8 @@ let unsaved = false;
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.ariaBusy === "true" || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) {
     event.preventDefault();
     return;
   }
@@ -29,10 +30,15 @@ document.addEventListener("invalid", ({ target }) => target.closest("details")?.
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  const { open, close, fill, copy } = button.dataset;
+  const { open, close, fill, copy, copyFrom } = button.dataset;
   if (open) document.getElementById(open).showModal();
   if (close !== undefined) button.closest("dialog").close();
   if (fill) document.getElementById(fill).value = button.value;
+  if (copyFrom) {
+    const field = document.getElementById(copyFrom);
+    field.select(); // Without HTTPS there is no clipboard, and this leaves one key to press.
+    navigator.clipboard?.writeText(field.value).then(() => (button.textContent = "Copied"));
+  }
   if (copy) {
     try {
       const text = fetch(copy, { redirect: "error" }).then(async (answer) => new Blob([await answer.text()], { type: "text/plain" }));

@@ -1,9 +1,11 @@
-// Keeps the document page current while a run is under way.
+// Keeps the document page current: a run's progress, and what colleagues do.
 const byId = (id) => document.getElementById(id);
 const stale = new Set();
 let source = null;
 let text = null;
 let refreshing = false;
+let failures = 0;
+let gone = false;
 
 // Redrawing must never take away what a person is typing, or a button from under their finger.
 let pressing = false;
@@ -21,13 +23,14 @@ async function refresh(...ids) {
   refreshing = true;
   try {
     await htmx.ajax("GET", url, { target: `#${id}`, swap: "outerHTML" });
+  } catch {
+    setTimeout(refresh, 3000, id); // The server is away; htmx has reported it.
   } finally {
     refreshing = false;
   }
   for (const name of opened) byId(name)?.setAttribute("open", "");
   if (byId("reason").textContent !== reason) byId("announcer").textContent = byId("reason").textContent;
   showText();
-  if (id === "desk") listen();
   refresh();
 }
 
@@ -37,24 +40,35 @@ function showText() {
   byId("writing").hidden = !text;
 }
 
+function announce(news) {
+  byId("news").hidden = false;
+  byId("news").textContent = news;
+}
+
 function listen() {
-  // Browsers allow six connections to a site, so a hidden tab gives its stream up.
-  const url = document.hidden ? null : byId("desk").dataset.events;
-  if (url && source?.url.endsWith(url)) return;
   source?.close();
-  source = url ? new EventSource(url) : null;
-  const on = (name, handle) => source?.addEventListener(name, (event) => handle(JSON.parse(event.data)));
+  // Browsers allow six connections to a site, so a hidden tab gives its stream up.
+  if (document.hidden || gone) return;
+  const { events, stamp } = byId("desk").dataset;
+  const mine = (source = new EventSource(`${events}?seen=${encodeURIComponent(stamp)}`));
+  const on = (name, handle) => mine.addEventListener(name, (event) => handle(JSON.parse(event.data)));
   on("text", (value) => {
     text = value;
     showText();
   });
   on("progress", () => refresh(byId("stream") && !document.querySelector(".plan") ? "desk" : "progress"));
-  on("document", (stamp) => stamp !== byId("desk").dataset.stamp && refresh("desk"));
-  on("end", () => {
-    source.close();
-    source = null;
-    refresh("desk", "progress");
+  on("document", (stamp) => stamp !== byId("desk").dataset.stamp && refresh("desk", ...(isBusy("desk") ? ["progress"] : [])));
+  on("news", announce);
+  on("gone", () => {
+    gone = true;
+    announce("You no longer have access to this document. Copy anything that you have typed.");
   });
+  mine.onopen = () => (failures = 0);
+  // By itself, a browser gives up after one error page from a proxy.
+  mine.onerror = () => {
+    mine.close();
+    setTimeout(() => mine === source && listen(), Math.min(200 * 2 ** failures++, 15_000));
+  };
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -62,6 +76,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = false;
     stale.add(detail.target.id);
   }
+});
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.xhr.status >= 500) setTimeout(refresh, 3000, detail.target.id);
 });
 document.addEventListener("pointerdown", () => (pressing = true));
 for (const name of ["pointerup", "pointercancel"]) {

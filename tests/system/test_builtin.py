@@ -11,6 +11,8 @@ from tests.support import finished, missing, wait_for
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RUBRIC = {"criteria": [{"name": "Length", "check": {"kind": "words", "max": 60}}, {"name": "Friendly"}]}
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture(autouse=True)
 def _installed():

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -20,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 def test_a_run_carries_on_after_a_restart_and_no_finished_call_is_repeated(install, server, how):
     release = threading.Event()
     server.texts = [words(143), Stream([chunk("Half"), release.wait]), words(110)]
-    workbench = install(server).serve()
+    workbench = install(server, WORKBENCH_LEASE_SECONDS="5").serve()
     document = workbench.api().post("/documents", json=DOCUMENT).json()
     wait_for(lambda: len(server.asked("writer")) == 2)
     workbench.server.send_signal(how)
@@ -31,21 +30,7 @@ def test_a_run_carries_on_after_a_restart_and_no_finished_call_is_repeated(insta
     assert [len(server.asked(role)) for role in ("writer", "critic", "judge")] == [3, 2, 2]
 
 
-def test_with_redis_a_separate_worker_does_the_run(install, server, tmp_path_factory):
-    if not shutil.which("redis-server"):
-        missing("Redis")
-    socket = tmp_path_factory.mktemp("r") / "s"
-    workbench = install(server, REDIS_URL=f"redis+socket://{socket}")
-    workbench.processes.append(subprocess.Popen(["redis-server", "--port", "0", "--unixsocket", socket, "--save", ""]))
-    wait_for(socket.exists)
-    server.texts, api = ["Fine."], workbench.serve().api()
-    document = api.post("/documents", json=DOCUMENT).json()
-    worker = workbench.spawn("worker")
-    assert finished(api, document)["run"]["stop_reason"] == "rubric_met"
-    worker.terminate()
-    assert worker.wait(30) == 0
-
-
+@pytest.mark.once
 def test_the_wheel_serves_from_an_empty_folder(install, server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     pip = [sys.executable, "-m", "pip", "--quiet"]

@@ -1,0 +1,39 @@
+"""Every POST takes an `Idempotency-Key`, so that a program can safely repeat one whose answer it never got."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from revisions.api.access import Bearer
+from revisions.engine.refusals import Invalid
+from revisions.services.receipts import at_most_once
+
+HEADER = "Idempotency-Key"
+PATTERN = "^[ -~]{1,255}$"
+
+View = Callable[..., HttpResponse]
+
+
+def idempotent(view: View) -> View:
+    @wraps(view)
+    def once(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        key = request.headers.get(HEADER)
+        if request.method != "POST" or key is None or not (member := Bearer()(request)):
+            return view(request, **kwargs)
+        if not re.fullmatch(PATTERN, key):
+            raise Invalid(f"An {HEADER} has 1 to 255 ASCII characters. A UUID makes a good one.")
+
+        def work() -> tuple[int, str]:
+            response = view(request, **kwargs)
+            return response.status_code, response.content.decode()
+
+        asked = hashlib.sha256(request.get_full_path().encode() + b"\n" + request.body).hexdigest()
+        receipt, replayed = at_most_once(member, key=key, request=asked, work=work)
+        headers = {"Idempotent-Replayed": "true"} if replayed else {}
+        return HttpResponse(receipt.answer, "application/json; charset=utf-8", receipt.status, headers=headers)
+
+    return once

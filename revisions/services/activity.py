@@ -1,0 +1,15 @@
+"""The activity log. Call these inside the transaction that does the deed."""
+
+from revisions.models import Activity, Document, User, Workspace
+
+
+def record(workspace: Workspace, author: User | None, kind: Activity.Kind, deed: str, detail: str = "") -> None:
+    Activity.objects.create(workspace=workspace, author=author, kind=kind, deed=deed, detail=detail)
+
+
+def record_on(
+    document: Document, author: User | None, deed: str, detail: str = "", kind: Activity.Kind = Activity.Kind.DOCUMENT
+) -> None:
+    Activity.objects.create(
+        workspace_id=document.workspace_id, document=document, author=author, kind=kind, deed=deed, detail=detail
+    )

@@ -1,0 +1,103 @@
+"""Workspaces and who is in them. A workspace always keeps an owner."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from revisions.engine.refusals import Forbidden, Invalid, NotFound
+from revisions.engine.values import valid_remark
+from revisions.models import Activity, Invitation, Membership, User, Workspace
+from revisions.queries.accounts import digest_of, invitation_for, may_add_workspaces
+from revisions.services.activity import record
+from revisions.services.locks import exclusively
+
+OWNER = Membership.Role.OWNER
+_A_ROLE = {"owner": "an owner", "editor": "an editor", "viewer": "a viewer"}
+
+
+@transaction.atomic
+def create_workspace(*, owner: User, name: str) -> Workspace:
+    if not may_add_workspaces(owner):
+        raise Forbidden("Only an administrator, or the owner of a workspace, can add one.")
+    workspace = Workspace.objects.create(name=valid_remark(name, "workspace's name", most=200))
+    _record(Membership.objects.create(workspace=workspace, user=owner, role=OWNER), "created the workspace")
+    return workspace
+
+
+def rename_workspace(by: Membership, *, name: str) -> None:
+    name = valid_remark(name, "workspace's name", most=200)
+    with _as_owner(by):
+        if Workspace.objects.filter(pk=by.workspace_id).exclude(name=name).update(name=name):
+            _record(by, f"renamed the workspace “{name}”")
+
+
+def invite(by: Membership, *, name: str, role: str, days: int) -> str:
+    """Returns the link's secret, which can't be had again."""
+    name, secret = valid_remark(name, "name", most=100), secrets.token_urlsafe(24)
+    with _as_owner(by):
+        terms = {"name": name, "role": role, "expires_at": timezone.now() + timedelta(days=days)}
+        Invitation.objects.create(workspace=by.workspace, author=by.user, digest=digest_of(secret), **terms)
+        _record(by, f"invited {name} as {_A_ROLE[role]}")
+    return secret
+
+
+def withdraw_invitation(invitation: Invitation, *, by: Membership) -> None:
+    with _as_owner(by):
+        if invitation.delete()[0]:
+            _record(by, f"withdrew the invitation for {invitation.name}")
+
+
+def join(secret: str, *, user: User) -> Membership:
+    """Someone who is a member already keeps their role, and leaves the link for the person it is meant for."""
+    with exclusively("people", invitation_for(secret).workspace_id):
+        invitation = invitation_for(secret)
+        member, is_new = invitation.workspace.memberships.get_or_create(user=user, defaults={"role": invitation.role})
+        if is_new:
+            invitation.delete()
+            detail = f"With {invitation.author.username}'s invitation for {invitation.name}."
+            _record(member, f"joined as {_A_ROLE[member.role]}", detail)
+        return member
+
+
+def change_role(member: Membership, *, by: Membership, role: str) -> None:
+    if role not in _A_ROLE:
+        raise Invalid("A role is owner, editor or viewer.")
+    with _as_owner(by):
+        if role != OWNER:
+            _step_down(member)
+        if Membership.objects.filter(pk=member.pk).exclude(role=role).update(role=role):
+            _record(by, f"made {member.user.username} {_A_ROLE[role]}")
+
+
+def remove_member(member: Membership, *, by: Membership) -> None:
+    """An owner removes anyone, and anyone may leave. Their tokens stop working; their work keeps their name."""
+    with exclusively("people", by.workspace_id) if member == by else _as_owner(by):
+        _step_down(member)
+        if not Membership.objects.filter(pk=member.pk).delete()[0]:
+            raise NotFound(f"{member.user.username} is no longer a member.")
+        _record(by, "left the workspace" if member == by else f"removed {member.user.username}")
+
+
+@contextmanager
+def _as_owner(by: Membership) -> Iterator[None]:
+    """Looks again under the lock, in case another owner has just dismissed this one."""
+    with exclusively("people", by.workspace_id):
+        if not Membership.objects.filter(pk=by.pk, role=OWNER).exists():
+            raise Forbidden("Only an owner of this workspace can do that.")
+        yield
+
+
+def _step_down(member: Membership) -> None:
+    owners = member.workspace.memberships.filter(role=OWNER)
+    if owners.filter(pk=member.pk).exists() and not owners.exclude(pk=member.pk).filter(user__is_active=True).exists():
+        raise Invalid(f"{member.user.username} is the only owner. Make someone else an owner first.")
+    # Or they could let themselves back in.
+    member.workspace.invitations.filter(author=member.user).delete()
+
+
+def _record(by: Membership, deed: str, detail: str = "") -> None:
+    record(by.workspace, by.user, Activity.Kind.PEOPLE, deed, detail)

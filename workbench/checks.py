@@ -1,0 +1,72 @@
+"""Misconfiguration, each with its remedy. An error stops the command; a warning is printed."""
+
+import ipaddress
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.checks import CheckMessage, Error, Warning
+from django.db import connection
+from django.http.request import split_domain_port
+
+from revisions.llm import builtin
+from workbench import variables
+
+NEW_SECRET = "python3 -c 'import secrets; print(secrets.token_hex(32))'"
+
+
+def check_configuration(**_: object) -> list[CheckMessage]:
+    return [*_variables(), *_addresses(), *_secrets(), *_model(), *_workers()]
+
+
+def _variables() -> Iterator[CheckMessage]:
+    for name, wanted in variables.MISREAD.items():
+        yield Error(f"{name} can't be read.", f"Set it to {wanted}.", id="workbench.E001")
+
+
+def _addresses() -> Iterator[CheckMessage]:
+    for host in settings.ALLOWED_HOSTS:
+        domain, port = split_domain_port(host)
+        if host != "*" and (port or not domain):
+            hint = "Give names alone, with no https://, port or path."
+            yield Error(f"“{host}” in WORKBENCH_ALLOWED_HOSTS isn't a host name.", hint, id="workbench.E002")
+    if any(urlsplit(settings.PUBLIC_URL)[2:]):
+        hint = "Give the workbench a host name of its own; it can't be served from a folder."
+        yield Error("WORKBENCH_URL has a path.", hint, id="workbench.E003")
+    for proxy in settings.TRUSTED_PROXIES:
+        try:
+            ipaddress.ip_network(proxy)
+        except ValueError:
+            hint = "Give IP addresses or networks, such as 10.0.0.5 or 172.16.0.0/12."
+            yield Error(f"“{proxy}” in WORKBENCH_TRUSTED_PROXIES isn't an address.", hint, id="workbench.E004")
+    public = [host for host in settings.ALLOWED_HOSTS if host not in ("localhost", "127.0.0.1", "[::1]")]
+    if public and not settings.PUBLIC_URL.startswith("https://"):
+        hint = "Put an HTTPS proxy in front, and set WORKBENCH_URL to its https:// address."
+        yield Warning(f"Passwords and texts may reach {public[0]} unencrypted.", hint, id="workbench.W001")
+
+
+def _secrets() -> Iterator[CheckMessage]:
+    if len(settings.SECRET_KEY) < 50:
+        hint = f"Use 50 characters or more, from: {NEW_SECRET}"
+        yield Warning("WORKBENCH_SECRET_KEY is short enough to guess.", hint, id="workbench.W002")
+    if 0 < len(settings.METRICS_TOKEN) < 16:
+        hint = f"Use 16 characters or more, from: {NEW_SECRET}"
+        yield Warning("WORKBENCH_METRICS_TOKEN is short enough to guess.", hint, id="workbench.W003")
+
+
+def _model() -> Iterator[CheckMessage]:
+    given = settings.MODEL_CONNECTION
+    if given["base_url"] and not given["model"]:
+        hint = "Set WORKBENCH_MODEL to the model's name on that server."
+        yield Warning("OPENAI_BASE_URL is ignored without WORKBENCH_MODEL.", hint, id="workbench.W004")
+    if given["model"].partition(":")[0] == "builtin" and not builtin.is_installed():
+        yield Warning("WORKBENCH_MODEL names the built-in model.", builtin.NOT_INSTALLED, id="workbench.W005")
+
+
+def _workers() -> Iterator[CheckMessage]:
+    if settings.REDIS_URL and connection.vendor == "sqlite" and "DATABASE_URL" not in variables.MISREAD:
+        hint = "Set DATABASE_URL to PostgreSQL, unless all of them share this data folder on one machine."
+        yield Warning("Separate workers can't see this SQLite file.", hint, id="workbench.W006")
+    if settings.WORKSPACE_RUNS >= settings.WORKER_RUNS and not settings.REDIS_URL:
+        hint = "Set WORKBENCH_WORKSPACE_RUNS lower than WORKBENCH_WORKER_RUNS."
+        yield Warning("One workspace can occupy the whole worker.", hint, id="workbench.W007")

@@ -1,0 +1,55 @@
+"""Brings the database up to date, one process at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psycopg
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from revisions.engine.refusals import Invalid
+from revisions.services.locks import lock_number
+
+
+@contextmanager
+def schema_lock() -> Iterator[None]:
+    """Held while the tables change shape, or are being copied."""
+    try:
+        if connection.vendor == "sqlite":
+            with FileLock(settings.DATA_DIR / "migrate.lock"):
+                yield
+        else:
+            # Outside the pool, which would hide why connecting failed. Closing it frees the lock, also in a crash.
+            with psycopg.connect(**connection.get_connection_params(), autocommit=True) as own:
+                own.execute("SELECT pg_advisory_lock(%s)", [lock_number("schema")])
+                yield
+    except (OperationalError, psycopg.OperationalError) as error:
+        where = "DATABASE_URL, and that PostgreSQL is running" if connection.vendor != "sqlite" else "the data folder"
+        raise Invalid(f"The database can't be used: {str(error).splitlines()[0]}\nCheck {where}.") from None
+    finally:
+        connection.close()
+
+
+def applied_migration() -> str | None:
+    """The newest of the product's migrations that the database has. A newer release's is refused."""
+    loader = MigrationExecutor(connection).loader
+    newest = max((name for app, name in loader.applied_migrations if app == "revisions"), default=None)
+    if newest and ("revisions", newest) not in loader.disk_migrations:
+        raise Invalid("A newer release has upgraded this database. Install that release, or restore an older backup.")
+    return newest
+
+
+def migrate_to(*target: str) -> None:
+    """The caller holds the lock."""
+    call_command("migrate", *target, verbosity=0, interactive=False, skip_checks=True)
+
+
+def migrate() -> None:
+    with schema_lock():
+        applied_migration()
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            migrate_to()
