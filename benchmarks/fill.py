@@ -3,6 +3,7 @@
 import uuid
 
 from django.db import connection, transaction
+from django.utils import timezone
 
 from benchmarks.rig import FILLER
 from workbench import celery  # noqa: F401  Sets Django up.
@@ -13,7 +14,7 @@ from revisions.models import Activity, Call, Document, Edition, Manager, Run, St
 from revisions.services.documents import create_document
 from revisions.services.review import decide, write_version
 
-DOCUMENTS, VERSIONS = 10_000, 500
+DOCUMENTS, WITH_CALLS, VERSIONS = 10_000, 1000, 500
 
 
 def copy(row, **changes):
@@ -23,18 +24,21 @@ def copy(row, **changes):
 
 @transaction.atomic
 def copy_the_first_document():
-    """It has been through a real run, so the copies have runs, steps and calls too."""
+    """It has been through a real run, so the copies have runs too, and the newest have steps and calls."""
     first = Document.objects.get()
     run = first.runs.get()
     owned = [first.manager, first.versions.first(), *first.activity.all()]
     of_the_run = [*run.steps.all(), *run.calls.all()]
-    for _ in range(0, DOCUMENTS, 100):
+    for made in range(0, DOCUMENTS, 100):
+        newest = made >= DOCUMENTS - WITH_CALLS
         rows = []
         for _ in range(100):
             id = uuid.uuid4()
             edition, new_run = copy(first.edition, document_id=id), copy(run, document_id=id)
-            rows += [copy(first, id=id, edition_id=edition.id), edition, new_run]
-            rows += [copy(row, document_id=id) for row in owned] + [copy(row, run_id=new_run.id) for row in of_the_run]
+            rows += [copy(first, id=id, edition_id=edition.id, updated_at=timezone.now()), edition, new_run]
+            rows += [copy(row, document_id=id) for row in owned] + [
+                copy(row, run_id=new_run.id) for row in of_the_run if newest
+            ]
         for table in (Document, Edition, Manager, Version, Activity, Run, Step, Call):
             table.objects.bulk_create(row for row in rows if isinstance(row, table))
 

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -61,6 +61,9 @@ def many_runs(*, runs, calls, workers):
         print("  CPU ms a run:", {kind: round(1000 * seconds / runs) for kind, seconds in used.items()})
         memory = {p.args[1]: psutil.Process(p.pid).memory_info().rss // 10**6 for p in workbench.processes}
         print("  MB:", memory)
+        if workers:
+            tables = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
+            print(f"  on disk: {sql(workbench.env['DATABASE_URL'], tables)[0][0] / runs / 1000:.0f} kB a run")
 
 
 def team():
@@ -100,6 +103,16 @@ class OpenPage:
             self.redraws.append(time.monotonic())
 
 
+def read_other_pages(client, urls, database):
+    browser, started, times, connections = httpx2.Client(**client), time.monotonic(), [], []
+    while time.monotonic() - started < 60:
+        for url in urls:
+            times.append(browser.get(url).raise_for_status().elapsed.total_seconds())
+            time.sleep(0.2)
+        connections += sql(database, "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()")[0]
+    return times, connections
+
+
 def pages():
     """Each page watches its own run. Writers stream for 10 s, so that all the runs outlast the measurement."""
 
@@ -108,6 +121,9 @@ def pages():
             pieces = (part for _ in range(40) for part in (chunk(f" [{time.time()}]"), 0.25))
             self.events = (event for events in ([chunk(text)], pieces, [chunk(finish="stop")]) for event in events)
 
+    # In a process of its own, where the model and the open pages can't hold up its clock.
+    reader = ProcessPoolExecutor(1)
+    reader.submit(int).result()
     model = scripted_model()
     model.writer = lambda request: Stamped(SECOND if "<text>" in request.prompt else FIRST)
     with installation(model, team=True, WORKBENCH_MODEL_CONCURRENCY="64", WORKBENCH_WORKSPACE_RUNS="200") as workbench:
@@ -121,14 +137,11 @@ def pages():
         following = [asyncio.run_coroutine_threadsafe(page.follow(), loop) for page in open_pages]
         time.sleep(5)
         workbench.worker()
-        before, started, times, connections = cpu_seconds(workbench), time.monotonic(), [], []
-        while time.monotonic() - started < 60:
-            for url in ("/", f"/documents/{quiet['id']}/", "/rubrics/", "/activity/"):
-                times.append(browser.get(url).raise_for_status().elapsed.total_seconds())
-                time.sleep(0.1)
-            count = "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()"
-            connections.append(sql(workbench.env["DATABASE_URL"], count)[0][0])
+        before, started = cpu_seconds(workbench), time.monotonic()
+        urls = ["/", f"/documents/{quiet['id']}/", "/rubrics/", "/activity/"]
+        times, connections = reader.submit(read_other_pages, client, urls, workbench.env["DATABASE_URL"]).result()
         used = cpu_seconds(workbench) - before
+        reader.shutdown()
         assert not any(stream.done() for stream in following), "A page lost its stream"
         for stream in following:
             stream.cancel()
@@ -162,9 +175,6 @@ def documents():
             ]:
                 times = [client.get(url).raise_for_status().elapsed.total_seconds() for _ in range(41)]
                 print(f"  {name}: {spread(times[1:])}")
-            if is_team:
-                size = sql(workbench.env["DATABASE_URL"], "SELECT pg_database_size(current_database())")[0][0]
-                print(f"  {size / 10**6:.0f} MB on disk")
 
 
 def start():

@@ -141,8 +141,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(self.server.model.listing)
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        reply = self.server.model.reply_to(Request(body, {k.lower(): v for k, v in self.headers.items()}))
+        if not (body := self.rfile.read(int(self.headers["content-length"]))):
+            return  # The worker was killed as it sent this.
+        reply = self.server.model.reply_to(Request(json.loads(body), {k.lower(): v for k, v in self.headers.items()}))
         with suppress(OSError):
             self._send(reply)
 

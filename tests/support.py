@@ -124,6 +124,11 @@ def submit(pages, url, **fields):
     return pages.post(url, data={**fields, "csrfmiddlewaretoken": token}, headers={"Origin": origin})
 
 
+def secret_on(page):
+    """The link or token that a page shows once."""
+    return re.search(r'id="secret" value="(.*?)"', page.text)[1]
+
+
 def finished(api, document, seconds=60, pause=0.1):
     def look():
         now = api.get(f"/documents/{document['id']}").json()

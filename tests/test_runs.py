@@ -4,16 +4,17 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import count
+from uuid import uuid4
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
-from revisions.models import Call, Connection, Critique, Run, Step
+from revisions.models import Call, Connection, Critique, Run, Slot, Step
 from revisions.runtime import leases
 from revisions.runtime.advance import advance
 from revisions.runtime.steps import StoredRuntime
-from revisions.runtime.sweep import sweep
+from revisions.runtime.sweep import report_alive, sweep
 from revisions.services.runs import cancel_run
 from tests.conftest import Doc
 from tests.scripted import Stream, chunk, error, says
@@ -49,19 +50,20 @@ def test_a_run_interrupted_after_any_step_ends_the_same_and_repeats_no_finished_
     model.writer = shortens
     Connection.objects.update(concurrency=1)
     expected, steps = outcome(queued(api).work()), Step.objects.count()
-    write, finished = StoredRuntime._write, count(1)
+    calls_and_saves = Step.objects.exclude(path__regex="plan|checks|against-lead").count()
+    write, deaths = StoredRuntime._write, count()
 
-    def write_then_die(self, key, result, *, finished):
-        write(self, key, result, finished=finished)
-        if finished:  # As if the worker died the moment that this step was committed.
+    def write_then_die(self, written):
+        write(self, written)
+        if any(step.finished_at for step in written):  # As if the worker died the moment that these were committed.
             Run.objects.filter(pk=self._run.pk).update(lease=None)
 
     monkeypatch.setattr(StoredRuntime, "_write", write_then_die)
     doc = queued(api)
     while doc.work().run["status"] != "done":
-        assert next(finished) < 200
+        assert next(deaths) < 200
         lapse()
-    assert next(finished) == steps
+    assert (calls_and_saves <= next(deaths) + 1 <= steps, Step.objects.count()) == (True, 2 * steps)
     assert outcome(doc) == expected
 
 
@@ -197,3 +199,67 @@ def test_runs_take_turns_and_waiting_does_not_use_up_their_time(api, model):
         wait_for(lambda: model.requests)
         pool.submit(advance_in_thread, short.run["id"])
     assert ([r.part("text") for r in model.requests].index("Short."), short.run["stop_reason"]) == (1, "rubric_met")
+
+
+def test_a_write_that_committed_just_as_the_database_was_lost_is_not_doubled(api, model, monkeypatch):
+    def loses_the_answer(method):
+        def commit(self, first, *args):
+            result = method(self, first, *args)
+            if not any(first is earlier for earlier in lost):
+                lost.append(first)
+                raise OperationalError
+            return result
+
+        return commit
+
+    lost, model.writer = [], shortens
+    for name in ("_save", "_store"):
+        monkeypatch.setattr(StoredRuntime, name, loses_the_answer(getattr(StoredRuntime, name)))
+    doc = queued(api, run={"rounds": 1}).work()
+    assert (doc.position, len(doc.versions), Critique.objects.count()) == ((1, 2, "pending"), 2, 2)
+    assert Call.objects.count() == len(model.requests) == 6
+
+
+def test_a_workspace_at_its_limit_waits_in_order_and_others_do_not(api, outsider, pages, model, settings, monkeypatch):
+    settings.WORKSPACE_RUNS, sent = 1, []
+    first, second, third = (queued(api, draft="Fine.") for _ in range(3))
+    monkeypatch.setattr("revisions.runtime.sweep.queue", lambda *ids: sent.extend(map(str, ids)))
+    assert [bool(leases.claim(doc.run["id"])) for doc in (first, third, second, queued(outsider))] == [
+        True,
+        False,
+        False,
+        True,
+    ]
+    report_alive()
+    sweep()
+    assert (sent, "Waiting its turn" in pages.get(second.url).text) == ([], True)
+    api.post(f"/runs/{first.run['id']}/cancel")
+    sweep(), sweep()
+    assert sent == [second.run["id"]]
+    advance(second.run["id"])
+    assert sent == [second.run["id"], third.run["id"]]
+
+
+def test_workspaces_take_turns_at_a_busy_model(api, outsider, model):
+    Connection.objects.update(concurrency=1)
+    release = threading.Event()
+    model.first = [Stream([release.wait, *says("{}").events])]
+    with ThreadPoolExecutor(6) as pool:
+        for waiting, (who, draft) in enumerate([(api, "Big.")] * 5 + [(outsider, "Small.")], 1):
+            pool.submit(advance, queued(who, draft=draft).run["id"])
+            wait_for(lambda waiting=waiting: Slot.objects.count() == waiting)
+        release.set()
+    assert [request.part("text") for request in model.requests].index("Small.") == 2
+
+
+def test_another_process_keeps_its_slot_until_it_stops_renewing_it(api, model):
+    Connection.objects.update(concurrency=1)
+    theirs = {"server": model.url, "turn": 1, "held": True, "run": uuid4(), "workspace": uuid4(), "process": uuid4()}
+    slot = Slot.objects.create(due_at=timezone.now() + timedelta(hours=1), **theirs)
+    doc = queued(api, draft="Fine.")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(advance, doc.run["id"])
+        wait_for(Slot.objects.filter(held=False).exists)
+        assert model.requests == []
+        Slot.objects.filter(pk=slot.pk).update(due_at=timezone.now())
+    assert doc.run["status"] == "done"

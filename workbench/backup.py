@@ -8,28 +8,36 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date
+from datetime import date, datetime
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
+from pydantic import BaseModel
 
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.models import User, Workspace
 from revisions.services.locks import allow_pauses
 from workbench.schema import applied_migration, migrate_to, schema_lock
 
-KIND, FORMAT = "revision-workbench backup", 1
+FORMAT = 1
 END = {"end": True}
 # What only matters to the processes that are running now.
 PASSING = {"scratch", "slot", "worker"}
 
 Table = type[Model]
+
+
+class Heading(BaseModel):
+    kind: Literal["revision-workbench backup"]
+    format: int
+    migration: str
+    made: datetime
 
 
 def back_up(out: IO[bytes]) -> int:
@@ -103,8 +111,8 @@ def _lines(migration: str) -> Iterator[str]:
 def _write(out: IO[bytes], migration: str) -> int:
     rows = 0
     with gzip.open(out, "wt", compresslevel=6, encoding="utf-8") as file:
-        heading = {"kind": KIND, "format": FORMAT, "migration": migration, "made": timezone.now().isoformat()}
-        print(json.dumps(heading), file=file)
+        heading = Heading(kind="revision-workbench backup", format=FORMAT, migration=migration, made=timezone.now())
+        print(json.dumps(heading.model_dump(mode="json")), file=file)
         for line in _lines(migration):
             print(line, file=file)
             rows += line.startswith("[")
@@ -124,13 +132,13 @@ def _read(file: Path) -> Iterator[str]:
 
 def _heading(file: Path) -> str:
     """Returns the migration that the backup was made at."""
-    line = next(_read(file), "")
-    if not line.startswith(json.dumps({"kind": KIND})[:-1]):
-        raise Invalid(f"{file.name} isn't a backup as `workbench backup` wrote it.")
-    heading = json.loads(line)
-    if heading["format"] > FORMAT or ("revisions", heading["migration"]) not in MigrationLoader(None).disk_migrations:
+    try:
+        heading = Heading.model_validate_json(next(_read(file), ""))
+    except ValueError:
+        raise Invalid(f"{file.name} isn't a backup as `workbench backup` wrote it.") from None
+    if heading.format > FORMAT or ("revisions", heading.migration) not in MigrationLoader(None).disk_migrations:
         raise Invalid(f"A newer release made {file.name}. Install that release to restore it.")
-    return str(heading["migration"])
+    return heading.migration
 
 
 def _clear(migration: str, replacing: IO[bytes] | None) -> None:

@@ -12,6 +12,7 @@ from revisions.engine.critique import Critique, run_checks
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.formats.rubric_file import read_rubric
 from revisions.formats.text_file import read_text
+from workbench import interpreter
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FILE_OR_DASH = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -39,6 +40,7 @@ def main() -> None:
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 def serve(host: str, port: int) -> None:
     """Migrate and serve, with the embedded worker unless REDIS_URL is set."""
+    interpreter.while_loading()
     from workbench import installation
 
     installation.serve(host, port)
@@ -48,6 +50,7 @@ def serve(host: str, port: int) -> None:
 @click.option("--heartbeat", type=FILE, help="A file to touch while the worker is healthy, for a health check.")
 def worker(heartbeat: Path | None) -> None:
     """Run a Celery worker for REDIS_URL."""
+    interpreter.while_loading()
     from workbench import installation
 
     installation.work(heartbeat)

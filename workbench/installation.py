@@ -28,7 +28,7 @@ from revisions.queries.accounts import memberships_of, reset_path, setup_token
 from revisions.queries.connections import unreadable_keys
 from revisions.services.accounts import command_line_account
 from revisions.services.tokens import create_token
-from workbench import backup, schema
+from workbench import backup, interpreter, schema
 
 
 def check_configuration(*, warn: bool = True) -> None:
@@ -72,6 +72,8 @@ def serve(host: str, port: int) -> None:
         timeout_graceful_shutdown=2,
     )
     config.load()
+    reverse("documents")  # Loads the views now, rather than in the first request.
+    interpreter.for_serving()
     secret = setup_token()
     where = "PostgreSQL" if connection.vendor == "postgresql" else settings.DATA_DIR
     connection.close()
@@ -92,6 +94,7 @@ def work(heartbeat: Path | None) -> None:
         raise Invalid("A separate worker needs REDIS_URL. Without it, `workbench serve` runs its own.")
     prepare()
     connection.close()
+    interpreter.for_serving()
     celery.run_worker(heartbeat)
 
 

@@ -65,6 +65,9 @@ else:
         # A process that freezes inside a transaction would otherwise keep its locks for ever.
         "options": f"-c idle_in_transaction_session_timeout={LEASE.seconds}s",
         "connect_timeout": 5,
+        # Prepared statements save PostgreSQL from planning the same few queries again and again.
+        "server_side_binding": True,
+        "prepare_threshold": 2,
         # Notices a database machine that has vanished without closing its connections.
         "keepalives_idle": 10,
         "tcp_user_timeout": 30_000,
@@ -81,7 +84,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
 )
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_IGNORE_RESULT = CELERY_RESULT_BACKEND_THREAD_SAFE = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = WORKER_RUNS
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -105,7 +108,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "revisions.views.health.CommonButForProbes",
     "revisions.views.errors.RefusalMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import Prefetch
 from ninja import Query, Router, Status
 
 from revisions.api.access import Request, document_for
@@ -8,11 +7,11 @@ from revisions.api.paging import Page, Window
 from revisions.api.schemas import DocumentOut, In, document_out, rubric_in
 from revisions.engine.criteria_lines import read_lines
 from revisions.engine.refusals import Invalid
-from revisions.models import Run
-from revisions.queries.documents import documents_of
+from revisions.models import Document
+from revisions.queries.documents import documents_of, recent_ids
 from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
-from revisions.queries.runs import latest_run, with_progress
+from revisions.queries.runs import latest_run_in_step, latest_runs
 from revisions.services import documents
 from revisions.services.runs import RunOptions
 
@@ -59,23 +58,25 @@ def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
         draft=body.draft or "",
         run=(body.run or RunOptions()) if body.start else None,
     )
-    return Status(201, get_document(request, str(document.pk)))
+    return Status(201, _with_its_run(document))
 
 
 @router.get("/documents", response=Page[DocumentOut])
 def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]:
-    latest = Prefetch(
-        "runs", with_progress(Run.objects.filter(flow="improve").order_by("-created_at"))[:1], to_attr="latest"
-    )
-    rows = documents_of(request.auth.workspace).prefetch_related(latest)
-    return window.of(rows, lambda document: document_out(document, next(iter(vars(document)["latest"]), None)))
+    ids = window.of(recent_ids(request.auth.workspace), lambda id: id)
+    runs = latest_runs(ids.items)  # First, so that one that is done never comes with the manager from before it was.
+    rows = documents_of(request.auth.workspace).filter(pk__in=ids.items)
+    return Page(items=[document_out(document, runs.get(document.pk)) for document in rows], count=ids.count)
 
 
 @router.get("/documents/{id}", response=DocumentOut)
 def get_document(request: Request, id: str) -> DocumentOut:
-    # The run is read first, so that one that is done never comes with the manager from before it was.
-    run = latest_run(document_for(request, id))
-    return document_out(document_for(request, id), run)
+    return _with_its_run(document_for(request, id))
+
+
+def _with_its_run(document: Document) -> DocumentOut:
+    run = latest_run_in_step(document)
+    return document_out(document, run)
 
 
 @router.patch("/documents/{id}", response=DocumentOut)

@@ -1,11 +1,11 @@
 from collections.abc import Callable
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from ninja import Schema
 from pydantic import BaseModel, Field
 
-M = TypeVar("M", bound=Model)
+R = TypeVar("R")
 T = TypeVar("T")
 
 
@@ -18,5 +18,5 @@ class Window(Schema):
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0
 
-    def of(self, rows: QuerySet[M], present: Callable[[M], T]) -> Page[T]:
+    def of(self, rows: QuerySet[Any, R], present: Callable[[R], T]) -> Page[T]:
         return Page(items=[present(row) for row in rows[self.offset : self.offset + self.limit]], count=rows.count())

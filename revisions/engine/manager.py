@@ -71,8 +71,7 @@ def advise(
 ) -> tuple[str, NextAction]:
     """The manager's `reason` and `next_action`.
 
-    The critique is of the candidate, else of the baseline, and the comparison is of the two; each is None unless it
-    belongs to the current edition.
+    The critique is the baseline's and the comparison the candidate's; each is None unless it is of the current edition.
     """
     if run == "working":
         return "A run is under way.", "wait"

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import ssl
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import httpx2
@@ -28,29 +28,37 @@ def _certificates() -> ssl.SSLContext:
 
 
 def _client(endpoint: Endpoint) -> openai.AsyncOpenAI:
+    return _client_for(endpoint.base_url, endpoint.api_key, asyncio.get_running_loop())
+
+
+@lru_cache(16)
+def _client_for(base_url: str, api_key: str, loop: object) -> openai.AsyncOpenAI:
+    """It keeps no connection between calls, so it needs no closing and never meets one that the server has dropped."""
+
     async def own_headers_only(request: httpx2.Request) -> None:
         # The SDK adds OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS and more from the environment, whatever the server.
         for name in set(request.headers) - _HEADERS:
             del request.headers[name]
-        if endpoint.api_key:
-            request.headers["authorization"] = f"Bearer {endpoint.api_key}"
+        if api_key:
+            request.headers["authorization"] = f"Bearer {api_key}"
 
     # What is meant for this computer must not leave it through HTTP_PROXY.
-    is_local = httpx2.URL(endpoint.base_url).host in ("localhost", "127.0.0.1", "::1")
+    is_local = httpx2.URL(base_url).host in ("localhost", "127.0.0.1", "::1")
     http = httpx2.AsyncClient(
         verify=_certificates(),
         follow_redirects=False,
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
         trust_env=not is_local,
         event_hooks={"request": [own_headers_only]},
     )
     timeout = httpx2.Timeout(None, connect=15)
-    return openai.AsyncOpenAI(base_url=endpoint.base_url, api_key="-", max_retries=0, timeout=timeout, http_client=http)
+    return openai.AsyncOpenAI(base_url=base_url, api_key="-", max_retries=0, timeout=timeout, http_client=http)
 
 
 async def list_models(endpoint: Endpoint) -> list[str]:
     try:
-        async with asyncio.timeout(20), _client(endpoint) as client:
-            listing = (await client.get("/models", cast_to=httpx2.Response)).json()
+        async with asyncio.timeout(20):
+            listing = (await _client(endpoint).get("/models", cast_to=httpx2.Response)).json()
         return sorted(str(model["id"]) for model in listing["data"] or [])
     except openai.APIError as error:
         raise explain(error, endpoint, {}, Quirks()) from None
@@ -67,8 +75,7 @@ async def complete(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, into: Com
     silence, most_silence = asyncio.timeout(None), max(endpoint.deadline * SILENT_SHARE, 5)
     try:
         # The SDK's own timeout starts again at every keep-alive comment.
-        async with asyncio.timeout(endpoint.deadline), silence, _client(endpoint) as client:
-            stream = await client.chat.completions.create(stream=True, **request)
+        async with asyncio.timeout(endpoint.deadline), silence, await _stream(endpoint, request) as stream:
             if "html" in stream.response.headers.get("content-type", ""):
                 raise not_a_model_server(endpoint)
             async for chunk in stream:
@@ -103,6 +110,12 @@ async def complete(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, into: Com
         into.text, into.reasoning = into.reasoning, ""  # LM Studio
 
 
+async def _stream(endpoint: Endpoint, request: dict[str, Any]) -> openai.AsyncStream[object]:
+    """Plain dicts both ways: the SDK's typed method builds several objects for every token."""
+    body, plain = {**request, "stream": True}, openai.AsyncStream[object]
+    return await _client(endpoint).post("/chat/completions", body=body, cast_to=object, stream=True, stream_cls=plain)
+
+
 def _request(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, prompt_tokens: int) -> dict[str, Any]:
     room = prompt.max_tokens + REASONING_TOKENS * quirks.reasons
     if endpoint.context_tokens:
@@ -126,13 +139,13 @@ def _request(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, prompt_tokens: 
 
 
 def _take(chunk: Any, into: Completion) -> None:
-    if chunk.usage:
-        into.input_tokens, into.output_tokens = chunk.usage.prompt_tokens or 0, chunk.usage.completion_tokens or 0
-    for choice in (chunk.choices or [])[:1]:
-        delta = choice.delta
-        into.text += getattr(delta, "content", None) or ""
-        into.reasoning += getattr(delta, "reasoning_content", None) or getattr(delta, "reasoning", None) or ""
-        into.finish_reason = choice.finish_reason or into.finish_reason
+    if usage := chunk.get("usage"):
+        into.input_tokens, into.output_tokens = usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+    for choice in (chunk.get("choices") or [])[:1]:
+        delta = choice.get("delta") or {}
+        into.text += delta.get("content") or ""
+        into.reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
+        into.finish_reason = choice.get("finish_reason") or into.finish_reason
 
 
 def split_reasoning(content: str, sent: str = "") -> tuple[str, str]:

@@ -36,6 +36,12 @@ class Migration(migrations.Migration):
                 ),
                 ("deed", models.TextField(help_text="Follows the author's name: “accepted v2”.")),
                 ("detail", models.TextField(blank=True)),
+                (
+                    "stamp",
+                    models.DateTimeField(
+                        help_text="The document's, by which an open page knows if it has been told.", null=True
+                    ),
+                ),
             ],
             options={
                 "ordering": ["-created_at"],
@@ -113,6 +119,14 @@ class Migration(migrations.Migration):
             model_name="token",
             name="used_on",
             field=models.DateField(null=True),
+        ),
+        migrations.RemoveIndex(
+            model_name="document",
+            name="documents_by_recency",
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(fields=["workspace", "-updated_at", "id"], name="documents_by_recency"),
         ),
         migrations.AddIndex(
             model_name="run",

@@ -16,7 +16,7 @@ class Document(Row):
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["workspace", "-updated_at"], name="documents_by_recency")]
+        indexes = [models.Index(fields=["workspace", "-updated_at", "id"], name="documents_by_recency")]
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])

@@ -1,15 +1,21 @@
 import hashlib
+from uuid import UUID
 
 from django.db.models import QuerySet
 
 from revisions.engine.brief import Brief
 from revisions.engine.fact_changes import FactChange
 from revisions.engine.refusals import NotFound
-from revisions.models import Document, Note, Version, Workspace
+from revisions.models import Document, Note, Preference, Version, Workspace
 
 
 def documents_of(workspace: Workspace) -> QuerySet[Document]:
     return workspace.documents.select_related("manager", "edition__rubric__rubric").order_by("-updated_at", "id")
+
+
+def recent_ids(workspace: Workspace) -> QuerySet[Document, UUID]:
+    """For paging. Skipping ids reads only an index, where skipping whole documents would join each one's tables."""
+    return workspace.documents.order_by("-updated_at", "id").values_list("pk", flat=True)
 
 
 def version_of(document: Document, number: int) -> Version:
@@ -20,23 +26,24 @@ def version_of(document: Document, number: int) -> Version:
 
 def brief_of(document: Document, number: int | None) -> Brief:
     """The brief for work on one version, which takes in the hand edits that led to it."""
-    edition = document.current
+    edition, by_hand = document.current, document.versions.filter(by_person=True)
+    own_draft = by_hand.filter(number=1).values_list("text", flat=True).first() if document.manager.baseline else ""
+    preferences = Preference.objects.filter(workspace=document.workspace_id, enabled=True)
     brief = Brief(
         edition=edition.number,
         task=edition.task,
         material=edition.material,
         rubric=edition.rubric.value,
-        own_draft=document.versions.filter(by_person=True, number=1).values_list("text", flat=True).first() or "",
+        own_draft=own_draft or "",
         notes=tuple(note.value for note in document.notes.filter(status=Note.Status.OPEN)),
-        preferences=tuple(document.workspace.preferences.filter(enabled=True).values_list("text", flat=True)),
+        preferences=tuple(preferences.values_list("text", flat=True)),
     )
+    edits = dict(by_hand.exclude(fact_changes=[]).values_list("number", "fact_changes")) if number else {}
+    parents = dict(document.versions.values_list("number", "parent__number")) if edits else {}
     lineage = []
-    for ancestor, parent, changes in document.versions.reverse().values_list(
-        "number", "parent__number", "fact_changes"
-    ):
-        if ancestor == number:
-            lineage.append(changes)
-            number = parent
+    while number in parents:
+        lineage.append(edits.get(number))
+        number = parents[number]
     for changes in filter(None, reversed(lineage)):
         brief = brief.with_hand_edit(map(FactChange.model_validate, changes))
     return brief

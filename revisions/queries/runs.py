@@ -1,10 +1,12 @@
 """What a run has done and what it has cost."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
+from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 
 from revisions.engine.plan import Job, Plan
 from revisions.models import Call, Document, Run, Step
@@ -56,6 +58,20 @@ def improving_runs(document: Document) -> QuerySet[Run]:
 
 def latest_run(document: Document) -> Run | None:
     return with_progress(improving_runs(document)).last()
+
+
+def latest_run_in_step(document: Document) -> Run | None:
+    """Also rereads the manager if need be, so that a run that is done never comes with the one from before it was."""
+    run = latest_run(document)
+    if run and not run.unfinished and document.manager.next_action == "wait":
+        document.manager.refresh_from_db()
+    return run
+
+
+def latest_runs(documents: Collection[UUID]) -> dict[UUID | None, Run]:
+    newest = Run.objects.filter(document=OuterRef("pk"), flow="improve").order_by("-created_at").values("pk")[:1]
+    ids = Document.objects.filter(pk__in=documents).values_list(Subquery(newest), flat=True)
+    return {run.document_id: run for run in with_progress(Run.objects.filter(pk__in=list(ids)))}
 
 
 def stop_in_words(run: Run) -> str:

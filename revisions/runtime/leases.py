@@ -44,7 +44,7 @@ def claim(run_id: uuid.UUID | str, *, limited: bool = True) -> Run | None:
             waiting.update(due_at=Now())
             return None
         waiting.update(status=Run.Status.RUNNING, lease=lease, due_at=Now() + settings.LEASE)
-        return Run.objects.select_related("document").filter(pk=run_id, lease=lease).first()
+        return Run.objects.select_related("document__edition").filter(pk=run_id, lease=lease).first()
 
 
 def hold(run: Run, **changes: object) -> None:

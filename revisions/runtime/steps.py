@@ -18,10 +18,9 @@ from revisions.models import Call, Run, Step
 from revisions.queries.connections import choices
 from revisions.runtime.budget import Budget
 from revisions.runtime.calls import Caller, store_call
-from revisions.runtime.changes import apply_change
+from revisions.runtime.changes import Changes
 from revisions.runtime.database import in_database
-from revisions.runtime.leases import hold
-from revisions.services.manager import managing
+from revisions.runtime.leases import LeaseLost, hold
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,13 +28,20 @@ Key = tuple[str, str]
 
 
 class StoredRuntime:
+    """A step that only computes is written along with the next that calls or saves, which halves the transactions."""
+
     def __init__(self, run: Run, brief: Brief) -> None:
-        self._run, self._brief = run, brief
-        with transaction.atomic():
-            hold(run, seconds=run.seconds)
-            run.steps.filter(finished_at=None).delete()
+        self._run, self._changes = run, Changes(run, brief)
+        stored = list(run.steps.all())
+        if any(not step.finished_at for step in stored):
+            with transaction.atomic():
+                hold(run, seconds=run.seconds)
+                run.steps.filter(finished_at=None).delete()
+        self._done: dict[Key, Any] = {(step.path, step.arguments): step.result for step in stored if step.finished_at}
+        self._unwritten: list[Step] = []
+        self._beginning: list[Step] = []
         self._tried: set[Key] = set()
-        self._done: dict[Key, Any] = {(step.path, step.arguments): step.result for step in run.steps.all()}
+        self._writing = asyncio.Lock()
         self._budget = Budget(run)
         self._caller = Caller(run, choices(), self._budget)
 
@@ -46,21 +52,28 @@ class StoredRuntime:
     async def ask(self, path: str, prompt: Prompt) -> Reply:
         if (key := _key(path, prompt)) in self._done:
             return Reply.model_validate(self._done[key])
-        await in_database(self._store, key, finished=False)
-        return await self._caller.call(path, prompt, lambda call, reply: in_database(self._store, key, reply, call))
+        self._beginning.append(self._row(key, finished=False))
+        await asyncio.sleep(0)  # Lets the calls that begin beside this one share its transaction.
+        async with self._writing:
+            if beginning := self._beginning:
+                self._beginning = []
+                await in_database(self._store, self._take(*beginning))
+        call, reply = await self._caller.call(path, prompt)
+        await in_database(self._store, self._take(self._row(key, reply)), call)
+        return reply
 
     async def step(self, path: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if (key := _key(path, work.__name__, args, kwargs)) in self._done:
             stored: T = _result_type(work).validate_python(self._done[key])
             return stored
         result = await asyncio.to_thread(work, *args, **kwargs)
-        await in_database(self._store, key, result)
+        self._unwritten.append(self._row(key, result))
         return result
 
     async def save(self, path: str, change: Change) -> int:
         if (key := _key(path, change)) in self._done:
             return int(self._done[key])
-        return await in_database(self._save, key, change)
+        return await in_database(self._save, key, change, self._take())
 
     async def gather(self, *work: Awaitable[Any]) -> list[Any]:
         tasks = [asyncio.ensure_future(piece) for piece in work]
@@ -75,32 +88,41 @@ class StoredRuntime:
         finally:
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _save(self, key: Key, change: Change) -> int:
-        assert self._run.document
-        with managing(self._run.document):
+    def _row(self, key: Key, result: object = None, *, finished: bool = True) -> Step:
+        fields = {"result": to_jsonable_python(result), "finished_at": timezone.now()} if finished else {}
+        return Step(run=self._run, path=key[0], arguments=key[1], **fields)
+
+    def _take(self, *more: Step) -> list[Step]:
+        steps, self._unwritten = [*self._unwritten, *more], []
+        return steps
+
+    def _save(self, key: Key, change: Change, steps: list[Step]) -> int:
+        with self._changes.lock_for(change):
             hold(self._run, takeovers=0, seconds=self._budget.seconds)
             # If the database was lost while an earlier attempt committed, only it knows whether that took effect.
             if key in self._tried and (step := self._run.steps.filter(path=key[0], arguments=key[1]).first()):
                 return int(step.result or 0)
             self._tried.add(key)
-            number = apply_change(self._run, self._run.document, self._brief, change)
-            self._write(key, number, finished=True)
+            number = self._changes.apply(change)
+            self._write([*steps, self._row(key, number)])
         return number
 
-    def _store(self, key: Key, result: object = None, call: Call | None = None, *, finished: bool = True) -> None:
-        with transaction.atomic():
-            hold(self._run, seconds=self._budget.seconds, **({"takeovers": 0} if finished else {}))
-            self._write(key, result, finished=finished)
-            if call:
+    def _store(self, steps: list[Step], call: Call | None = None) -> None:
+        try:
+            with transaction.atomic():
+                hold(self._run, seconds=self._budget.seconds, **({"takeovers": 0} if call else {}))
+                self._write(steps)
+                if call:
+                    store_call(call)
+        except LeaseLost:
+            if call:  # It was paid for, so it belongs on record.
+                call.error = "The reply came after the run had stopped or moved to another worker."
                 store_call(call)
+            raise
 
-    def _write(self, key: Key, result: object, *, finished: bool) -> None:
-        fields = {"result": to_jsonable_python(result), "finished_at": timezone.now()} if finished else {}
-        step = Step(run=self._run, path=key[0], arguments=key[1], **fields)
-        identity = ["run", "path", "arguments"]
-        Step.objects.bulk_create(
-            [step], update_conflicts=True, unique_fields=identity, update_fields=["result", "finished_at"]
-        )
+    def _write(self, steps: list[Step]) -> None:
+        identity, outcome = ["run", "path", "arguments"], ["result", "finished_at"]
+        Step.objects.bulk_create(steps, update_conflicts=True, unique_fields=identity, update_fields=outcome)
 
 
 def _key(path: str, *arguments: object) -> Key:

@@ -10,6 +10,5 @@ def record(workspace: Workspace, author: User | None, kind: Activity.Kind, deed:
 def record_on(
     document: Document, author: User | None, deed: str, detail: str = "", kind: Activity.Kind = Activity.Kind.DOCUMENT
 ) -> None:
-    Activity.objects.create(
-        workspace_id=document.workspace_id, document=document, author=author, kind=kind, deed=deed, detail=detail
-    )
+    where = {"workspace_id": document.workspace_id, "document": document, "stamp": document.updated_at}
+    Activity.objects.create(author=author, kind=kind, deed=deed, detail=detail, **where)

@@ -42,10 +42,10 @@ def create_document(
         with managing(document):
             _add_edition(document, author, task, material, _rubric_edition(document, author, criteria))
             record_on(document, author, "created the document")
-        if checked is not None:
-            add_own_draft(document, author=author, text=draft, checked=checked)
-        if run:
-            start_run(document, author=author, options=run, queued=queued)
+            if checked is not None:
+                add_own_draft(document, author=author, text=draft, checked=checked)
+            if run:
+                start_run(document, author=author, options=run, queued=queued)
     return document
 
 

@@ -2,27 +2,53 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import F, Value
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from revisions.engine.manager import Position, advise
-from revisions.models import Document, Manager, Note
+from revisions.engine.refusals import NotFound
+from revisions.models import Document, Edition, Note
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.queries.runs import improving_runs, is_resumable
+
+_held: ContextVar[Document | None] = ContextVar("held", default=None)
 
 
 @contextmanager
 def managing(document: Document) -> Iterator[None]:
     """One transaction, with the document locked and freshly read. Lock a run only after its document."""
+    if _held.get() is document:  # The outer one has locked it, and will advise.
+        yield
+        return
+    with touching(document):
+        fresh = Document.objects.select_related("manager").get(pk=document.pk)
+        document.title, document.updated_at, document.manager = fresh.title, fresh.updated_at, fresh.manager
+        if document.edition_id != fresh.edition_id:
+            document.edition = Edition.objects.select_related("rubric").get(pk=fresh.edition_id)
+        outer = _held.set(document)
+        try:
+            yield
+        finally:
+            _held.reset(outer)
+        _advise(document)
+
+
+@contextmanager
+def touching(document: Document) -> Iterator[None]:
+    """As `managing`, for a write that can't move the manager or change its advice."""
     with transaction.atomic():
         # An UPDATE locks the row on both databases; SQLite has no SELECT FOR UPDATE.
-        Document.objects.filter(pk=document.pk).update(updated_at=timezone.now())
-        document.refresh_from_db(from_queryset=Document.objects.select_related("edition__rubric"))
-        document.manager = Manager.objects.get(document=document)
+        # Open pages follow the stamp, so it must rise even when this waited for the lock, or on a slower clock.
+        later = Greatest(Value(timezone.now()), F("updated_at") + timedelta(microseconds=1))
+        if not Document.objects.filter(pk=document.pk).update(updated_at=later):
+            raise NotFound("There is no such document.")
         yield
-        _advise(document)
 
 
 def move(document: Document, position: Position) -> None:
@@ -38,9 +64,11 @@ def _advise(document: Document) -> None:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None
     critique = comparison = None
     if run != "working":
-        critique = critiques_of(document, manager.candidate or manager.baseline).filter(edition=document.edition).last()
-        comparisons = comparisons_of(document, manager.candidate).filter(edition=document.edition)
-        comparison = comparisons.filter(against=manager.baseline or 0).last()
+        if manager.candidate:
+            comparisons = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
+            comparison = comparisons.filter(against=manager.baseline or 0).last()
+        elif manager.baseline:
+            critique = critiques_of(document, manager.baseline).filter(edition=document.edition_id).last()
     manager.reason, manager.next_action = advise(
         manager.position,
         run=run,

@@ -1,4 +1,4 @@
-"""Stores versions, critiques and comparisons. Callers hold the document through `managing`."""
+"""Stores versions, critiques and comparisons. Callers hold the document through `managing` or `touching`."""
 
 from typing import Any
 
@@ -6,21 +6,22 @@ from django.db.models import Max
 
 from revisions.engine import comparison, critique
 from revisions.engine.brief import Brief
-from revisions.models import Comparison, Critique, Document, Finding, Version
+from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
 from revisions.queries.documents import basis_of
 from revisions.services.manager import move
 
 
 def add_version(document: Document, **fields: Any) -> Version:
     number = (document.versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    move(document, document.manager.position.with_first_version(number))
+    if number == 1:
+        move(document, document.manager.position.with_first_version(number))
     return Version.objects.create(document=document, number=number, **fields)
 
 
 def add_critique(version: Version, brief: Brief, value: critique.Critique) -> None:
     stored = Critique.objects.create(
         version=version,
-        edition=version.document.editions.only("id").get(number=value.edition),
+        edition=_edition(version.document, value.edition),
         basis=basis_of(brief),
         model=value.model,
         results=[result.model_dump(exclude={"findings"}) for result in value.results],
@@ -33,6 +34,10 @@ def add_critique(version: Version, brief: Brief, value: critique.Critique) -> No
 
 
 def add_comparison(version: Version, brief: Brief, value: comparison.Comparison) -> None:
-    edition = version.document.editions.only("id").get(number=value.edition)
+    edition = _edition(version.document, value.edition)
     fields = value.model_dump(exclude={"edition"})
     Comparison.objects.create(version=version, edition=edition, basis=basis_of(brief), **fields)
+
+
+def _edition(document: Document, number: int) -> Edition:
+    return document.current if document.current.number == number else document.editions.get(number=number)

@@ -10,8 +10,8 @@ from revisions.services.activity import record
 
 @transaction.atomic
 def create_rubric(*, workspace: Workspace, author: User | None, content: RubricValue, listed: bool = True) -> Rubric:
-    rubric = Rubric.objects.create(workspace=workspace, listed=listed)
-    return edit_rubric(rubric, author=author, content=content)
+    refuse_contradictions(content.criteria)
+    return _add_edition(Rubric.objects.create(workspace=workspace, listed=listed), author, content, 1)
 
 
 @transaction.atomic
@@ -26,11 +26,15 @@ def edit_rubric(
     number = rubric.edition.number if rubric.edition else 0
     if expected_edition not in (None, number):
         raise Conflict(f"Someone saved edition {number} while you were editing. Save again to replace it with yours.")
+    return _add_edition(rubric, author, content, number + 1)
+
+
+def _add_edition(rubric: Rubric, author: User | None, content: RubricValue, number: int) -> Rubric:
     stored = content.model_dump(mode="json")
-    rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number + 1, content=stored, author=author)
+    rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number, content=stored, author=author)
     rubric.save(update_fields=["edition"])
     if rubric.listed:
-        deed = f"saved edition {number + 1} of" if number else "added"
+        deed = f"saved edition {number} of" if number > 1 else "added"
         record(rubric.workspace, author, Activity.Kind.GUIDANCE, f"{deed} the rubric “{content.name}”")
     return rubric
 

@@ -83,7 +83,7 @@ def _job(document: Document, options: RunOptions) -> Job:
         and all(result.status != "unknown" for result in made.value.results)
     }
     compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
-    known = document.versions.filter(number__in=numbers | rejected_versions(document)).values_list("text", flat=True)
+    known = numbers and numbers | rejected_versions(document)
     return Job(
         brief=brief,
         rounds=options.rounds,
@@ -92,8 +92,8 @@ def _job(document: Document, options: RunOptions) -> Job:
         baseline=versions.get(manager.baseline or 0),
         candidate=versions.get(manager.candidate or 0),
         critiques=critiques,
-        candidate_is_compared=compared.filter(against=manager.baseline or 0).exists(),
-        known_texts=tuple(map(fingerprint, known)),
+        candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
+        known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
     )
 
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
+from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
 from revisions.engine.refusals import Invalid, NotFound
@@ -32,9 +33,12 @@ _CHANGES = {
     "demote": {"administrator": False},
 }
 
-sign_in = LoginView.as_view(
-    form_class=SignInForm, template_name="accounts/sign_in.html", extra_context={"needs_setup": setup_token}
-)
+
+class SignIn(LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+    extra_context = {"needs_setup": setup_token}
+    http_method_names = ["get", "head", "post"]
 
 
 @require_http_methods(["GET", "POST"])
@@ -50,6 +54,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form}, status=422 if form.errors else 200)
 
 
+@method_decorator(require_http_methods(["GET", "POST"]), "dispatch")
 class ResetPassword(PasswordResetConfirmView):
     form_class = NewPasswordForm
     template_name = "accounts/reset.html"

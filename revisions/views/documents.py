@@ -10,7 +10,7 @@ from revisions.forms.documents import DocumentForm
 from revisions.forms.runs import RunForm
 from revisions.models import Document
 from revisions.queries.connections import choices
-from revisions.queries.documents import documents_of
+from revisions.queries.documents import documents_of, recent_ids
 from revisions.queries.health import living_workers
 from revisions.services.documents import change_document, create_document
 from revisions.views.access import Request, document_for, page
@@ -18,9 +18,11 @@ from revisions.views.access import Request, document_for, page
 
 @page("GET")
 def documents(request: Request) -> HttpResponse:
-    rows = documents_of(request.member.workspace).defer("edition__task", "edition__material")
-    context = {"page": Paginator(rows, 50).get_page(request.GET.get("page")), "has_model": bool(choices())}
-    return render(request, "documents/list.html", context | {"has_no_worker": not living_workers()})
+    workspace = request.member.workspace
+    page = Paginator(recent_ids(workspace), 50).get_page(request.GET.get("page"))
+    rows = documents_of(workspace).select_related(None).select_related("manager").filter(pk__in=list(page))
+    context = {"page": page, "documents": rows, "has_model": bool(choices()), "has_no_worker": not living_workers()}
+    return render(request, "documents/list.html", context)
 
 
 @page("GET", "POST", reads="editor")

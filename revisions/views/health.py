@@ -1,7 +1,8 @@
 """For load balancers and monitoring."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.middleware.common import CommonMiddleware
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -11,6 +12,13 @@ from revisions.engine.refusals import NotFound
 from revisions.queries.health import Metrics, living_workers
 from revisions.runtime.database import OUTAGES
 from revisions.services.runs import queue_is_reachable
+
+
+class CommonButForProbes(CommonMiddleware):
+    """Probes come to an IP address, which isn't among the allowed host names."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        return None if request.path in ("/healthz", "/readyz", "/metrics") else super().process_request(request)
 
 
 @require_safe

@@ -31,7 +31,7 @@ def events(request: Request, id: UUID) -> StreamingHttpResponse:
     with suppress(ValueError):
         seen = parse_datetime(request.GET.get("seen", ""))
     seen = seen if seen and timezone.is_aware(seen) else timezone.now()
-    shown = Page(document=id, membership=request.member.pk, user=request.user.pk, stamp=seen, news_since=seen)
+    shown = Page(document=id, membership=request.member.pk, user=request.user.pk, stamp=seen, told_of=seen)
     return StreamingHttpResponse(_stream(shown), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 

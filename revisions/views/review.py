@@ -20,7 +20,7 @@ from revisions.models import Document
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
 from revisions.queries.lookup import one
-from revisions.queries.runs import latest_run
+from revisions.queries.runs import latest_run, latest_run_in_step
 from revisions.services import notes, review, runs
 from revisions.services.preferences import add_preference
 from revisions.views.access import Request, document_for, page
@@ -31,9 +31,8 @@ F = TypeVar("F", bound=BaseForm)
 
 
 def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: BaseForm | None = None) -> HttpResponse:
-    # The run is read first, so that one that is done never comes with the manager from before it was.
-    run = latest_run(document_for(request, id))
     document, asked = document_for(request, id), request.GET.get("v", "")
+    run = latest_run_in_step(document)
     number = int(asked) if asked.isdecimal() and len(asked) < 10 else None
     view = "edit" if isinstance(form, HandEditForm) else request.GET.get("view", "")
     desk = Desk(document, run, number, view, editable=request.member.can_edit, whole_log="log" in request.GET)

@@ -21,7 +21,7 @@ urlpatterns = [
     path("readyz", health.readyz),
     path("metrics", health.metrics),
     path("setup/<str:token>/", accounts.setup, name="setup"),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("reset/<str:uidb64>/<str:token>/", accounts.ResetPassword.as_view(), name="reset-password"),
     path("password/", accounts.password, name="password"),

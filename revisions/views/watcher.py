@@ -15,10 +15,11 @@ from uuid import UUID
 
 from django.db import connection
 
-from revisions.queries.live import Sight, current_members, news_of, sights_of
+from revisions.queries.live import Sight, current_members, news_of, sights_of, streamed_texts
 from revisions.runtime.database import survive
 
 LOOK_SECONDS = 0.1
+SURVEY_SECONDS_A_PAGE = 0.004
 CLOCK_SECONDS = 2
 COSTS = {"document": 3, "progress": 1}
 RATION_A_SECOND, MOST_SAVED = 20, 12
@@ -34,7 +35,7 @@ class Page:
     membership: UUID
     user: UUID
     stamp: datetime
-    news_since: datetime
+    told_of: datetime
     state: int | None = None
     text: str | None = None
     progress: object = None
@@ -89,37 +90,46 @@ def _watch() -> None:
 class Watcher:
     def __init__(self) -> None:
         self._ration, self._looked = float(MOST_SAVED), time.monotonic()
+        self._sights: dict[Page, Sight] = {}
+        self._surveyed = 0.0
 
     def look(self, pages: list[Page]) -> dict[Page, Events]:
+        events: dict[Page, Events] = {page: {} for page in pages}
+        if time.monotonic() - self._surveyed > len(pages) * SURVEY_SECONDS_A_PAGE:
+            self._survey(pages, events)
+        sights, texts = {page: self._sights[page] for page in pages if page in self._sights}, streamed_texts()
+        for page in sights:
+            if (text := texts.get(page.document, "")) != page.text:
+                events[page]["text"] = page.text = text
+        for page, name in self._redraws(sights):
+            page.stamp, page.state, page.progress = sights[page]
+            page.drawn = time.monotonic()
+            events[page][name] = page.stamp.isoformat()
+        return events
+
+    def _survey(self, pages: list[Page], events: dict[Page, Events]) -> None:
         sights = sights_of({page.document for page in pages})
         members = current_members({page.membership for page in pages})
-        allowed = {
-            page: sights[page.document] for page in pages if page.membership in members and page.document in sights
-        }
-        events: dict[Page, Events] = {page: {} if page in allowed else {"gone": None} for page in pages}
-        behind = [page for page, sight in allowed.items() if sight.stamp > page.news_since]
-        news = news_of({page.document: page.news_since for page in sorted(behind, key=lambda p: p.news_since)[::-1]})
-        for page in behind:
-            fresh = [row for row in news.get(page.document, ()) if row.created_at > page.news_since]
-            page.news_since = max([allowed[page].stamp, *(row.created_at for row in fresh)])
-            if theirs := [f"{row.who} {row.deed}." for row in fresh if row.author_id != page.user]:
-                events[page]["news"] = " ".join(theirs[-3:])
-        for page, sight in allowed.items():
-            if sight.text != page.text:
-                events[page]["text"] = page.text = sight.text
-        for page, name in self._redraws(allowed):
-            sight = allowed[page]
-            page.stamp, page.state, page.progress = sight.stamp, sight.state, sight.progress
-            page.drawn = time.monotonic()
-            events[page][name] = sight.stamp.isoformat()
-        return events
+        self._sights, self._surveyed = {}, time.monotonic()
+        for page in pages:
+            if page.membership in members and page.document in sights:
+                self._sights[page] = sight = sights[page.document]
+                if page.state is None and page.stamp == sight.stamp:
+                    page.state = sight.state
+            else:
+                events[page]["gone"] = None
+        if behind := [page for page, sight in self._sights.items() if sight.stamp != page.told_of]:
+            news = news_of({page.document for page in behind}, since=min(page.told_of for page in behind))
+            for page in behind:
+                until = sights[page.document].stamp
+                fresh = [row for row in news[page.document] if row.stamp and page.told_of < row.stamp <= until]
+                page.told_of = until
+                if theirs := [f"{row.who} {row.deed}." for row in fresh if row.author_id != page.user]:
+                    events[page]["news"] = " ".join(theirs[-3:])
 
     def _redraws(self, sights: dict[Page, Sight]) -> Iterator[tuple[Page, str]]:
         now = time.monotonic()
         self._ration, self._looked = min(self._ration + (now - self._looked) * RATION_A_SECOND, MOST_SAVED), now
-        for page, sight in sights.items():
-            if page.state is None and page.stamp == sight.stamp:
-                page.state = sight.state
         for page in sorted(sights, key=lambda page: (page.state == sights[page].state, page.drawn)):
             if self._ration > 0 and (name := page.needs(sights[page])):
                 self._ration -= COSTS[name]

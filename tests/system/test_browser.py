@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import Stream, chunk, objects_to, prefers, says
-from tests.support import chromium
+from tests.support import PASSWORD, chromium
 
 FIRST = "The new importer is blazingly fast and keeps your column order."
 SECOND = "The new importer is fast and keeps your column order."
@@ -120,3 +120,45 @@ def test_a_run_that_ends_does_not_take_away_what_is_being_typed(page, install, s
     release.set()
     expect(page.locator("#progress")).to_contain_text("Rubric met")
     expect(page.get_by_label("Text, in Markdown")).to_have_value("Half typed")
+
+
+def test_two_people_see_each_others_decisions_without_reloading(page, install, server):
+    workbench = install(server).serve()
+    workbench.create_owner(page)
+    follow(page, "People")
+    page.get_by_label("Whom it is for").fill("Bo")
+    press(page, "Make a link")
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    bo = page.context.browser.new_page()
+    bo.goto(page.evaluate("navigator.clipboard.readText()"))
+    bo.get_by_label("Username").fill("bo")
+    bo.get_by_label("Password").fill(PASSWORD)
+    press(bo, "Create account and join")
+
+    page.get_by_role("button", name="Menu for owner").click()
+    follow(page, "API tokens")
+    page.get_by_label("Name").fill("Script")
+    press(page, "Make a token")
+    workbench.tokens["owner"], server.texts = page.get_by_label("New token").input_value(), [SECOND]
+    body = {"task": "Write.", "criteria": ["never say blazingly"], "draft": FIRST, "start": False}
+    url = f"{workbench.url}/documents/{workbench.api().post('/documents', json=body).json()['id']}/"
+    page.goto(url)
+    bo.goto(url)
+
+    press(bo, "Revise…")
+    press(bo, "Start")
+    expect(page.locator(".manager")).to_contain_text("Recommended: accept")
+    press(bo, "Accept v2")
+    expect(page.locator("#news")).to_have_text("bo accepted v2.")
+    expect(page.locator(".position")).to_contain_text("Accepted")
+    follow(bo, "Edit")
+    bo.get_by_label("Text, in Markdown").fill("Half typed")
+    press(page, "Roll back to v1")
+    expect(bo.locator("#news")).to_have_text("owner rolled back to v1.")
+
+    follow(page, "People")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Remove")
+    expect(bo.locator("#news")).to_contain_text("You no longer have access")
+    expect(bo.get_by_label("Text, in Markdown")).to_have_value("Half typed")

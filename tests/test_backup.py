@@ -1,0 +1,137 @@
+import gzip
+import io
+
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from revisions.engine.refusals import Conflict, Invalid
+from revisions.models import Assignment, Connection, Run, Token, User, Workspace
+from revisions.runtime import leases
+from revisions.services.workspaces import invite
+from tests.conftest import Doc
+from tests.scripted import objects_to
+from workbench import backup, schema
+
+TEXT = "Naïve “text”\r\nwith\u2028odd lines, 中文 and 🙂, blazingly."
+
+
+def everything():
+    tables = [
+        table for table in apps.get_app_config("revisions").get_models() if table._meta.model_name not in backup.PASSING
+    ]
+    return {table.__name__: list(table.objects.order_by("pk").values()) for table in tables}
+
+
+@pytest.fixture
+def used(api, model, owner):
+    model.critic, model.texts = objects_to("blazingly"), ["Plain."]
+    odd = {"name": "Shape", "check": {"kind": "json", "schema": {"maximum": 1e23, "const": {"b": 1, "a": 0.1}}}}
+    api.post("/rubrics", criteria=[odd])
+    doc = api.document("clear", draft=TEXT, run={"rounds": 1})
+    doc.edit("Mine.", 1)
+    doc.decide("reject", 3, reason="No.")
+    api.client.post(
+        "/api/v1/preferences", {"text": "Rhyme."}, "application/json", headers={**api.headers, "Idempotency-Key": "k"}
+    )
+    invite(owner.memberships.get(), name="Bo", role="editor", days=1)
+    Assignment.objects.create(role="judge", connection=Connection.objects.get())
+    return doc
+
+
+@pytest.fixture
+def file(used, tmp_path):
+    return backed_up(tmp_path / "all.backup")
+
+
+def backed_up(path):
+    with path.open("wb") as out:
+        backup.back_up(out)
+    return path
+
+
+def test_every_table_comes_back_as_it_was_and_what_it_replaces_is_kept(file, api, tmp_path):
+    before = everything()
+    assert [name for name, rows in before.items() if not rows] == []
+    api.document("clear", draft="Later.", start=False)
+    later = everything()
+    with pytest.raises(Conflict, match="--replace"):
+        backup.restore(file)
+    with (tmp_path / "former").open("wb") as former:
+        assert backup.restore(file, replacing=former) == sum(map(len, before.values()))
+    assert everything() == before
+    backup.restore(tmp_path / "former", replacing=io.BytesIO())
+    assert everything() == later
+
+
+def edited(change):
+    return lambda data: gzip.compress(change(gzip.decompress(data).decode()).encode())
+
+
+def without_users(text):
+    return "".join(line for line in text.splitlines(keepends=True) if "md5$" not in line)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[:-20], "cut short"),
+        (lambda data: data[:-6] + b"\0\0" + data[-4:], "cut short"),
+        (lambda data: b"", "isn't a backup"),
+        (lambda data: b"SQLite format 3\0", "isn't a backup"),
+        (edited(lambda text: text[:50]), "isn't a backup"),
+        (edited(lambda text: text.removesuffix('{"end": true}\n')), "didn't read back"),
+        (edited(lambda text: text.replace('"format": 1', '"format": 2', 1)), "newer release"),
+        (edited(lambda text: text.replace('"migration": "', '"migration": "9', 1)), "newer release"),
+        (edited(lambda text: text.replace('"table": "call"', '"table": "other"')), "damaged"),
+        (edited(without_users), "damaged"),
+    ],
+)
+def test_a_damaged_backup_is_refused_and_changes_nothing(file, api, damage, message):
+    file.write_bytes(damage(file.read_bytes()))
+    api.post("/preferences", text="Later.")
+    before = everything()
+    with pytest.raises(Invalid, match=message):
+        backup.restore(file, replacing=io.BytesIO())
+    assert everything() == before
+
+
+def test_a_run_that_was_under_way_carries_on_under_a_new_lease(api, model, tmp_path):
+    doc = Doc(api, api.post("/documents", task="Write.", criteria=["clear"], draft="Fine.")["id"])
+    held = leases.claim(doc.run["id"])
+    backup.restore(backed_up(tmp_path / "b"), replacing=io.BytesIO())
+    with pytest.raises(leases.LeaseLost):
+        leases.hold(held, seconds=1)
+    assert (doc.work().run["status"], Run.objects.count()) == ("done", 1)
+
+
+def test_a_backup_of_an_older_schema_is_upgraded_as_it_is_restored(transactional_db, tmp_path):
+    try:
+        schema.migrate_to("revisions", "0001_initial")
+        old = MigrationLoader(None).project_state(("revisions", "0001_initial")).apps.get_model
+        user, workspace = (
+            old("revisions.User").objects.create(username="a"),
+            old("revisions.Workspace").objects.create(),
+        )
+        member = old("revisions.Membership").objects.create(user=user, workspace=workspace, role="owner")
+        old("revisions.Token").objects.create(membership=member, digest="d")
+        file = backed_up(tmp_path / "old.backup")
+    finally:
+        schema.migrate()
+    with pytest.raises(Conflict, match="empty one"):
+        backup.restore(file, replacing=io.BytesIO())
+    User.objects.all().delete(), Workspace.objects.all().delete()
+    assert backup.restore(file) == 4
+    assert Token.objects.values_list("digest", "name").get() == ("d", "Made with the command")
+
+
+def test_a_database_from_a_newer_release_is_left_alone(transactional_db):
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("revisions", "9999_future")
+    try:
+        with pytest.raises(Invalid, match="newer release"):
+            schema.migrate()
+    finally:
+        recorder.record_unapplied("revisions", "9999_future")

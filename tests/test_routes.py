@@ -1,0 +1,207 @@
+"""Walks every route as a stranger, an outsider and a viewer. A new route fails here until it is in `ROUTES`."""
+
+import json
+import re
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from revisions.api import api as ninja
+from revisions.models import Call, Connection, Decision, Invitation, Membership, Note, Token, User
+from revisions.services.tokens import create_token
+from revisions.services.workspaces import invite
+
+SECRET = "Confidential"
+
+# What a stranger, an outsider and a viewer get. An outsider owns another workspace. The viewer's token is a viewer's.
+SIGN_IN = "to sign-in"
+OPEN = 200, 200, 200
+NOBODY = 404, 404, 404
+THEIR_OWN = SIGN_IN, 200, 200
+ADMINISTRATOR = SIGN_IN, 403, 403
+READS = SIGN_IN, 404, 200
+BACK_TO_THE_DOCUMENT = SIGN_IN, 404, 302
+WRITES = SIGN_IN, 404, 403
+API_READS, API_WRITES = (401, 404, 200), (401, 404, 403)
+API_LISTS, API_ADDS = (401, 200, 200), (401, 422, 403)
+
+ROUTES = {
+    "GET /healthz": OPEN,
+    "GET /readyz": OPEN,
+    "GET /metrics": (401, 401, 401),
+    "GET POST /setup/{secret}/": NOBODY,
+    "GET POST /reset/{secret}/{secret}/": NOBODY,
+    "GET POST /join/{secret}/": NOBODY,
+    "GET POST /sign-in/": OPEN,
+    "POST /sign-out/": (SIGN_IN, SIGN_IN, SIGN_IN),
+    "GET /password/": THEIR_OWN,
+    "POST /password/": (SIGN_IN, 422, 422),
+    "GET /workspaces/": THEIR_OWN,
+    "POST /workspaces/": (SIGN_IN, 422, 422),
+    "GET /accounts/": ADMINISTRATOR,
+    "POST /accounts/{user}/": ADMINISTRATOR,
+    "GET /models/": ADMINISTRATOR,
+    "POST /models/builtin/": ADMINISTRATOR,
+    "POST /models/roles/": ADMINISTRATOR,
+    "GET POST /models/connections/new/": ADMINISTRATOR,
+    "GET POST /models/connections/{connection}/": ADMINISTRATOR,
+    "POST /models/connections/{connection}/remove/": ADMINISTRATOR,
+    "GET /people/": READS,
+    "POST /people/": WRITES,
+    "POST /people/rename/": WRITES,
+    "POST /people/{member}/role/": WRITES,
+    "POST /people/{member}/remove/": WRITES,
+    "POST /people/invitations/{invitation}/withdraw/": WRITES,
+    "GET /tokens/": READS,
+    "POST /tokens/": (SIGN_IN, 404, 422),
+    "POST /tokens/{token}/revoke/": (SIGN_IN, 404, 404),
+    "GET /activity/": READS,
+    "GET /": READS,
+    "GET POST /documents/new/": WRITES,
+    "GET /documents/{document}/": READS,
+    "GET /documents/{document}/events/": READS,
+    "GET /documents/{document}/edit/": READS,
+    "POST /documents/{document}/edit/": WRITES,
+    "POST /documents/{document}/update-rubric/": WRITES,
+    "GET /documents/{document}/decisions/": BACK_TO_THE_DOCUMENT,
+    "POST /documents/{document}/decisions/": WRITES,
+    "POST /documents/{document}/decisions/{decision}/keep/": WRITES,
+    "GET /documents/{document}/versions/": BACK_TO_THE_DOCUMENT,
+    "POST /documents/{document}/versions/": WRITES,
+    "GET /documents/{document}/versions/{number}.md": READS,
+    "GET /documents/{document}/runs/": BACK_TO_THE_DOCUMENT,
+    "POST /documents/{document}/runs/": WRITES,
+    "POST /documents/{document}/notes/{note}/withdraw/": WRITES,
+    "GET /runs/{run}/": READS,
+    "POST /runs/{run}/cancel/": WRITES,
+    "POST /runs/{run}/resume/": WRITES,
+    "GET /runs/{run}/calls/{call}/": READS,
+    "GET /rubrics/": READS,
+    "GET POST /rubrics/new/": WRITES,
+    "POST /rubrics/preview/": WRITES,
+    "GET /rubrics/{rubric}/": READS,
+    "POST /rubrics/{rubric}/": WRITES,
+    "POST /rubrics/{rubric}/copy/": WRITES,
+    "POST /rubrics/{rubric}/archive/": WRITES,
+    "GET /preferences/": READS,
+    "POST /preferences/": WRITES,
+    "POST /preferences/{preference}/": WRITES,
+    "GET POST PUT PATCH DELETE /api/v1/": NOBODY,
+    "GET POST PUT PATCH DELETE /api/v1/openapi.json": OPEN,
+    "GET /api/v1/documents": API_LISTS,
+    "POST /api/v1/documents": API_ADDS,
+    "GET /api/v1/documents/{document}": API_READS,
+    "PATCH /api/v1/documents/{document}": API_WRITES,
+    "GET /api/v1/documents/{document}/versions": API_READS,
+    "POST /api/v1/documents/{document}/versions": API_WRITES,
+    "GET /api/v1/documents/{document}/versions/{number}": API_READS,
+    "GET /api/v1/documents/{document}/diff": API_READS,
+    "GET /api/v1/documents/{document}/decisions": API_READS,
+    "POST /api/v1/documents/{document}/decisions": API_WRITES,
+    "GET /api/v1/documents/{document}/notes": API_READS,
+    "DELETE /api/v1/documents/{document}/notes/{note}": API_WRITES,
+    "POST /api/v1/documents/{document}/runs": API_WRITES,
+    "GET /api/v1/runs/{run}": API_READS,
+    "POST /api/v1/runs/{run}/cancel": API_WRITES,
+    "POST /api/v1/runs/{run}/resume": API_WRITES,
+    "GET /api/v1/runs/{run}/calls": API_READS,
+    "GET /api/v1/rubrics": API_LISTS,
+    "POST /api/v1/rubrics": API_ADDS,
+    "GET /api/v1/rubrics/{rubric}": API_READS,
+    "PUT /api/v1/rubrics/{rubric}": API_WRITES,
+    "GET /api/v1/preferences": API_LISTS,
+    "POST /api/v1/preferences": API_ADDS,
+    "PATCH DELETE /api/v1/preferences/{preference}": API_WRITES,
+}
+# Bodies that would work for an editor, where the API looks at the body before it looks for the document.
+BODIES = {
+    "/api/v1/documents/{document}/versions": {"text": "Mine.", "parent": 1},
+    "/api/v1/documents/{document}/decisions": {"action": "accept", "version": 2},
+    "/api/v1/rubrics/{rubric}": {"criteria": [{"name": "Mine"}]},
+}
+METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
+
+
+def by_path():
+    paths = {}
+    for route, answers in ROUTES.items():
+        *methods, path = route.split()
+        paths.setdefault(path, {}).update(dict.fromkeys(methods, answers))
+    return paths
+
+
+def shape(path):
+    return re.sub(r"<.*?>|\{.*?\}", "*", path)
+
+
+def declared(resolver, prefix="/"):
+    for entry in resolver.url_patterns:
+        path = prefix + str(entry.pattern)
+        yield from declared(entry, path) if isinstance(entry, URLResolver) else [shape(path)]
+
+
+def everything_stored():
+    tables = apps.get_app_config("revisions").get_models()
+    return {table: list(table.objects.order_by("pk").values()) for table in tables if table not in (Token, User)}
+
+
+@pytest.fixture
+def things(api, model, owner, viewer):
+    model.texts = [SECRET]
+    doc = api.document(SECRET, task=SECRET, title=SECRET)
+    doc.edit(f"{SECRET} too.", 1)
+    doc.decide("reject", 2, reason=SECRET)
+    member = owner.memberships.get()
+    invite(member, name=SECRET, role="editor", days=1)
+    firsts = {
+        table._meta.model_name: table.objects.first().pk for table in (Call, Connection, Decision, Invitation, Note)
+    }
+    return firsts | {
+        "document": doc.id,
+        "run": doc.run["id"],
+        "rubric": api.post("/rubrics", name=SECRET, criteria=[{"name": SECRET}])["id"],
+        "preference": api.post("/preferences", text=SECRET)["id"],
+        "token": member.tokens.get().pk,
+        "member": member.pk,
+        "user": owner.pk,
+        "workspace": member.workspace_id,
+        "number": 1,
+        "secret": "guess",
+    }
+
+
+def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, viewer, settings):
+    settings.METRICS_TOKEN = "for the scraper alone"
+    paths = by_path()
+    assert set(declared(get_resolver())) == set(map(shape, paths))
+    operations = ninja.get_openapi_schema()["paths"]
+    assert {(m.upper(), shape(path)) for path in operations for m in operations[path]} <= {
+        (method, shape(path)) for path in paths for method in paths[path]
+    }
+    viewers_token = {"Authorization": f"Bearer {create_token(Membership.objects.get(user=viewer), name='mine')}"}
+    people = [(None, {}), (User.objects.get(username="outsider"), outsider.headers), (viewer, viewers_token)]
+    before, wrong = everything_stored(), []
+
+    for who, (user, token) in enumerate(people):
+        client = Client()
+        for path, method in ((path, method) for path in paths for method in METHODS):
+            # Pages ignore a token, and the API a sign-in, so both are always sent.
+            if user and "_auth_user_id" not in client.session:
+                client.force_login(user)
+            url = f"{path.format(**things)}?workspace={things['workspace']}&old=1&new=2"
+            if path.startswith("/api/"):
+                response = client.generic(
+                    method, url, json.dumps(BODIES.get(path, {})), "application/json", headers=token
+                )
+            else:
+                response = client.generic(method, url, "x=1", "application/x-www-form-urlencoded", headers=token)
+            got = SIGN_IN if response.get("Location", "").startswith("/sign-in/") else response.status_code
+            if got not in ([paths[path][method][who]] if method in paths[path] else (405, SIGN_IN)):
+                wrong.append((method, path, ("stranger", "outsider", "viewer")[who], got))
+            if user != viewer and not response.streaming and SECRET in response.text:
+                wrong.append((method, path, "leaks"))
+
+    assert wrong == []
+    assert everything_stored() == before
