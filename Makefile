@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Much of the time is spent waiting for processes, so three at once pay even on two cores.
+PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 .PHONY: run test lint benchmark
 
@@ -8,7 +10,8 @@ run: .venv/installed
 	$(BIN)/workbench serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST)
+	TEST_DATABASE=postgresql $(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -19,6 +22,7 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.scale
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'

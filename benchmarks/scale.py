@@ -173,7 +173,7 @@ def documents():
                 ("API: 100 versions", api, f"/documents/{long}/versions"),
                 ("the metrics", httpx2.Client(headers=SCRAPE), f"{workbench.url}/metrics"),
             ]:
-                times = [client.get(url).raise_for_status().elapsed.total_seconds() for _ in range(41)]
+                times = [client.get(url).raise_for_status().elapsed.total_seconds() for _ in range(21)]
                 print(f"  {name}: {spread(times[1:])}")
 
 

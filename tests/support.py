@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 COMMAND = [str(Path(sys.executable).with_name("workbench"))]
+_NOT_INHERITED = "WORKBENCH_|OPENAI_|DJANGO_|DATABASE_|REDIS_|PYTHONDONTWRITEBYTECODE"
 PASSWORD = "correct horse 9"
 
 
@@ -51,9 +52,7 @@ class Installation:
     def __init__(self, folder, model=None, command=COMMAND, **variables):
         self.folder, self.command, self.processes, self.tokens = Path(folder), command, [], {}
         self.folder.mkdir(exist_ok=True)
-        self.env = {
-            k: v for k, v in os.environ.items() if not re.match("WORKBENCH_|OPENAI_|DJANGO_|DATABASE_|REDIS_", k)
-        }
+        self.env = {k: v for k, v in os.environ.items() if not re.match(_NOT_INHERITED, k)}
         self.env |= {"WORKBENCH_DATA_DIR": str(self.folder / "data"), **variables}
         if model:
             self.env |= {"OPENAI_BASE_URL": model.url, "WORKBENCH_MODEL": "scripted"}

@@ -15,7 +15,7 @@ from revisions.engine.rubric import Rubric
 from revisions.models import Document, Run
 from revisions.queries.documents import documents_of, version_of
 from revisions.queries.review import critiques_of
-from revisions.queries.runs import latest_run, stages, stop_in_words
+from revisions.queries.runs import latest_run, report_on, stop_in_words
 from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
@@ -46,7 +46,9 @@ def run_here(
     number = document.manager.candidate or document.manager.baseline
     text = version_of(document, number).text if number else None
     if as_json:
-        click.echo(json.dumps({**document_out(document, run).model_dump(mode="json"), "text": text}, indent=2))
+        click.echo(
+            json.dumps({**document_out(document, report_on(run)).model_dump(mode="json"), "text": text}, indent=2)
+        )
     elif text and run.status == Run.Status.DONE:
         click.echo(text, nl=not text.endswith("\n"))
     if run.status != Run.Status.DONE:
@@ -65,7 +67,7 @@ def _watch(document: Document) -> Run:
             time.sleep(0.1)
             working = worker.is_alive()
             run = latest_run(document) or run
-            for stage in stages(run)[told:]:
+            for stage in report_on(run).stages[told:]:
                 if stage.status == "running":
                     break
                 told += 1

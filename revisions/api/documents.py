@@ -11,7 +11,7 @@ from revisions.models import Document
 from revisions.queries.documents import documents_of, recent_ids
 from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
-from revisions.queries.runs import latest_run_in_step, latest_runs
+from revisions.queries.runs import latest_run_in_step, latest_runs, report_on, reports_on
 from revisions.services import documents
 from revisions.services.runs import RunOptions
 
@@ -64,7 +64,8 @@ def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
 @router.get("/documents", response=Page[DocumentOut])
 def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]:
     ids = window.of(recent_ids(request.auth.workspace), lambda id: id)
-    runs = latest_runs(ids.items)  # First, so that one that is done never comes with the manager from before it was.
+    # The runs are read first, so that one that is done never comes with the manager from before it was.
+    runs = {report.run.document_id: report for report in reports_on(latest_runs(ids.items))}
     rows = documents_of(request.auth.workspace).filter(pk__in=ids.items)
     return Page(items=[document_out(document, runs.get(document.pk)) for document in rows], count=ids.count)
 
@@ -76,7 +77,7 @@ def get_document(request: Request, id: str) -> DocumentOut:
 
 def _with_its_run(document: Document) -> DocumentOut:
     run = latest_run_in_step(document)
-    return document_out(document, run)
+    return document_out(document, report_on(run) if run else None)
 
 
 @router.patch("/documents/{id}", response=DocumentOut)

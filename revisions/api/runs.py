@@ -8,7 +8,7 @@ from revisions.api.schemas import Out, RunOut, run_out
 from revisions.engine.ports import Message
 from revisions.models import Run
 from revisions.queries.lookup import one
-from revisions.queries.runs import with_progress
+from revisions.queries.runs import Report, report_on
 from revisions.services import runs
 
 router = Router(tags=["runs"])
@@ -29,18 +29,18 @@ class CallOut(Out):
 
 
 def _run(request: Request, id: str) -> Run:
-    return one(with_progress(request.auth.workspace.runs.all()), id)
+    return one(request.auth.workspace.runs.defer("inputs"), id)
 
 
 @router.post("/documents/{id}/runs", response={201: RunOut})
 def start_run(request: Request, id: str, body: Body[runs.RunOptions] = DEFAULT_OPTIONS) -> Status[RunOut]:
     run = runs.start_run(document_for(request, id), author=request.auth.user, options=body)
-    return Status(201, run_out(run))
+    return Status(201, run_out(Report(run)))
 
 
 @router.get("/runs/{id}", response=RunOut)
 def get_run(request: Request, id: str) -> RunOut:
-    return run_out(_run(request, id))
+    return run_out(report_on(_run(request, id)))
 
 
 @router.post("/runs/{id}/cancel", response=RunOut)
@@ -57,4 +57,4 @@ def resume_run(request: Request, id: str) -> RunOut:
 
 @router.get("/runs/{id}/calls", response=Page[CallOut])
 def list_calls(request: Request, id: str, window: Query[Window]) -> Page[CallOut]:
-    return window.of(one(request.auth.workspace.runs.all(), id).calls.all(), CallOut.model_validate)
+    return window.of(_run(request, id).calls.all(), CallOut.model_validate)

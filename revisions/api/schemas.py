@@ -11,7 +11,7 @@ from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Action, NextAction, ReviewStatus
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
-from revisions.queries import runs
+from revisions.queries.runs import Report
 
 
 class In(BaseModel):
@@ -129,12 +129,13 @@ def rubric_out(edition: models.RubricEdition) -> RubricOut:
     )
 
 
-def run_out(run: models.Run) -> RunOut:
-    derived = {"document": run.document_id, "steps": runs.stages(run), "usage": runs.usage(run)}
+def run_out(report: Report) -> RunOut:
+    run = report.run
+    derived = {"document": run.document_id, "steps": report.stages, "usage": report.usage}
     return _out(RunOut, run, stop_reason=run.stop_reason or None, error=run.error or None, **derived)
 
 
-def document_out(document: models.Document, run: models.Run | None) -> DocumentOut:
+def document_out(document: models.Document, run: Report | None) -> DocumentOut:
     edition = document.current
     derived = {"edition": edition.number, "rubric": rubric_out(edition.rubric), "run": run_out(run) if run else None}
     return _out(DocumentOut, document, task=edition.task, material=edition.material, **derived)

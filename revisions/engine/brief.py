@@ -94,6 +94,8 @@ class Brief(Value):
         for name, text in texts.items():
             # A figure that stands twice may mean two things, so only one that stands once is replaced.
             places = {spans[0]: c.new for c in typed if len(spans := prose.find_phrase(c.old, text)) == 1}
+            if not places:
+                continue
             edits = [Edit(start=span.start, end=span.end, text=new) for span, new in sorted(places.items())]
             texts[name] = apply_edits(
                 text, [b for a, b in pairwise([None, *edits]) if b and (not a or a.end <= b.start)]

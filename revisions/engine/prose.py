@@ -13,6 +13,7 @@ from markdown_it.token import Token
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _WORD = regex.compile(rf"[{UNSPACED}]|[^\s—{UNSPACED}]+")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+_DIGITS = regex.compile("[0-9]+")
 _WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE)
 _LINE_MARKS = regex.compile(r"(?:[ \t>]|[-*+•◦▪‣·][ \t]|\d{1,9}[.)][ \t])*")
@@ -129,7 +130,8 @@ def folded(text: str) -> str:
 def find_phrase(phrase: str, markdown: str) -> list[Span]:
     """Each whole-word occurrence, in any letter case, with any quotes, spacing and emphasis."""
     parts = folded(phrase).split()
-    if not parts:
+    # Compiling a pattern costs far more than seeing that a figure is absent.
+    if not parts or any(digits not in markdown for digits in _DIGITS.findall(parts[0])):
         return []
     pattern = r"[*_`]*\s+[*_`]*".join("".join(map(_either_form, part)) for part in parts)
     # "$9" is not in "$9.99", and "don" is not in "don't"; but "Acme" is in "Acme's".

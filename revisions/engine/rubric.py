@@ -110,3 +110,5 @@ def build_rubric(data: object, lines: Mapping[tuple[int | str, ...], int] | None
         known = [lines[path[:n]] for n in range(len(path) + 1) if lines and path[:n] in lines]
         where = ", ".join(filter(None, [f"Line {known[-1]}" if known else "", field])) or "The rubric"
         raise Invalid(f"{where}: {message}.", code="invalid_rubric") from None
+    except UnicodeEncodeError:  # pydantic can't word a complaint that quotes one.
+        raise Invalid("The rubric holds a broken character.", code="invalid_rubric") from None

@@ -1,12 +1,13 @@
 """What a run has done and what it has cost."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 from uuid import UUID
 
-from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from revisions.engine.plan import Job, Plan
 from revisions.models import Call, Document, Run, Step
@@ -45,11 +46,64 @@ class Usage:
     cost: Decimal | None
 
 
-def with_progress(runs: QuerySet[Run]) -> QuerySet[Run]:
-    calls = Call.objects.defer("messages", "reply", "reasoning")
-    return runs.defer("inputs").prefetch_related(
-        Prefetch("steps", Step.objects.defer("result")), Prefetch("calls", calls)
-    )
+class StepRow(NamedTuple):
+    path: str
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class CallRow(NamedTuple):
+    input_tokens: int
+    output_tokens: int
+    cost: Decimal | None
+    error: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Report:
+    """A run with the outline of its steps and calls. They are tuples because a list of runs has thousands."""
+
+    run: Run
+    steps: list[StepRow] = field(default_factory=list)
+    calls: list[CallRow] = field(default_factory=list)
+
+    @property
+    def stages(self) -> list[Stage]:
+        groups: dict[tuple[str, ...], list[StepRow]] = {}
+        for step in self.steps:
+            groups.setdefault(tuple(step.path.split("/")[:2]), []).append(step)
+        return [self._stage(round_, name, steps) for (round_, name), steps in groups.items()]
+
+    def _stage(self, round_: str, name: str, steps: list[StepRow]) -> Stage:
+        done = sum(step.finished_at is not None for step in steps)
+        # A stage ends with a write, so until then it is between steps rather than done.
+        ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
+        over = done == len(steps) and ends
+        detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
+        if not over and name == "revise" and len(steps) > 1:
+            detail = f"{done} of {len(steps)}"
+        number = int(round_) if round_.isdigit() else None
+        return Stage(name, number, "done" if over else "running" if self.run.unfinished else "stopped", detail)
+
+    @property
+    def usage(self) -> Usage:
+        costs = [call.cost for call in self.calls if call.cost is not None]
+        tokens = sum(call.input_tokens for call in self.calls), sum(call.output_tokens for call in self.calls)
+        return Usage(len(self.calls), *tokens, sum(costs, Decimal()) if costs else None)
+
+
+def reports_on(runs: Iterable[Run]) -> list[Report]:
+    reports = {run.pk: Report(run) for run in runs}
+    for run, *step in Step.objects.filter(run__in=list(reports)).values_list("run", *StepRow._fields):
+        reports[run].steps.append(StepRow(*step))
+    for run, *call in Call.objects.filter(run__in=list(reports)).values_list("run", *CallRow._fields):
+        reports[run].calls.append(CallRow(*call))
+    return list(reports.values())
+
+
+def report_on(run: Run) -> Report:
+    return reports_on([run])[0]
 
 
 def improving_runs(document: Document) -> QuerySet[Run]:
@@ -57,7 +111,7 @@ def improving_runs(document: Document) -> QuerySet[Run]:
 
 
 def latest_run(document: Document) -> Run | None:
-    return with_progress(improving_runs(document)).last()
+    return improving_runs(document).defer("inputs").last()
 
 
 def latest_run_in_step(document: Document) -> Run | None:
@@ -68,39 +122,14 @@ def latest_run_in_step(document: Document) -> Run | None:
     return run
 
 
-def latest_runs(documents: Collection[UUID]) -> dict[UUID | None, Run]:
+def latest_runs(documents: Collection[UUID]) -> QuerySet[Run]:
     newest = Run.objects.filter(document=OuterRef("pk"), flow="improve").order_by("-created_at").values("pk")[:1]
     ids = Document.objects.filter(pk__in=documents).values_list(Subquery(newest), flat=True)
-    return {run.document_id: run for run in with_progress(Run.objects.filter(pk__in=list(ids)))}
+    return Run.objects.filter(pk__in=list(ids)).defer("inputs")
 
 
 def stop_in_words(run: Run) -> str:
     return "Failed" if run.status == Run.Status.FAILED else _STOPS.get(run.stop_reason, "")
-
-
-def stages(run: Run) -> list[Stage]:
-    groups: dict[tuple[str, ...], list[Step]] = {}
-    for step in run.steps.all():
-        groups.setdefault(tuple(step.path.split("/")[:2]), []).append(step)
-    found = []
-    for (round_, name), steps in groups.items():
-        done = sum(step.finished_at is not None for step in steps)
-        # A stage ends with a write, so until then it is between steps rather than done.
-        ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
-        over = done == len(steps) and ends
-        detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
-        if not over and name == "revise" and len(steps) > 1:
-            detail = f"{done} of {len(steps)}"
-        status: Literal["running", "done", "stopped"] = "done" if over else "running" if run.unfinished else "stopped"
-        found.append(Stage(name, int(round_) if round_.isdigit() else None, status, detail))
-    return found
-
-
-def usage(run: Run) -> Usage:
-    calls = list(run.calls.all())
-    costs = [call.cost for call in calls if call.cost is not None]
-    tokens = sum(call.input_tokens for call in calls), sum(call.output_tokens for call in calls)
-    return Usage(len(calls), *tokens, sum(costs, Decimal()) if costs else None)
 
 
 def plan_of(run: Run) -> Plan | None:

@@ -15,7 +15,7 @@ from revisions.engine.manager import Position, advise
 from revisions.engine.refusals import NotFound
 from revisions.models import Document, Edition, Note
 from revisions.queries.review import comparisons_of, critiques_of
-from revisions.queries.runs import improving_runs, is_resumable
+from revisions.queries.runs import is_resumable, latest_run
 
 _held: ContextVar[Document | None] = ContextVar("held", default=None)
 
@@ -29,7 +29,7 @@ def managing(document: Document) -> Iterator[None]:
     with touching(document):
         fresh = Document.objects.select_related("manager").get(pk=document.pk)
         document.title, document.updated_at, document.manager = fresh.title, fresh.updated_at, fresh.manager
-        if document.edition_id != fresh.edition_id:
+        if fresh.edition_id and document.edition_id != fresh.edition_id:
             document.edition = Edition.objects.select_related("rubric").get(pk=fresh.edition_id)
         outer = _held.set(document)
         try:
@@ -58,7 +58,7 @@ def move(document: Document, position: Position) -> None:
 
 
 def _advise(document: Document) -> None:
-    manager, latest = document.manager, improving_runs(document).defer("inputs").last()
+    manager, latest = document.manager, latest_run(document)
     run: Literal["working", "resumable"] | None = None
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None

@@ -15,10 +15,11 @@ from revisions.queries.health import living_workers
 
 class Progress:
     def __init__(self, run: Run, document: Document | None) -> None:
-        self.run, self.stages, self.usage = run, runs.stages(run), runs.usage(run)
+        report = runs.report_on(run)
+        self.run, self.stages, self.usage, self._calls = run, report.stages, report.usage, report.calls
         self.stop = runs.stop_in_words(run)
         self.resumable = document is not None and runs.is_resumable(run, document)
-        self._last_step = max((step.finished_at or step.created_at for step in run.steps.all()), default=timezone.now())
+        self._last_step = max((step.finished_at or step.created_at for step in report.steps), default=timezone.now())
 
     @cached_property
     def plan(self) -> Plan | None:
@@ -59,7 +60,7 @@ class Progress:
             return f"The built-in model is {status.phase}."
         if self._is_behind_others:
             return "Waiting for the model, which is busy with another run."
-        calls = list(self.run.calls.all())
+        calls = self._calls
         return (
             f"Trying again. {calls[-1].error}"
             if calls and calls[-1].error and calls[-1].created_at > self._last_step

@@ -8,7 +8,6 @@ from django.shortcuts import redirect, render
 from revisions.engine.refusals import Refusal
 from revisions.models import Run
 from revisions.queries.lookup import one
-from revisions.queries.runs import with_progress
 from revisions.services.runs import cancel_run, resume_run
 from revisions.views.access import Request, page
 from revisions.views.progress import Progress
@@ -21,10 +20,11 @@ def _run(request: Request, id: UUID) -> Run:
 @page("GET", of=Run)
 def run(request: Request, id: UUID) -> HttpResponse:
     """Every call of a run; or, for the document page, its progress alone."""
-    run = one(with_progress(request.member.workspace.runs.select_related("document__manager")), id)
+    run = one(request.member.workspace.runs.select_related("document__manager").defer("inputs"), id)
     context: dict[str, Any] = {"progress": Progress(run, run.document), "document": run.document}
     if request.htmx.target == "progress":
         return render(request, "runs/_progress.html", context)
+    context["calls"] = run.calls.defer("messages", "reply", "reasoning")
     context["others"] = run.document.runs.only("id", "document") if run.document else []
     return render(request, "runs/run.html", context)
 

@@ -6,6 +6,7 @@ import secrets
 import ssl
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -27,9 +28,10 @@ SCRAPER = "a token for the scraper"
 def compose(*args, **variables):
     plugin = subprocess.run("docker compose version", shell=True, capture_output=True).returncode == 0
     command = ["docker", "compose"] if plugin else [program("docker-compose", "Docker Compose")]
-    command += ["--env-file", os.devnull, *args, "config"]
     env = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), **variables}
-    return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    with tempfile.NamedTemporaryFile() as empty:  # In place of a developer's own .env.
+        command += ["--env-file", empty.name, *args, "config"]
+        return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", SECRETS)
@@ -96,7 +98,7 @@ def test_processes_that_start_together_migrate_once(site):
     database = site.workbench.env["DATABASE_URL"]
     wait_for(lambda: sql(database, "SELECT count(*) FROM revisions_worker") == [(2,)])
     assert sql(database, "SELECT name FROM django_migrations GROUP BY app, name HAVING count(*) > 1") == []
-    assert "Warning" not in site.workbench.logs
+    assert not re.search("(?m)^Warning|ERROR", site.workbench.logs)
 
 
 def test_the_deployment_check_is_clean(site):
