@@ -137,7 +137,7 @@ class Nginx(Server):
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         scratch = "".join(f"{kind}_temp_path {self.folder}/{kind};" for kind in kinds)
         (self.folder / "conf").write_text(
-            f"daemon off; pid pid; events {{}} http {{ access_log off; {scratch} {site} }}"
+            f"daemon off; pid pid; events {{}} http {{ access_log {self.folder}/access; {scratch} {site} }}"
         )
         return self
 

@@ -52,6 +52,7 @@ def test_changing_a_password_needs_the_old_one_and_signs_out_elsewhere(pages, ow
     assert pages.post("/password/", {"old_password": PASSWORD, **new}).status_code == 302
     assert (pages.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
     assert (sign_in(), sign_in("battery staple 7")) == (200, 302)
+    assert [pages.post("/password/", {"old_password": "wrong", **new}).status_code for _ in range(6)][-1] == 429
 
 
 def test_a_reset_link_works_once_lifts_a_lockout_and_expires(pages, viewer, settings):
@@ -70,7 +71,7 @@ def test_an_account_that_is_switched_off_can_do_nothing(pages, owner, outsider):
     client, user = Client(), User.objects.get(username="outsider")
     client.force_login(user)
     link = secret_on(pages.post(f"/accounts/{user.pk}/", {"action": "reset"}))
-    pages.post(f"/accounts/{user.pk}/", {"action": "off"})
+    assert "which only outsider owns" in pages.post(f"/accounts/{user.pk}/", {"action": "off"}, follow=True).text
     assert (client.get("/").status_code, client.get(link).status_code) == (302, 404)
     outsider.get("/documents", expect=401)
     pages.post(f"/accounts/{user.pk}/", {"action": "on"})

@@ -1,5 +1,6 @@
 import gzip
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.apps import apps
@@ -13,7 +14,7 @@ from revisions.runtime import leases
 from revisions.services.workspaces import invite
 from tests.conftest import Doc
 from tests.scripted import objects_to
-from workbench import backup, schema
+from workbench import backup, installation, schema
 
 TEXT = "Naïve “text”\r\nwith\u2028odd lines, 中文 and 🙂, blazingly."
 
@@ -59,11 +60,26 @@ def test_every_table_comes_back_as_it_was_and_what_it_replaces_is_kept(file, api
     later = everything()
     with pytest.raises(Conflict, match="--replace"):
         backup.restore(file)
-    with (tmp_path / "former").open("wb") as former:
-        assert backup.restore(file, replacing=former) == sum(map(len, before.values()))
+    assert backup.restore(file, replacing=lambda: (tmp_path / "former").open("wb")) == sum(map(len, before.values()))
     assert everything() == before
-    backup.restore(tmp_path / "former", replacing=io.BytesIO())
+    backup.restore(tmp_path / "former", replacing=io.BytesIO)
     assert everything() == later
+
+
+def test_what_was_replaced_is_on_disk_even_if_the_command_is_then_interrupted(file, monkeypatch, settings, tmp_path):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    settings.DATA_DIR = tmp_path
+    monkeypatch.setattr(backup, "migrate_to", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        installation.restore(file, replace=True)
+    assert len(list(tmp_path.glob("replaced-*.backup"))) == 1
+
+
+def test_starting_does_not_wait_for_a_backup(transactional_db):
+    with ThreadPoolExecutor() as pool, schema.schema_lock():
+        assert pool.submit(schema.migrate).exception(timeout=20) is None
 
 
 def edited(change):
@@ -95,14 +111,14 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(file, api, damage, mess
     api.post("/preferences", text="Later.")
     before = everything()
     with pytest.raises(Invalid, match=message):
-        backup.restore(file, replacing=io.BytesIO())
+        backup.restore(file, replacing=io.BytesIO)
     assert everything() == before
 
 
 def test_a_run_that_was_under_way_carries_on_under_a_new_lease(api, model, tmp_path):
     doc = Doc(api, api.post("/documents", task="Write.", criteria=["clear"], draft="Fine.")["id"])
     held = leases.claim(doc.run["id"])
-    backup.restore(backed_up(tmp_path / "b"), replacing=io.BytesIO())
+    backup.restore(backed_up(tmp_path / "b"), replacing=io.BytesIO)
     with pytest.raises(leases.LeaseLost):
         leases.hold(held, seconds=1)
     assert (doc.work().run["status"], Run.objects.count()) == ("done", 1)
@@ -119,10 +135,13 @@ def test_a_backup_of_an_older_schema_is_upgraded_as_it_is_restored(transactional
         member = old("revisions.Membership").objects.create(user=user, workspace=workspace, role="owner")
         old("revisions.Token").objects.create(membership=member, digest="d")
         file = backed_up(tmp_path / "old.backup")
+        with pytest.raises(Conflict, match="--replace"):
+            backup.restore(file)
+        assert schema.applied_migration() == "0001_initial"
     finally:
         schema.migrate()
     with pytest.raises(Conflict, match="empty one"):
-        backup.restore(file, replacing=io.BytesIO())
+        backup.restore(file, replacing=io.BytesIO)
     User.objects.all().delete(), Workspace.objects.all().delete()
     assert backup.restore(file) == 4
     assert Token.objects.values_list("digest", "name").get() == ("d", "Made with the command")

@@ -55,3 +55,11 @@ def test_many_pages_cost_the_same_queries_and_redraws_go_to_decisions_first(api,
     with CaptureQueriesContext(connection) as queries:
         redrawn = [pages.index(page) for page, events in eye.look(pages).items() if "document" in events]
     assert (redrawn, len(queries)) == ([0, 1, 2, 7], 5)
+
+
+@pytest.mark.parametrize("seen", ["0001-01-01T00:00:00+01:00", "0001-01-02", "9999-12-31T23:59:59-01:00", "\0", ""])
+def test_no_stamp_from_a_page_can_stop_the_watcher(api, pages, monkeypatch, seen):
+    shown = []
+    monkeypatch.setattr("revisions.views.live._stream", lambda page: shown.append(page) or [])
+    pages.get(f"{api.document('clear', draft='Fine.', start=False).url}events/", {"seen": seen})
+    assert "document" in Watcher().look(shown)[shown[0]]

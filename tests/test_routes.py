@@ -20,10 +20,12 @@ SIGN_IN = "to sign-in"
 OPEN = 200, 200, 200
 NOBODY = 404, 404, 404
 THEIR_OWN = SIGN_IN, 200, 200
-ADMINISTRATOR = SIGN_IN, 403, 403
+ADMINISTRATOR = SIGN_IN, 403, 403, 403
 READS = SIGN_IN, 404, 200
 BACK_TO_THE_DOCUMENT = SIGN_IN, 404, 302
 WRITES = SIGN_IN, 404, 403
+# A fourth answer is an editor's.
+OWNERS = *WRITES, 403
 API_READS, API_WRITES = (401, 404, 200), (401, 404, 403)
 API_LISTS, API_ADDS = (401, 200, 200), (401, 422, 403)
 
@@ -49,14 +51,14 @@ ROUTES = {
     "GET POST /models/connections/{connection}/": ADMINISTRATOR,
     "POST /models/connections/{connection}/remove/": ADMINISTRATOR,
     "GET /people/": READS,
-    "POST /people/": WRITES,
-    "POST /people/rename/": WRITES,
-    "POST /people/{member}/role/": WRITES,
-    "POST /people/{member}/remove/": WRITES,
-    "POST /people/invitations/{invitation}/withdraw/": WRITES,
+    "POST /people/": OWNERS,
+    "POST /people/rename/": OWNERS,
+    "POST /people/{member}/role/": OWNERS,
+    "POST /people/{member}/remove/": OWNERS,
+    "POST /people/invitations/{invitation}/withdraw/": OWNERS,
     "GET /tokens/": READS,
     "POST /tokens/": (SIGN_IN, 404, 422),
-    "POST /tokens/{token}/revoke/": (SIGN_IN, 404, 404),
+    "POST /tokens/{token}/revoke/": (SIGN_IN, 404, 404, 404),
     "GET /activity/": READS,
     "GET /": READS,
     "GET POST /documents/new/": WRITES,
@@ -182,11 +184,16 @@ def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, vi
     }
     viewers_token = {"Authorization": f"Bearer {create_token(Membership.objects.get(user=viewer), name='mine')}"}
     people = [(None, {}), (User.objects.get(username="outsider"), outsider.headers), (viewer, viewers_token)]
+    editor = User.objects.create_user("editor")
+    Membership.objects.create(user=editor, workspace_id=things["workspace"], role="editor")
+    people.append((editor, {}))
     before, wrong = everything_stored(), []
 
     for who, (user, token) in enumerate(people):
         client = Client()
         for path, method in ((path, method) for path in paths for method in METHODS):
+            if user == editor and len(paths[path].get(method, ())) < 4:
+                continue
             # Pages ignore a token, and the API a sign-in, so both are always sent.
             if user and "_auth_user_id" not in client.session:
                 client.force_login(user)
@@ -199,9 +206,18 @@ def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, vi
                 response = client.generic(method, url, "x=1", "application/x-www-form-urlencoded", headers=token)
             got = SIGN_IN if response.get("Location", "").startswith("/sign-in/") else response.status_code
             if got not in ([paths[path][method][who]] if method in paths[path] else (405, SIGN_IN)):
-                wrong.append((method, path, ("stranger", "outsider", "viewer")[who], got))
-            if user != viewer and not response.streaming and SECRET in response.text:
+                wrong.append((method, path, ("stranger", "outsider", "viewer", "editor")[who], got))
+            if user not in (viewer, editor) and not response.streaming and SECRET in response.text:
                 wrong.append((method, path, "leaks"))
 
     assert wrong == []
     assert everything_stored() == before
+
+
+def test_ones_own_document_or_run_does_not_open_anothers_parts(things, outsider, client):
+    own = outsider.document("clear", draft="Mine.")
+    client.force_login(User.objects.get(username="outsider"))
+    mixed = things | {"document": own.id, "run": own.run["id"]}
+    nested = [route.split() for route in ROUTES if re.search(r"\{(note|decision|call)\}", route)]
+    answers = [client.generic(method, path.format(**mixed), headers=outsider.headers) for method, path in nested]
+    assert {answer.status_code for answer in answers} == {404}

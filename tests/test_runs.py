@@ -1,6 +1,7 @@
 """The runtime: replay, leases, cancelling, budgets and slots."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import count
@@ -262,4 +263,6 @@ def test_another_process_keeps_its_slot_until_it_stops_renewing_it(api, model):
         wait_for(Slot.objects.filter(held=False).exists)
         assert model.requests == []
         Slot.objects.filter(pk=slot.pk).update(due_at=timezone.now())
+        time.sleep(0.3)  # As after an outage, when it hasn't yet had a chance to renew.
+        assert (model.requests, Slot.objects.count()) == ([], 2)
     assert doc.run["status"] == "done"

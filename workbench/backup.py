@@ -6,8 +6,8 @@ The file is gzipped JSON Lines: a heading; then for each table its columns, and 
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import date, datetime
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -31,6 +31,7 @@ END = {"end": True}
 PASSING = {"scratch", "slot", "worker"}
 
 Table = type[Model]
+Output = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 class Heading(BaseModel):
@@ -49,14 +50,17 @@ def back_up(out: IO[bytes]) -> int:
             return _write(out, migration)
 
 
-def restore(file: Path, *, replacing: IO[bytes] | None = None) -> int:
+def restore(file: Path, *, replacing: Output | None = None) -> int:
     """All or nothing. What is there is refused, or first backed up to `replacing`. Returns the number of rows."""
     migration = _heading(file)
     with schema_lock():
-        if applied_migration() != migration:
-            if applied_migration() and is_in_use():
+        if applied_migration() and is_in_use():
+            if applied_migration() != migration:
                 raise Conflict("This backup is from another release than the database. Restore it into an empty one.")
+        else:
             migrate_to("revisions", migration)
+        for _ in _read(file):  # A file that is cut short is refused before anyone is locked out.
+            pass
         try:
             with transaction.atomic():
                 _clear(migration, replacing)
@@ -67,8 +71,7 @@ def restore(file: Path, *, replacing: IO[bytes] | None = None) -> int:
                 _tables(migration)["run"]._default_manager.filter(status="running").update(status="queued", lease=None)
         except (DataError, IntegrityError, ValidationError, LookupError, TypeError, ValueError) as error:
             raise Invalid(f"{file.name} is damaged ({type(error).__name__}), so nothing was restored.") from None
-        finally:
-            migrate_to()
+        migrate_to()
         return rows
 
 
@@ -141,7 +144,7 @@ def _heading(file: Path) -> str:
     return heading.migration
 
 
-def _clear(migration: str, replacing: IO[bytes] | None) -> None:
+def _clear(migration: str, replacing: Output | None) -> None:
     names = [connection.ops.quote_name(table._meta.db_table) for table in _tables(migration, passing=True).values()]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -150,7 +153,8 @@ def _clear(migration: str, replacing: IO[bytes] | None) -> None:
         if is_in_use():
             if not replacing:
                 raise Conflict("This installation isn't empty. With --replace, it is backed up and then replaced.")
-            _write(replacing, migration)
+            with replacing() as out:  # Whole and on disk before anything is deleted.
+                _write(out, migration)
         for name in names:
             cursor.execute(f"DELETE FROM {name}")
 

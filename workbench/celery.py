@@ -37,7 +37,7 @@ def _sweeping(heartbeat: Path | None = None) -> Iterator[None]:
         while not stopped.is_set():
             in_touch = survive(sweep.report_alive, "Reporting to the database")
             if in_touch and heartbeat:
-                heartbeat.touch()
+                survive(heartbeat.touch, "Touching the heartbeat file")
             # After an outage, other workers get one turn to renew their leases before those are taken.
             if in_touch and was_in_touch:
                 survive(tasks.sweep, "The sweep")

@@ -128,11 +128,13 @@ def back_up(file: Path) -> None:
 def restore(file: Path, *, replace: bool) -> None:
     check_configuration(warn=False)
     former = settings.DATA_DIR / f"replaced-{timezone.now():%Y-%m-%d-%H%M%S}.backup"
-    with _on_disk(file) as source, _new_file(former) if replace else nullcontext() as replacing:
-        rows = backup.restore(source, replacing=replacing)
+    try:
+        with _on_disk(file) as source:
+            rows = backup.restore(source, replacing=(lambda: _new_file(former)) if replace else None)
+    finally:
+        if former.exists():
+            click.echo(f"What was there before is backed up in {former}", err=True)
     click.echo(f"Restored {rows:,} rows, and checked each against the backup.", err=True)
-    if former.exists():
-        click.echo(f"What was there before is in {former}", err=True)
     _warn_of_unreadable_keys()
 
 
@@ -159,8 +161,7 @@ def _new_file(file: Path) -> Iterator[IO[bytes]]:
         with partial.open("wb") as out:
             yield out
             os.fsync(out.fileno())
-        if partial.stat().st_size:
-            partial.replace(file)
+        partial.replace(file)
     except OSError as error:
         raise Invalid(f"Can't write {file}: {error.strerror}.") from None
     finally:

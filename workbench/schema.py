@@ -1,7 +1,7 @@
 """Brings the database up to date, one process at a time."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import psycopg
 from django.conf import settings
@@ -15,22 +15,28 @@ from revisions.services.locks import lock_number
 
 
 @contextmanager
-def schema_lock() -> Iterator[None]:
-    """Held while the tables change shape, or are being copied."""
+def _opened() -> Iterator[psycopg.Connection | None]:
+    """On PostgreSQL, gives a connection from outside the pool, which would hide why connecting failed."""
     try:
         if connection.vendor == "sqlite":
-            with FileLock(settings.DATA_DIR / "migrate.lock"):
-                yield
+            yield None
         else:
-            # Outside the pool, which would hide why connecting failed. Closing it frees the lock, also in a crash.
             with psycopg.connect(**connection.get_connection_params(), autocommit=True) as own:
-                own.execute("SELECT pg_advisory_lock(%s)", [lock_number("schema")])
-                yield
+                yield own
     except (OperationalError, psycopg.OperationalError) as error:
         where = "DATABASE_URL, and that PostgreSQL is running" if connection.vendor != "sqlite" else "the data folder"
         raise Invalid(f"The database can't be used: {str(error).splitlines()[0]}\nCheck {where}.") from None
     finally:
         connection.close()
+
+
+@contextmanager
+def schema_lock() -> Iterator[None]:
+    """Held while the tables change shape, or are being copied. Either kind is freed if its process dies."""
+    with _opened() as own, nullcontext() if own else FileLock(settings.DATA_DIR / "migrate.lock"):
+        if own:
+            own.execute("SELECT pg_advisory_lock(%s)", [lock_number("schema")])
+        yield
 
 
 def applied_migration() -> str | None:
@@ -48,8 +54,12 @@ def migrate_to(*target: str) -> None:
 
 
 def migrate() -> None:
-    with schema_lock():
+    """With nothing to do it doesn't wait for the lock, which a long backup may hold."""
+    # Two processes can't switch a new SQLite file to WAL at once.
+    with _opened(), FileLock(settings.DATA_DIR / "open.lock"):
         applied_migration()
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            migrate_to()
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+    with schema_lock():
+        migrate_to()

@@ -87,17 +87,20 @@ class Brief(Value):
         own = [self.own_draft, self.material, typed, task]
         return fact_changes(old, new, own=own, instructions=[task, typed, "\n\n".join(remarks)], rubric=rubric)
 
-    def with_hand_edit(self, changes: Iterable[FactChange]) -> "Brief":
+    def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""
-        typed = [change for change in changes if change.new and change.kind != "placeholder"]
-        texts = {"own_draft": self.own_draft, "material": self.material}
-        for name, text in texts.items():
-            # A figure that stands twice may mean two things, so only one that stands once is replaced.
-            places = {spans[0]: c.new for c in typed if len(spans := prose.find_phrase(c.old, text)) == 1}
-            if not places:
-                continue
-            edits = [Edit(start=span.start, end=span.end, text=new) for span, new in sorted(places.items())]
-            texts[name] = apply_edits(
-                text, [b for a, b in pairwise([None, *edits]) if b and (not a or a.end <= b.start)]
-            )
-        return self.model_copy(update={**texts, "typed_facts": (*self.typed_facts, *(change.new for change in typed))})
+        own_draft, material, typed_facts = self.own_draft, self.material, list(self.typed_facts)
+        for changes in hand_edits:
+            typed = [change for change in changes if change.new and change.kind != "placeholder"]
+            own_draft, material = _corrected(own_draft, typed), _corrected(material, typed)
+            typed_facts += [change.new for change in typed]
+        return self.model_copy(update={"own_draft": own_draft, "material": material, "typed_facts": tuple(typed_facts)})
+
+
+def _corrected(text: str, typed: list[FactChange]) -> str:
+    # A figure that stands twice may mean two things, so only one that stands once is replaced.
+    places = {spans[0]: c.new for c in typed if text and len(spans := prose.find_phrase(c.old, text)) == 1}
+    if not places:
+        return text
+    edits = [Edit(start=span.start, end=span.end, text=new) for span, new in sorted(places.items())]
+    return apply_edits(text, [b for a, b in pairwise([None, *edits]) if b and (not a or a.end <= b.start)])

@@ -11,6 +11,7 @@ import regex
 from jsonschema import Draft202012Validator, SchemaError, ValidationError
 from jsonschema.validators import validator_for
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic_core import to_jsonable_python
 
 from revisions.engine import prose
 from revisions.engine.facts import facts_of
@@ -320,7 +321,9 @@ class Json(Check):
                 raise ValueError(f"This is not a JSON schema: {error.message[:200]}") from None
             except (OverflowError, RecursionError):
                 raise ValueError("The schema is nested too deeply, or has a pattern that repeats too often") from None
-        return schema
+        # PostgreSQL reorders keys and SQLite doesn't. Prompts quote the schema, and a run must replay on either.
+        ordered: dict[str, Any] | None = json.loads(json.dumps(to_jsonable_python(schema), sort_keys=True))
+        return ordered
 
     def describe(self) -> str:
         return "is valid JSON" + (f" that fits the schema {json.dumps(self.json_schema)}" if self.json_schema else "")

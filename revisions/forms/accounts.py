@@ -1,8 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from revisions.models import User
 
@@ -36,4 +38,13 @@ class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
-    pass
+    def __init__(self, request: HttpRequest, *args: Any) -> None:
+        super().__init__(request.user, *args)
+        self._request = request
+
+    def clean_old_password(self) -> str:
+        """As a sign-in, so that guessing at an unattended screen meets the same limit."""
+        password: str = self.cleaned_data["old_password"]
+        if not authenticate(self._request, username=self.user.username, password=password):
+            raise forms.ValidationError("That isn't your password.")
+        return password

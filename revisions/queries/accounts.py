@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from revisions.engine.refusals import NotFound
-from revisions.models import Invitation, Membership, Token, User
+from revisions.models import Invitation, Membership, Token, User, Workspace
 
 
 def setup_token() -> str | None:
@@ -50,3 +50,9 @@ def memberships_of(user: User) -> QuerySet[Membership]:
 def may_add_workspaces(user: User) -> bool:
     """Not everyone: a workspace can spend the installation's models, and invite others to."""
     return user.is_superuser or user.memberships.filter(role=Membership.Role.OWNER).exists()
+
+
+def ownerless_without(user: User) -> QuerySet[Workspace]:
+    owners = Membership.objects.filter(role=Membership.Role.OWNER)
+    others = owners.filter(user__is_active=True).exclude(user=user).values("workspace")
+    return Workspace.objects.filter(pk__in=owners.filter(user=user).values("workspace")).exclude(pk__in=others)

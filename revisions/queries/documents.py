@@ -19,9 +19,10 @@ def recent_ids(workspace: Workspace) -> QuerySet[Document, UUID]:
 
 
 def version_of(document: Document, number: int) -> Version:
-    if version := document.versions.filter(number=number).first():
-        return version
-    raise NotFound(f"This document has no v{number}.")
+    try:
+        return document.versions.get(number=number)
+    except Version.DoesNotExist:
+        raise NotFound(f"This document has no v{number}.") from None
 
 
 def brief_of(document: Document, number: int | None) -> Brief:
@@ -44,9 +45,7 @@ def brief_of(document: Document, number: int | None) -> Brief:
     while number in parents:
         lineage.append(edits.get(number))
         number = parents[number]
-    for changes in filter(None, reversed(lineage)):
-        brief = brief.with_hand_edit(map(FactChange.model_validate, changes))
-    return brief
+    return brief.with_hand_edits(*(map(FactChange.model_validate, changes) for changes in lineage[::-1] if changes))
 
 
 def basis_of(brief: Brief) -> str:

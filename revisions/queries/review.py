@@ -3,8 +3,8 @@ from django.db.models import Prefetch, QuerySet
 from revisions.models import Comparison, Critique, Document, Version
 
 
-def critiques_of(document: Document, number: int | None) -> QuerySet[Critique]:
-    return _critiques().filter(version__document=document, version__number=number or 0)
+def critiques_of(document: Document, *numbers: int | None) -> QuerySet[Critique]:
+    return _critiques().filter(version__document=document, version__number__in=numbers)
 
 
 def comparisons_of(document: Document, number: int | None) -> QuerySet[Comparison]:

@@ -97,6 +97,7 @@ class _Ledger:
 
     def __init__(self) -> None:
         self._renewed = time.monotonic()
+        self._lapsed: dict[UUID, float] = {}
         self.waits_for_others = self.has_rows = False
 
     def settle(self) -> None:
@@ -118,11 +119,18 @@ class _Ledger:
             Slot.objects.filter(process=PROCESS).update(due_at=Now() + settings.LEASE)
             self._renewed = time.monotonic()
         lines, gone, others = defaultdict(list), [], False
-        rows = Slot.objects.annotate(theirs=~Q(process=PROCESS) & Q(due_at__gt=Now())).order_by("turn", "created_at")
-        for server, theirs, turn, workspace, id, held in rows.values_list("server", "theirs", *Place._fields):
-            if theirs or id in wants:
+        rows = Slot.objects.annotate(mine=Q(process=PROCESS), lapsed=Q(due_at__lte=Now())).order_by(
+            "turn", "created_at"
+        )
+        now, earlier, self._lapsed = time.monotonic(), self._lapsed, {}
+        for server, mine, lapsed, turn, workspace, id, held in rows.values_list(
+            "server", "mine", "lapsed", *Place._fields
+        ):
+            # After an outage everyone's rows have lapsed, so their owners get a moment to renew them.
+            void = lapsed and now - self._lapsed.setdefault(id, earlier.get(id, now)) > renewal_seconds()
+            if id in wants or not (mine or void):
                 lines[server].append(Place(turn, workspace, id, held))
-                others |= theirs
+                others |= not mine
             else:
                 gone.append(id)
         if gone:

@@ -73,7 +73,7 @@ def write_version(
         raise Invalid(f"The text is the same as v{parent}, so there is nothing to save.")
     # Its own corrections don't count yet, so that a figure changed by a slip of the hand is caught.
     changes = [change for change in brief.fact_changes(source.text, text) if change.new]
-    brief = brief.model_copy(update={"typed_facts": brief.with_hand_edit(changes).typed_facts})
+    brief = brief.model_copy(update={"typed_facts": brief.with_hand_edits(changes).typed_facts})
     critique = _by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
     measured = measure(brief, version_of(document, baseline).value, VersionValue(number=0, text=text, by_person=True))
     summary = f"edited by hand, {counted(prose.word_count(text), 'words')}"

@@ -14,18 +14,20 @@ from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
+from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Invalid, NotFound
 from revisions.engine.values import UNSTORABLE
 from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
 from revisions.models import User
-from revisions.queries.accounts import reset_path, setup_token
+from revisions.queries.accounts import ownerless_without, reset_path, setup_token
 from revisions.queries.connections import choices
 from revisions.queries.lookup import one
 from revisions.services.accounts import change_account, create_owner, lift_lockout
 from revisions.views.access import Request, account_page, link_to
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
+_TOKENS = "Your API tokens still work, so revoke any that you don't know."
 _CHANGES = {
     "off": {"active": False},
     "on": {"active": True},
@@ -72,16 +74,16 @@ class ResetPassword(PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         lift_lockout(form.user)
-        messages.success(self.request, "Your password is changed.")
+        messages.success(self.request, f"Your password is changed. {_TOKENS}")
         return super().form_valid(form)
 
 
 @account_page("GET", "POST")
 def password(request: Request) -> HttpResponse:
-    form = ChangePasswordForm(request.user, request.POST or None)
+    form = ChangePasswordForm(request, request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+        messages.success(request, f"Your password is changed, and you are signed out everywhere else. {_TOKENS}")
         return redirect("password")
     return render(request, "accounts/password.html", {"form": form}, status=422 if form.errors else 200)
 
@@ -106,4 +108,6 @@ def change(request: Request, id: UUID) -> HttpResponse:
     if action not in _CHANGES:
         raise Invalid("There is no such change to an account.")
     change_account(user, by=request.user, **_CHANGES[action])
+    if action == "off" and (names := listed(quoted(workspace.name) for workspace in ownerless_without(user))):
+        messages.error(request, f"Nobody can now manage the people in {names}, which only {user.username} owns.")
     return redirect("accounts")

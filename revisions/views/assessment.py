@@ -37,8 +37,8 @@ class Assessment:
     ) -> None:
         self._document, self._version, self._against, self._comparison = document, version, against, comparison
         self._brief = brief_of(document, version.number)
-        row = critiques_of(document, version.number).last()
-        self.critique = row.value if row else None
+        self._critiques = list(critiques_of(document, version.number, against.number if against else None))
+        self.critique = next((row.value for row in self._critiques[::-1] if row.version_id == version.pk), None)
 
     @property
     def outdated(self) -> bool:
@@ -56,7 +56,8 @@ class Assessment:
             return []
         comparison, edition = self._comparison, self.critique.edition
         differences = {r.key: r for r in comparison.results} if comparison and comparison.edition == edition else {}
-        rubric = self._document.editions.select_related("rubric").get(number=edition).rubric.value
+        used = self._document.editions.get(number=edition) if self.outdated else self._document.current
+        rubric = used.rubric.value
         rules = {c.key: c.wording if c.check else c.description for c in rubric.criteria}
         old = self._old_critique(edition)
         return [
@@ -65,9 +66,8 @@ class Assessment:
         ]
 
     def _old_critique(self, edition: int) -> Critique | None:
-        number = self._against.number if self._against else None
-        row = critiques_of(self._document, number).filter(edition__number=edition).last()
-        return row.value if row else None
+        rows = (row for row in self._critiques[::-1] if row.version_id != self._version.pk)
+        return next((row.value for row in rows if row.edition.number == edition), None)
 
     @property
     def guards(self) -> list[Difference]:

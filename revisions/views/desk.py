@@ -60,8 +60,10 @@ class Desk:
         self.view = view if view in self.views else next(iter(self.views))
 
     def _pick_comparison(self) -> Comparison | None:
-        rows = comparisons_of(self.document, self.version.number if self.version else None)
-        row = rows.filter(against=self.manager.baseline or 0).last() or rows.last()
+        if not self.version:
+            return None
+        rows = comparisons_of(self.document, self.version.number)
+        row = max(rows, key=lambda row: (row.against == self.manager.baseline, row.created_at), default=None)
         return row.value if row else None
 
     @property
@@ -79,6 +81,15 @@ class Desk:
 
     @cached_property
     def candidate_comparison(self) -> Comparison | None:
+        shown = self._comparison
+        if self.version and self.version.number == self.manager.candidate:
+            is_current = shown and (shown.against, shown.edition) == (
+                self.manager.baseline,
+                self.document.current.number,
+            )
+            return shown if is_current else None
+        if not self.manager.candidate:
+            return None
         rows = comparisons_of(self.document, self.manager.candidate).filter(edition=self.document.edition)
         row = rows.filter(against=self.manager.baseline or 0).last()
         return row.value if row else None
@@ -119,7 +130,7 @@ class Desk:
 
     @cached_property
     def version_count(self) -> int:
-        return self.document.versions.count()
+        return self.document.versions.count() if self.version else 0
 
     @property
     def log_is_cut(self) -> bool:

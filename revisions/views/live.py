@@ -6,13 +6,13 @@ import random
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
 from django.db import connection
 from django.http import StreamingHttpResponse
 from django.utils import timezone
-from django.utils.dateparse import parse_datetime
 
 from revisions.models import Document
 from revisions.views.access import Request, page
@@ -27,10 +27,10 @@ LIFE_SECONDS = (45, 90)
 @page("GET", of=Document)
 def events(request: Request, id: UUID) -> StreamingHttpResponse:
     connection.close()  # Otherwise each open page would hold one until its stream ends.
-    seen = None
-    with suppress(ValueError):
-        seen = parse_datetime(request.GET.get("seen", ""))
-    seen = seen if seen and timezone.is_aware(seen) else timezone.now()
+    seen = timezone.now()
+    # Every page shares the watcher, which a date that the database can't take would stop.
+    with suppress(ValueError, OverflowError):
+        seen = datetime.fromisoformat(request.GET.get("seen", "")).astimezone(UTC)
     shown = Page(document=id, membership=request.member.pk, user=request.user.pk, stamp=seen, told_of=seen)
     return StreamingHttpResponse(_stream(shown), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 

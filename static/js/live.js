@@ -1,5 +1,6 @@
 // Keeps the document page current: a run's progress, and what colleagues do.
 const byId = (id) => document.getElementById(id);
+const CUT_OFF = "This page has stopped updating: the server is away, or your sign-in has ended. It keeps trying.";
 const stale = new Set();
 let source = null;
 let text = null;
@@ -63,10 +64,14 @@ function listen() {
     gone = true;
     announce("You no longer have access to this document. Copy anything that you have typed.");
   });
-  mine.onopen = () => (failures = 0);
+  mine.onopen = () => {
+    if (byId("news").textContent === CUT_OFF) byId("news").hidden = true;
+    failures = 0;
+  };
   // By itself, a browser gives up after one error page from a proxy.
   mine.onerror = () => {
     mine.close();
+    if (failures === 4 && !gone) announce(CUT_OFF);
     setTimeout(() => mine === source && listen(), Math.min(200 * 2 ** failures++, 15_000));
   };
 }

@@ -65,6 +65,7 @@ class Team:
             return Stream([chunk("Half "), asked.set, release.wait, *says(SHORT).events])
 
         self.model.writer = writer
+        self.model.requests.clear()
         document = self.submit()
         wait_for(asked.is_set, 60)
         return document, release

@@ -91,7 +91,7 @@ def site(tmp_path_factory):
         wait_for(lambda: is_healthy("web") and is_healthy("worker"), 60, 0.5)
         trust = ssl.create_default_context(cafile=nginx.certificate)
         pages = workbench.signed_in(verify=trust)
-        yield SimpleNamespace(workbench=workbench, pages=pages, model=model, url=nginx.url, trust=trust)
+        yield SimpleNamespace(workbench=workbench, pages=pages, model=model, url=nginx.url, trust=trust, nginx=nginx)
 
 
 def test_processes_that_start_together_migrate_once(site):
@@ -113,6 +113,7 @@ def test_pages_are_only_served_over_https(site):
     assert httpx2.get(f"{site.workbench.url}/rubrics/").headers["Location"] == f"{site.url}/rubrics/"
     assert httpx2.get(f"{site.workbench.url}/readyz", headers={"Host": "10.1.2.3"}).json()["status"] == "ok"
     assert f"{site.url}/join/" in submit(site.pages, "/people/", name="Bo", role="editor", days=7).text
+    assert "/setup/" not in (site.nginx.folder / "access").read_text()
 
 
 def test_text_streams_through_the_proxy_and_the_metrics_count_it(site):

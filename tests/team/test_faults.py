@@ -43,6 +43,7 @@ def test_a_worker_is_killed_in_mid_call(team):
     worker.wait()
     team.worker()
     team.expect_whole(document)
+    assert len(team.model.requests) == CALLS + 1
     release.set()
 
 
@@ -58,7 +59,7 @@ def test_a_worker_is_frozen_until_its_lease_lapses_and_then_woken(team):
     frozen.send_signal(signal.SIGCONT)
     wait_for(lambda: f"run={document['run']['id']} left as done" in frozen.log.read_text())
     team.expect_whole(document, team.submit())
-    assert team.texts(document) == [LONG, SHORT]
+    assert (team.texts(document), len(team.model.requests)) == ([LONG, SHORT], 2 * CALLS + 1)
 
 
 def test_a_worker_that_gets_sigterm_hands_its_run_back_at_once(team):
@@ -71,6 +72,7 @@ def test_a_worker_that_gets_sigterm_hands_its_run_back_at_once(team):
     assert team.sql("SELECT * FROM revisions_slot") == []
     team.worker()
     team.expect_whole(document)
+    assert len(team.model.requests) == CALLS + 1
     release.set()
 
 
@@ -98,7 +100,6 @@ def test_redis_is_flushed_with_runs_in_its_queue(team):
 
 def test_a_message_arrives_twice(team):
     team.worker()
-    team.model.requests.clear()
     with Celery(broker=team.redis.url, set_as_current=False) as app:
         document, release = team.submit_and_hold()
         for _ in range(2):  # While the run is under way, and when it is done.
@@ -114,7 +115,6 @@ def test_postgresql_crashes_and_restarts(team):
     team.worker()
     decided = team.submit()
     team.expect_whole(decided)
-    team.model.requests.clear()
     document, release = team.submit_and_hold()
     decisions = f"/documents/{decided['id']}/decisions"
     acknowledged = team.api.post(decisions, json={"action": "accept", "version": 2}).raise_for_status().json()

@@ -25,7 +25,10 @@ def test_a_live_installation_moves_from_sqlite_to_postgresql(install, server, po
         lambda request: server.texts.pop(0),
         [LONG, Stream([chunk("Half"), release.wait]), SHORT],
     )
-    under_way = api.post("/documents", json=JOB).json()
+    # PostgreSQL would put these keys in another order.
+    shape = {"name": "Shape", "check": {"kind": "json", "schema": {"required": ["a"], "type": "object", "title": "T"}}}
+    rubric = {"criteria": [{"name": "Length", "check": {"kind": "words", "max": 120}}, shape]}
+    under_way = api.post("/documents", json={"task": "Write.", "rubric": rubric, "run": {"rounds": 1}}).json()
     wait_for(lambda: len(server.texts) == 1)
     made = old.run("backup", file)
     assert (made.returncode, file.stat().st_mode & 0o777) == (0, 0o600), made.stderr
