@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import statistics
 import subprocess
 import sys
@@ -35,19 +36,24 @@ def cpu_seconds(workbench):
     return used
 
 
-def many_runs(*, runs, calls, workers):
+def many_runs(*, runs, calls, workers, queued_first=False):
     model = scripted_model()
     with installation(model, team=bool(workers), WORKBENCH_MODEL_CONCURRENCY=str(calls)) as workbench:
         api = workbench.serve().api()
-        for _ in range(workers):
-            workbench.worker()
+        started_workers = [workbench.worker() for _ in range(workers)]
+        paused = started_workers if queued_first else []
         for document in [api.post("/documents", json=JOB).json() for _ in range(4)]:
             finished(api, document)
         model.requests.clear()
         before, started = cpu_seconds(workbench), time.time()
+        for worker in paused:
+            worker.send_signal(signal.SIGSTOP)
         with ThreadPoolExecutor(4) as pool:
             documents = list(pool.map(lambda _: api.post("/documents", json=JOB).json(), range(runs)))
         submitted = time.time() - started
+        for worker in paused:
+            worker.send_signal(signal.SIGCONT)
+            started = time.time()
         wait_for(lambda: len(model.requests) >= 6 * runs, 300)
         time.sleep(3)
         used = cpu_seconds(workbench) - before
@@ -55,6 +61,7 @@ def many_runs(*, runs, calls, workers):
         took = max(datetime.fromisoformat(run["finished_at"]).timestamp() for run in ended) - started
         ideal = len(model.requests) * model.delay / calls
         print(f"{runs} runs, {calls} calls at once, {f'{workers} workers' if workers else 'embedded'}:")
+        print(f"  timed from {'when all are queued' if queued_first else 'the first request'}")
         print(f"  {took:.1f} s for {len(model.requests)} calls, {took / ideal:.2f} times the ideal {ideal:.1f} s")
         print(f"  submitted in {submitted:.1f} s; at most {model.most_active} calls at once")
         print(f"  {dict(Counter(run['status'] for run in ended))}; {workbench.logs.count('WARNING')} warnings logged")
@@ -68,6 +75,7 @@ def many_runs(*, runs, calls, workers):
 
 def team():
     many_runs(runs=200, calls=64, workers=2)
+    many_runs(runs=200, calls=64, workers=2, queued_first=True)
 
 
 def embedded():

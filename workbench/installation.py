@@ -74,6 +74,7 @@ def serve(host: str, port: int) -> None:
     config.load()
     reverse("documents")  # Loads the views now, rather than in the first request.
     interpreter.for_serving()
+    interpreter.favour_latency()
     secret = setup_token()
     where = "PostgreSQL" if connection.vendor == "postgresql" else settings.DATA_DIR
     connection.close()

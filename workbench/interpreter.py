@@ -14,5 +14,8 @@ def for_serving() -> None:
     gc.freeze()
     gc.set_threshold(10_000)
     gc.enable()
-    # After each query a request waits this long for a busy thread to give way. The default is 5 ms.
+
+
+def favour_latency() -> None:
+    """After each query, a request waits this long for a busy thread to give way. The default is 5 ms."""
     sys.setswitchinterval(0.001)

@@ -25,6 +25,7 @@ from revisions.runtime.leases import renewal_seconds
 from revisions.services.locks import exclusively
 
 POLL_SECONDS = 0.05
+PAUSE_A_WANT = 0.0005
 
 
 @dataclass
@@ -86,6 +87,8 @@ def _dispatch() -> None:
                 _dispatcher = None
                 break
         if settled:
+            # With a long line there is always a change, and several are settled as cheaply as one.
+            time.sleep(min(len(_wants) * PAUSE_A_WANT, POLL_SECONDS))
             _changed.wait(POLL_SECONDS if ledger.waits_for_others else renewal_seconds())
         else:
             time.sleep(0.5)
