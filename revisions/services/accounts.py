@@ -47,7 +47,8 @@ def command_line_account(username: str) -> Membership:
         user = User.objects.filter(username__iexact=username).first() or User.objects.create_user(username)
         if member := memberships_of(user).first():
             return member
-        workspace = Workspace.objects.filter(memberships=None).first() or Workspace.objects.create(name=username)
+        unclaimed = Workspace.objects.filter(memberships=None).first()
+        workspace = unclaimed or Workspace.objects.create(name=f"{user.username}'s workspace")
         return Membership.objects.create(user=user, workspace=workspace, role=Membership.Role.OWNER)
 
 

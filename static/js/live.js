@@ -6,6 +6,7 @@ let source = null;
 let text = null;
 let refreshing = false;
 let failures = 0;
+let fading = null;
 let gone = false;
 
 // Redrawing must never take away what a person is typing, or a button from under their finger.
@@ -44,6 +45,9 @@ function showText() {
 function announce(news) {
   byId("news").hidden = false;
   byId("news").textContent = news;
+  clearTimeout(fading);
+  // It stays while the page itself can't show what has changed.
+  if (!gone && news !== CUT_OFF && !isBusy("desk")) fading = setTimeout(() => (byId("news").hidden = true), 10_000);
 }
 
 function listen() {

@@ -1,6 +1,8 @@
 """Workers, Redis and PostgreSQL fail; races are run. Nothing is lost or doubled."""
 
 import signal
+import subprocess
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -60,6 +62,28 @@ def test_a_worker_is_frozen_until_its_lease_lapses_and_then_woken(team):
     wait_for(lambda: f"run={document['run']['id']} left as done" in frozen.log.read_text())
     team.expect_whole(document, team.submit())
     assert (team.texts(document), len(team.model.requests)) == ([LONG, SHORT], 2 * CALLS + 1)
+
+
+FREEZE_WITH_THE_DOCUMENT_LOCKED = """
+import os, signal, sys, workbench.celery
+from revisions.models import Document
+from revisions.services.manager import managing
+with managing(Document.objects.get(pk=sys.argv[1])):
+    print(flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+def test_a_process_frozen_inside_a_transaction_does_not_keep_its_document(team):
+    document = team.submit(draft="Mine.", start=False)
+    command = [sys.executable, "-c", FREEZE_WITH_THE_DOCUMENT_LOCKED, document["id"]]
+    with subprocess.Popen(command, env=team.workbench.env, stdout=subprocess.PIPE) as frozen:
+        try:
+            assert frozen.stdout.readline()
+            decision = team.api.post(f"/documents/{document['id']}/decisions", json={"action": "accept", "version": 1})
+            assert decision.status_code == 201
+        finally:
+            frozen.kill()
 
 
 def test_a_worker_that_gets_sigterm_hands_its_run_back_at_once(team):
