@@ -24,6 +24,5 @@ def test_every_variable_is_in_the_manual_and_reaches_the_containers():
     names = set(re.findall(r'variables\.\w+\("(\w+)"', (root / "workbench/settings.py").read_text("utf-8")))
     assert len(names) > 10
     assert {name for name in names if f"`{name}`" not in (root / "docs/operations.md").read_text("utf-8")} == set()
-    assert {name for name in names if f" {name}:" not in (root / "docker-compose.yml").read_text()} == {
-        "WORKBENCH_DATA_DIR"
-    }
+    compose = (root / "docker-compose.yml").read_text()
+    assert {name for name in names if f" {name}:" not in compose} == {"WORKBENCH_DATA_DIR"}

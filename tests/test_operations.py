@@ -129,3 +129,19 @@ def test_query_counts_do_not_grow_with_rows(api, pages, model):
         grow()
     assert {url: count(url) for url in urls} == before
     assert ["<strong>v2</strong>" in pages.get(url).text for url in urls[:2]] == [False, True]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("SECRETKEY", "WORKBENCH_SECRET_KEY"), ("DATABASE_URL", "DATABASE_URL")])
+def test_a_misspelt_variable_is_pointed_out(monkeypatch, typed, meant):
+    monkeypatch.setenv(f"WORKBENCH_{typed}", "x")
+    assert f"Did you mean {meant}?" in [message.hint for message in check_configuration()]
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("REDIS_URL", "redis://localhost/workbench"), ("WORKBENCH_DATA_DIR", __file__), ("WORKBENCH_WORKER_RUNS", "many")],
+)
+def test_the_command_refuses_to_start_and_names_the_variable(install, variable, value):
+    refused = install(**{variable: value}).run("serve", "--port", "0")
+    assert (refused.returncode, variable in refused.stderr, refused.stderr.count("\n")) == (2, True, 1)

@@ -51,7 +51,8 @@ def test_an_invitation_expires_and_can_be_withdrawn(pages):
 
 def test_a_person_has_several_workspaces_and_a_form_stays_with_its_own(pages, api, model):
     doc, first = api.document("clear", draft="Fine.", title="In the first", start=False), Workspace.objects.get()
-    pages.post("/workspaces/", {"name": "Second"})
+    people = pages.post("/workspaces/", {"name": "Second"}).url
+    assert "already in a workspace" in pages.post("/workspaces/", {"name": "second"}).text
     assert "In the first" not in pages.get("/").text
     pages.get(doc.url, headers={"HX-Request": "true"})  # Another tab, redrawing itself.
     assert "In the first" not in pages.get("/").text
@@ -61,6 +62,7 @@ def test_a_person_has_several_workspaces_and_a_form_stays_with_its_own(pages, ap
     assert "In the first" not in pages.get(f"/?workspace={second.pk}").text
     assert pages.get(doc.url).status_code == 200  # A link finds its own workspace.
     assert "In the first" in pages.get("/").text
+    assert "People in Second" in pages.get(people).text
 
 
 def test_a_role_holds_in_its_own_workspace_only(pages, api, outsider):
@@ -152,6 +154,9 @@ def test_the_activity_log_says_who_decided_what(pages, api):
     client.post(f"{doc.url}decisions/", {"action": "accept", "version": 2, "expected_state": 2, "reason": "<i>Mine"})
     doc.decide("rollback", 2, expect=409)
     doc.decide("rollback", 1)
+    pages.post(f"/accounts/{User.objects.get(username='bo').pk}/", {"action": "reset"})
+    assert "through the token “tests”" in pages.get("/activity/").text
+    assert Activity.objects.get(author__username="bo", kind="decision").token == ""
     assert [f"{row.who} {row.deed}" for row in Activity.objects.reverse()] == [
         "owner made the API token “tests”",
         "owner created the document",
@@ -161,6 +166,7 @@ def test_the_activity_log_says_who_decided_what(pages, api):
         "owner wrote v2 by hand",
         "bo accepted v2 against the advice",
         "owner rolled back to v1",
+        "owner made a link that resets bo's password",
     ]
     page = pages.get("/activity/?kind=decision").text
     assert ("&lt;i&gt;Mine" in page, "rolled back to v1" in page, "joined" in page) == (True, True, False)

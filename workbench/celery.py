@@ -19,6 +19,7 @@ from revisions.runtime import sweep  # noqa: E402
 from revisions.runtime.advance import hand_back_runs  # noqa: E402
 from revisions.runtime.database import survive  # noqa: E402
 from revisions.runtime.leases import renewal_seconds  # noqa: E402
+from revisions.services.runs import queue_is_reachable  # noqa: E402
 
 TIDY_SECONDS = 600
 
@@ -35,7 +36,8 @@ def _sweeping(heartbeat: Path | None = None) -> Iterator[None]:
     def keep_sweeping() -> None:
         tidied, was_in_touch = time.monotonic(), True
         while not stopped.is_set():
-            in_touch = survive(sweep.report_alive, "Reporting to the database")
+            # A worker that no message can reach is no worker.
+            in_touch = queue_is_reachable() and survive(sweep.report_alive, "Reporting to the database")
             if in_touch and heartbeat:
                 survive(heartbeat.touch, "Touching the heartbeat file")
             # After an outage, other workers get one turn to renew their leases before those are taken.

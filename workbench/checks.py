@@ -1,6 +1,9 @@
 """Misconfiguration, each with its remedy. An error stops the command; a warning is printed."""
 
+import difflib
 import ipaddress
+import os
+import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -22,6 +25,13 @@ def check_configuration(**_: object) -> list[CheckMessage]:
 def _variables() -> Iterator[CheckMessage]:
     for name, wanted in variables.MISREAD.items():
         yield Error(f"{name} can't be read.", f"Set it to {wanted}.", id="workbench.E001")
+    for name in os.environ.keys() - variables.KNOWN:
+        # Kubernetes describes a service called workbench in variables like these.
+        if name.startswith("WORKBENCH_") and not re.search("_(SERVICE|PORT)(_|$)", name):
+            alike = difflib.get_close_matches(name.removeprefix("WORKBENCH_"), variables.KNOWN, 1, 0.9)
+            alike = alike or difflib.get_close_matches(name, variables.KNOWN, 1, 0.85)
+            hint = f"Did you mean {alike[0]}?" if alike else "The operations page of the manual lists the variables."
+            yield Warning(f"{name} is ignored.", hint, id="workbench.W008")
 
 
 def _addresses() -> Iterator[CheckMessage]:

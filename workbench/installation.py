@@ -23,10 +23,10 @@ from workbench import celery
 
 # isort: split
 from revisions.engine.refusals import Invalid, NotFound
-from revisions.models import User
-from revisions.queries.accounts import memberships_of, reset_path, setup_token
+from revisions.models import Membership, User
+from revisions.queries.accounts import memberships_of, setup_token
 from revisions.queries.connections import unreadable_keys
-from revisions.services.accounts import command_line_account
+from revisions.services.accounts import command_line_account, issue_reset
 from revisions.services.tokens import create_token
 from workbench import backup, interpreter, schema
 
@@ -101,9 +101,9 @@ def work(heartbeat: Path | None) -> None:
 
 def token(username: str, name: str) -> str:
     prepare(warn=False)
-    is_new = not User.objects.filter(username__iexact=username).exists()
+    is_new = not Membership.objects.filter(user__username__iexact=username).exists()
     if is_new and (owner := User.objects.filter(is_superuser=True).first()):
-        click.echo(f"“{username}” is a new account with a workspace of its own. The owner is “{owner}”.", err=True)
+        click.echo(f"“{username}” is in no workspace, so it gets one of its own. The owner is “{owner}”.", err=True)
     member = command_line_account(username)
     if memberships_of(member.user).count() > 1:
         click.echo(f"The token is for “{member.workspace.name}”. The API tokens page makes them for others.", err=True)
@@ -116,7 +116,9 @@ def reset_link(username: str) -> str:
         raise Invalid("Nobody has a password yet. Use the set-up link that `workbench serve` prints.")
     if not (user := User.objects.filter(username__iexact=username, is_active=True).first()):
         raise NotFound(f"There is no account called “{username}”, or it is switched off.")
-    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{reset_path(user)}"
+    if not settings.PUBLIC_URL:
+        click.echo("Without WORKBENCH_URL, this assumes the default address. Change it if yours differs.", err=True)
+    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{issue_reset(user, by=None)}"
 
 
 def back_up(file: Path) -> None:

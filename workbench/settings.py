@@ -8,19 +8,24 @@ from urllib.parse import urlsplit
 import platformdirs
 from csp.constants import NONE, SELF
 
+from revisions.engine.refusals import Invalid
 from workbench import variables
 from workbench.secret import stored_secret_key
 
 _DATA_DIR = variables.text("WORKBENCH_DATA_DIR") or platformdirs.user_data_dir("revision-workbench")
 DATA_DIR = Path(_DATA_DIR).expanduser().resolve()
-DATA_DIR.mkdir(0o700, parents=True, exist_ok=True)
+try:
+    DATA_DIR.mkdir(0o700, parents=True, exist_ok=True)
+    SECRET_KEY = variables.text("WORKBENCH_SECRET_KEY") or stored_secret_key(DATA_DIR)
+except OSError as error:
+    remedy = "Set WORKBENCH_DATA_DIR to a folder that you may write to."
+    raise Invalid(f"{DATA_DIR} can't be the data folder: {error.strerror}. {remedy}") from None
 
 # A wheel carries templates/ and static/ inside this package; a clone has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = variables.text("WORKBENCH_SECRET_KEY") or stored_secret_key(DATA_DIR)
 METRICS_TOKEN = variables.text("WORKBENCH_METRICS_TOKEN")
 
 PUBLIC_URL = variables.address("WORKBENCH_URL", ("http", "https"), "https://workbench.example.org").rstrip("/").lower()
@@ -74,7 +79,7 @@ else:
     }
 DATABASES["default"]["OPTIONS"] = _OPTIONS | DATABASES["default"].get("OPTIONS", {})
 
-REDIS_URL = variables.address("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://HOST:6379/0")
+REDIS_URL = variables.address("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://HOST:6379/0", path=r"/?\d*")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
     # A request doesn't wait for Redis to come back; the sweep sends what it couldn't.
@@ -183,6 +188,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "revisions": {"level": "INFO"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # The page says what to do.
         # It would log what was typed as a username, which is sometimes a password.
         "axes": {"level": "CRITICAL"},
     },

@@ -1,15 +1,19 @@
 """Reads the environment. A value that can't be read is noted for the system checks, which say how to mend it."""
 
 import os
+import re
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 
 MISREAD: dict[str, str] = {}
+KNOWN: set[str] = set()
 
 
 def text(name: str) -> str:
+    KNOWN.add(name)
     return os.environ.get(name, "").strip()
 
 
@@ -25,14 +29,14 @@ def whole_number(name: str, least: int = 1) -> int | None:
     return None
 
 
-def address(name: str, schemes: tuple[str, ...], example: str) -> str:
-    try:
-        parts = urlsplit(value := text(name))
+def address(name: str, schemes: tuple[str, ...], example: str, path: str = ".*") -> str:
+    if not (value := text(name)):
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(value)
         # Reading the port raises if a password's "/" or "#" has cut the address short.
-        if not value or (parts.scheme in schemes and (parts.hostname or parts.path) and parts.port != 0):
+        if parts.scheme in schemes and parts.port != 0 and re.fullmatch(path if parts.hostname else "/.+", parts.path):
             return value
-    except ValueError:
-        pass
     MISREAD[name] = f"an address like {example}"
     return ""
 

@@ -18,6 +18,7 @@ class Bearer(HttpBearer):
         if not (found := token_for(token)):
             return None
         note_use(found)
+        found.membership.user.through = found.name
         if request.method != "GET" and not found.membership.can_edit:
             raise Forbidden("A viewer can read, but not change anything.")
         return found.membership

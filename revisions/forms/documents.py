@@ -26,7 +26,10 @@ class DocumentForm(forms.Form):
     draft = TextField(required=False, rows=10, label="Your draft", help_text="It becomes v1 and is never overwritten.")
     title = forms.CharField(required=False, max_length=200, help_text="By default, the start of the task.")
     rubric = RubricChoice(None, required=False, label="Rubric", empty_label="Criteria for this document only")
-    state = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    # What an edit began from, and the edition that its author has been shown since.
+    since = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    old_title = forms.CharField(required=False, widget=forms.HiddenInput)
+    seen = forms.IntegerField(required=False)
 
     def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -37,6 +37,12 @@ class Migration(migrations.Migration):
                 ("deed", models.TextField(help_text="Follows the author's name: “accepted v2”.")),
                 ("detail", models.TextField(blank=True)),
                 (
+                    "token",
+                    models.CharField(
+                        blank=True, help_text="Its name, if a program acted for the author.", max_length=100
+                    ),
+                ),
+                (
                     "stamp",
                     models.DateTimeField(
                         help_text="The document's, by which an open page knows if it has been told.", null=True

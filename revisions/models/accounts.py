@@ -10,6 +10,8 @@ class User(AbstractUser):
     """`is_superuser` marks the installation's administrator."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    # Not stored: the name of the token that this request came with, for the activity log.
+    through = ""
 
 
 class Workspace(Row):

@@ -20,6 +20,7 @@ class Activity(Row):
     kind = models.CharField(max_length=10, choices=Kind)
     deed = models.TextField(help_text="Follows the author's name: “accepted v2”.")
     detail = models.TextField(blank=True)
+    token = models.CharField(max_length=100, blank=True, help_text="Its name, if a program acted for the author.")
     stamp = models.DateTimeField(
         null=True, help_text="The document's, by which an open page knows if it has been told."
     )

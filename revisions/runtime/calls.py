@@ -39,7 +39,8 @@ class Caller:
     async def call(self, path: str, prompt: Prompt) -> tuple[Call, Reply]:
         """The answered call is left for the caller to store together with its step."""
         if not self._choices:
-            raise ModelFault("unknown_model", "No model is set up. Set one up on the Models page, then resume.")
+            advice = "Set one up on the Models page, or give the worker the same WORKBENCH_MODEL; then resume."
+            raise ModelFault("unknown_model", f"The worker has no model. {advice}")
         choice = self._choices[prompt.role]
 
         async def attempt(quirks: Quirks) -> tuple[Call, Reply]:

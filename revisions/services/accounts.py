@@ -2,8 +2,9 @@ from axes.utils import reset
 from django.db import transaction
 
 from revisions.engine.refusals import Invalid, NotFound
-from revisions.models import Membership, User, Workspace
-from revisions.queries.accounts import memberships_of, setup_token
+from revisions.models import Activity, Membership, User, Workspace
+from revisions.queries.accounts import memberships_of, reset_path, setup_token
+from revisions.services.activity import record
 from revisions.services.locks import exclusively
 
 
@@ -34,6 +35,20 @@ def change_account(user: User, *, by: User, active: bool | None = None, administ
             raise Invalid("Only another administrator can change that.")
         changes = {"is_active": active, "is_superuser": administrator}
         User.objects.filter(pk=user.pk).update(**{name: value for name, value in changes.items() if value is not None})
+        if active is not None:
+            _tell_their_workspaces(user, by, f"switched {user.username}'s account {'on' if active else 'off'}")
+
+
+@transaction.atomic
+def issue_reset(user: User, *, by: User | None) -> str:
+    """Returns the link's path. It gives the account to whoever has it, so its workspaces are told."""
+    _tell_their_workspaces(user, by, f"made a link that resets {user.username}'s password")
+    return reset_path(user)
+
+
+def _tell_their_workspaces(user: User, by: User | None, deed: str) -> None:
+    for member in memberships_of(user):
+        record(member.workspace, by, Activity.Kind.PEOPLE, deed)
 
 
 def lift_lockout(user: User) -> None:

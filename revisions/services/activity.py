@@ -4,11 +4,15 @@ from revisions.models import Activity, Document, User, Workspace
 
 
 def record(workspace: Workspace, author: User | None, kind: Activity.Kind, deed: str, detail: str = "") -> None:
-    Activity.objects.create(workspace=workspace, author=author, kind=kind, deed=deed, detail=detail)
+    _add(author, workspace=workspace, kind=kind, deed=deed, detail=detail)
 
 
 def record_on(
     document: Document, author: User | None, deed: str, detail: str = "", kind: Activity.Kind = Activity.Kind.DOCUMENT
 ) -> None:
     where = {"workspace_id": document.workspace_id, "document": document, "stamp": document.updated_at}
-    Activity.objects.create(author=author, kind=kind, deed=deed, detail=detail, **where)
+    _add(author, kind=kind, deed=deed, detail=detail, **where)
+
+
+def _add(author: User | None, **fields: object) -> None:
+    Activity.objects.create(author=author, token=author.through if author else "", **fields)

@@ -1,8 +1,10 @@
+from collections.abc import Mapping
+
 from django.db import transaction
 
 from revisions.engine.critique import run_checks
-from revisions.engine.phrasing import clipped
-from revisions.engine.refusals import Invalid
+from revisions.engine.phrasing import clipped, quoted
+from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
@@ -57,16 +59,28 @@ def change_document(
     task: str | None = None,
     material: str | None = None,
     criteria: Criteria | None = None,
-    expected_state: int | None = None,
+    since: int | None = None,
+    seen: int | None = None,
 ) -> None:
-    """Anything but a new title makes a new edition."""
+    """Anything but a new title makes a new edition.
+
+    A form sends every part. One that is as in edition `since` wasn't touched, so a colleague's change to it stays.
+    A part that both have changed is refused, unless the colleague's edition has been `seen`.
+    """
     with managing(document):
         old = document.current
+        if opened := document.editions.filter(number=since or 0).first():
+            rows = criteria.criteria if isinstance(criteria, RubricValue) else criteria
+            mine = {"task": task, "list of facts": material, "rubric": rows}
+            touched = {name for name, part in _parts(opened).items() if mine[name] != part}
+            if seen != old.number:
+                _refuse_overlap(opened, old, {name: mine[name] for name in touched})
+            task, material = task if "task" in touched else None, material if "list of facts" in touched else None
+            criteria = criteria if "rubric" in touched else None
         task = old.task if task is None else valid_text(task, "task")
         material = old.material if material is None else valid_text(material, "list of facts", required=False)
         rubric = old.rubric if criteria is None else _rubric_edition(document, author, criteria)
         if (task, material, rubric) != (old.task, old.material, old.rubric):
-            document.manager.position.expect(expected_state)
             refuse_while_running(document)
             _add_edition(document, author, task, material, rubric)
             move(document, document.manager.position.with_new_edition())
@@ -75,6 +89,18 @@ def change_document(
             record_on(document, author, "renamed the document", f"It was “{document.title}”.")
             document.title = title
             document.save(update_fields=["title"])
+
+
+def _parts(edition: Edition) -> dict[str, object]:
+    return {"task": edition.task, "list of facts": edition.material, "rubric": edition.rubric.value.criteria}
+
+
+def _refuse_overlap(opened: Edition, current: Edition, mine: Mapping[str, object]) -> None:
+    for name, theirs in _parts(current).items():
+        if name in mine and theirs not in (mine[name], _parts(opened)[name]):
+            who = current.author.username if current.author else "Someone"
+            to = f" to {quoted(theirs, 400)}" if isinstance(theirs, str) else ""
+            raise Conflict(f"{who} changed the {name}{to} while you were editing. Save again to replace it with yours.")
 
 
 def _add_edition(document: Document, author: User | None, task: str, material: str, rubric: RubricEdition) -> None:

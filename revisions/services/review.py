@@ -94,7 +94,7 @@ def write_version(
 
 
 def add_own_draft(document: Document, *, author: User | None, text: str, checked: list[Result]) -> Version:
-    summary = f"your draft, {counted(prose.word_count(text), 'words')}"
+    summary = f"own draft, {counted(prose.word_count(text), 'words')}"
     with managing(document):
         if document.manager.baseline:
             raise Conflict(f"The document got its first version meanwhile. {document.manager.position.in_words}")

@@ -23,7 +23,10 @@ _A_ROLE = {"owner": "an owner", "editor": "an editor", "viewer": "a viewer"}
 def create_workspace(*, owner: User, name: str) -> Workspace:
     if not may_add_workspaces(owner):
         raise Forbidden("Only an administrator, or the owner of a workspace, can add one.")
-    workspace = Workspace.objects.create(name=valid_remark(name, "workspace's name", most=200))
+    name = valid_remark(name, "workspace's name", most=200)
+    if owner.memberships.filter(workspace__name__iexact=name).exists():
+        raise Invalid(f"You are already in a workspace called “{name}”.")
+    workspace = Workspace.objects.create(name=name)
     _record(Membership.objects.create(workspace=workspace, user=owner, role=OWNER), "created the workspace")
     return workspace
 

@@ -23,6 +23,7 @@ from revisions.queries.lookup import one
 
 View = Callable[..., HttpResponseBase]
 Role = Literal["viewer", "editor", "owner"]
+_LISTS = ("documents", "rubrics", "preferences", "people", "tokens")
 
 
 class Request(HttpRequest):
@@ -52,6 +53,13 @@ def account_page(*methods: str, admin: bool = False) -> Callable[[View], View]:
                 request.member = _membership(request, request.session.get("workspace")) or request.memberships[0]
             response = view(request, **kwargs)
             add_never_cache_headers(response)
+            # So that reloading this tab stays in its workspace, whatever another tab does.
+            if (
+                "Location" in response
+                and response["Location"] in map(reverse, _LISTS)
+                and (here := request.session.get("workspace"))
+            ):
+                response["Location"] += f"?workspace={here}"
             return response
 
         return guarded

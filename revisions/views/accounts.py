@@ -20,10 +20,10 @@ from revisions.engine.values import UNSTORABLE
 from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
 from revisions.models import User
-from revisions.queries.accounts import ownerless_without, reset_path, setup_token
+from revisions.queries.accounts import ownerless_without, setup_token
 from revisions.queries.connections import choices
 from revisions.queries.lookup import one
-from revisions.services.accounts import change_account, create_owner, lift_lockout
+from revisions.services.accounts import change_account, create_owner, issue_reset, lift_lockout
 from revisions.views.access import Request, account_page, link_to
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -104,7 +104,7 @@ def _accounts(request: Request, **more: object) -> HttpResponse:
 def change(request: Request, id: UUID) -> HttpResponse:
     user, action = one(User.objects.all(), id), request.POST.get("action", "")
     if action == "reset":
-        return _accounts(request, secret=link_to(request, reset_path(user)), secret_for=user)
+        return _accounts(request, secret=link_to(request, issue_reset(user, by=request.user)), secret_for=user)
     if action not in _CHANGES:
         raise Invalid("There is no such change to an account.")
     change_account(user, by=request.user, **_CHANGES[action])

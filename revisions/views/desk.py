@@ -39,6 +39,7 @@ class LogLine:
     number: int
     summary: str
     role: str
+    author: str | None
 
 
 class Desk:
@@ -118,11 +119,13 @@ class Desk:
             rejected_versions(self.document), "rejected"
         )
         roles |= {self.manager.candidate or 0: "candidate", self.manager.baseline or 0: "baseline"}
-        rows = self.document.versions.order_by("-number").values_list("number", "summary", "set_aside")
+        rows = self.document.versions.order_by("-number").values_list(
+            "number", "summary", "set_aside", "author__username"
+        )
         if self._most:
             wanted = (self.manager.baseline, self.manager.candidate, self.version.number if self.version else None)
             rows = rows.filter(Q(number__gt=self.version_count - self._most) | Q(number__in=filter(None, wanted)))
-        return [LogLine(n, summary, roles.get(n, "set aside" if aside else "")) for n, summary, aside in rows]
+        return [LogLine(n, summary, roles.get(n, "set aside" if aside else ""), by) for n, summary, aside, by in rows]
 
     @cached_property
     def decisions(self) -> list[Decision]:

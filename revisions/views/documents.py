@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from revisions.engine.refusals import Conflict
 from revisions.forms.base import refusals_on
 from revisions.forms.criteria import CriteriaEditor
 from revisions.forms.documents import DocumentForm
@@ -56,20 +57,24 @@ def edit(request: Request, id: UUID) -> HttpResponse:
         "title": document.title,
         "task": edition.task,
         "material": edition.material,
-        "state": document.manager.state,
+        "since": edition.number,
+        "old_title": document.title,
     }
     form = DocumentForm(request.member.workspace, data, initial=initial)
-    editor = CriteriaEditor(data, edition.rubric.value.criteria)
+    editor, seen = CriteriaEditor(data, edition.rubric.value.criteria), form["seen"].value()
     if form.is_valid():
         with refusals_on(form):
-            texts = {name: form.cleaned_data[name] for name in ("task", "material")}
-            title, state = form.cleaned_data["title"] or None, form.cleaned_data["state"]
-            criteria = form.criteria(editor)
-            change_document(
-                document, author=request.user, title=title, criteria=criteria, expected_state=state, **texts
-            )
+            given = {name: form.cleaned_data[name] for name in ("task", "material", "since", "seen")}
+            title = form.cleaned_data["title"] if form.cleaned_data["title"] != form.cleaned_data["old_title"] else ""
+            try:
+                change_document(
+                    document, author=request.user, title=title or None, criteria=form.criteria(editor), **given
+                )
+            except Conflict as conflict:
+                seen = document.current.number if conflict.code == Conflict.code else seen
+                raise
             return redirect(document)
-    context = {"document": document, "form": form, "editor": editor}
+    context = {"document": document, "form": form, "editor": editor, "seen": seen}
     return render(request, "documents/edit.html", context, status=422 if data else 200)
 
 

@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": detail, "code": code}, status=status)
-    return HttpResponse(render_to_string("error.html", {"detail": detail, "status": status}), status=status)
+    return HttpResponse(
+        render_to_string("error.html", {"detail": detail, "status": status, "typed": request.method == "POST"}),
+        status=status,
+    )
 
 
 class RefusalMiddleware(MiddlewareMixin):

@@ -35,7 +35,8 @@ class Progress:
 
     @cached_property
     def has_no_worker(self) -> bool:
-        return self.run.unfinished and not living_workers()
+        held = self.run.status == Run.Status.RUNNING and self.run.due_at > timezone.now()
+        return self.run.unfinished and not held and not living_workers()
 
     @property
     def time(self) -> str:

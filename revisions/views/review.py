@@ -43,6 +43,9 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
         "running": run if run and run.unfinished else None,
         "has_model": bool(choices()),
         "refusal": refusal,
+        "cause": document.activity.exclude(author=request.user).filter(stamp=document.updated_at).first()
+        if refusal
+        else None,
         "run_form": form if isinstance(form, RunForm) else RunForm(),
         "typed": request.POST,
     }

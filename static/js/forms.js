@@ -59,3 +59,7 @@ function showDependentFields() {
 }
 document.addEventListener("change", showDependentFields);
 showDependentFields();
+
+// Reloading a page that shows a new link or token mustn't make another.
+const secret = document.getElementById("secret");
+if (secret) history.replaceState(null, "", secret.dataset.page);

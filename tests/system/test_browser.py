@@ -21,7 +21,7 @@ def page():
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         expect.set_options(timeout=20_000)
         yield page
-        assert problems == []
+        assert [problem for problem in problems if "status of 422" not in problem] == []
 
 
 def press(page, name):
@@ -162,3 +162,21 @@ def test_two_people_see_each_others_decisions_without_reloading(page, install, s
     press(page, "Remove")
     expect(bo.locator("#news")).to_contain_text("You no longer have access")
     expect(bo.get_by_label("Text, in Markdown")).to_have_value("Half typed")
+
+
+def test_editing_the_task_keeps_what_a_colleague_changed_meanwhile(page, install):
+    workbench = install().serve()
+    workbench.create_owner(page)
+    api = workbench.api()
+    body = {"task": "First task.\nOn two lines.", "criteria": ["clear", "under 9 words"], "start": False}
+    path = f"/documents/{api.post('/documents', json=body).json()['id']}"
+    page.goto(f"{workbench.url}{path}/edit/")
+    api.patch(path, json={"task": "Their task.", "title": "Their title", "criteria": ["short"], "material": "Theirs."})
+    page.get_by_text("Give facts to write from").click()
+    page.get_by_label("Facts to write from").fill("Mine.")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("owner changed the list of facts to “Theirs.”")
+    press(page, "Save")
+    expect(page.locator("h1")).to_have_text("Their title")
+    now = api.get(path).json()
+    assert (now["task"], now["material"], len(now["rubric"]["criteria"])) == ("Their task.", "Mine.", 1)

@@ -105,9 +105,10 @@ def test_redis_is_down_when_a_run_is_submitted_and_restarts_during_another(team)
     under_way, release = team.submit_and_hold()
     team.redis.stop()
     submitted = team.submit()
-    assert (submitted["run"]["status"], readiness(team)) == ("queued", (200, {"queue"}))
     release.set()
     finished(team.api, under_way)
+    wait_for(lambda: readiness(team) == (200, {"queue", "worker"}), pause=0.5)
+    assert team.api.get(f"/runs/{submitted['run']['id']}").json()["status"] == "queued"
     team.redis.start()
     team.expect_whole(under_way, submitted, team.submit())
 
