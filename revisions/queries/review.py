@@ -4,7 +4,7 @@ from revisions.models import Comparison, Critique, Document, Version
 
 
 def critiques_of(document: Document, *numbers: int | None) -> QuerySet[Critique]:
-    return _critiques().filter(version__document=document, version__number__in=numbers)
+    return _critiques().filter(version__document=document, version__number__in=filter(None, numbers))
 
 
 def comparisons_of(document: Document, number: int | None) -> QuerySet[Comparison]:
