@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Much of the time is spent waiting for processes, so three at once pay even on two cores.
-PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 .PHONY: run test lint benchmark
 

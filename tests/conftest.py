@@ -27,7 +27,9 @@ post_migrate.disconnect(create_contenttypes)
 
 
 def pytest_collection_modifyitems(items):
-    """The second pass leaves out what would only repeat: tests with no database, or with one of their own."""
+    # The slow ones first, so that no process is left working alone at the end.
+    items.sort(key=lambda item: item.path.parent.name not in ("system", "team"))
+    # The second pass leaves out what would only repeat: tests with no database, or with one of their own.
     if ON_POSTGRESQL:
         items[:] = [
             item

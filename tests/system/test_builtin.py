@@ -15,7 +15,10 @@ pytestmark = pytest.mark.once
 
 
 @pytest.fixture(autouse=True)
-def _installed():
+def _installed(monkeypatch):
+    # Its threads spin while they wait for each other, which is ruinous beside other tests.
+    for name in ("RAYON_NUM_THREADS", "CANDLE_NUM_THREADS"):
+        monkeypatch.setenv(name, "1")
     if not builtin.is_installed():
         missing("The `local` extra")
 

@@ -38,8 +38,9 @@ def test_the_wheel_serves_from_an_empty_folder(install, server, tmp_path_factory
         missing("A package index, for the build backend,")
     (wheel,) = folder.glob("*.whl")
     if os.environ.get("CI"):  # A new environment also shows that the wheel declares all that it needs.
-        subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-        subprocess.run([folder / "env/bin/pip", "install", "-q", "-c", ROOT / "constraints.txt", wheel], check=True)
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
+        into = ["--python", folder / "env", "install", "--no-compile", "--constraint", ROOT / "constraints.txt"]
+        subprocess.run([*pip, *into, wheel], check=True)
         workbench = install(server, [str(folder / "env/bin/workbench")])
     else:
         subprocess.run([*pip, "install", "--no-deps", "--target", folder / "env", wheel], check=True)
