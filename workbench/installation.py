@@ -28,6 +28,7 @@ from revisions.queries.accounts import memberships_of, setup_token
 from revisions.queries.connections import unreadable_keys
 from revisions.services.accounts import command_line_account, issue_reset
 from revisions.services.tokens import create_token
+from revisions.views.watcher import hang_up
 from workbench import backup, interpreter, schema
 
 
@@ -52,6 +53,12 @@ def _warn_of_unreadable_keys() -> None:
         click.echo(f"Warning: the API key for {names} can't be read with this secret key. {remedy}", err=True)
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        hang_up()  # Open pages' streams would otherwise be waited for, and then cut with an error each.
+        await super().shutdown(sockets)
+
+
 def serve(host: str, port: int) -> None:
     prepare()
     try:
@@ -68,8 +75,7 @@ def serve(host: str, port: int) -> None:
         lifespan="off",
         log_config=None,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
-        # An open event stream outlasts anyone's patience, so Ctrl-C mustn't wait for it.
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=5,
     )
     config.load()
     reverse("documents")  # Loads the views now, rather than in the first request.
@@ -86,7 +92,7 @@ def serve(host: str, port: int) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     with nullcontext() if settings.REDIS_URL else celery.embedded_worker():
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
 
 
 def work(heartbeat: Path | None) -> None:

@@ -54,5 +54,5 @@ async def _stream(shown: Page) -> AsyncIterator[str]:
             pending.clear()
             arrived.clear()
             yield "".join(f"event: {name}\ndata: {json.dumps(value)}\n\n" for name, value in events.items()) or ":\n\n"
-            if "gone" in events:
+            if events.keys() & {"gone", "closing"}:
                 return

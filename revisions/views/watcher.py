@@ -68,6 +68,13 @@ def watching(page: Page, tell: Callable[[Events], object]) -> Iterator[None]:
             del _pages[page]
 
 
+def hang_up() -> None:
+    """For a server that is stopping. Each page connects again by itself."""
+    with _guard:
+        for tell in _pages.values():
+            tell({"closing": None})
+
+
 def _watch() -> None:
     global _thread
     watcher = Watcher()

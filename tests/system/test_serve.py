@@ -22,8 +22,12 @@ def test_a_run_carries_on_after_a_restart_and_no_finished_call_is_repeated(insta
     workbench = install(server, WORKBENCH_LEASE_SECONDS="5").serve()
     document = workbench.api().post("/documents", json=DOCUMENT).json()
     wait_for(lambda: len(server.asked("writer")) == 2)
-    workbench.server.send_signal(how)
-    workbench.server.wait(20)
+    with workbench.signed_in().stream("GET", f"/documents/{document['id']}/events/") as events:
+        assert "event: text" in (lines := events.iter_lines())
+        workbench.server.send_signal(how)
+        workbench.server.wait(20)
+        assert how == signal.SIGKILL or "event: closing" in lines
+    assert "ERROR" not in workbench.logs
     release.set()
     document = finished(workbench.serve().api(), document)
     assert (document["run"]["status"], document["manager"]["candidate"]) == ("done", 2)
