@@ -12,7 +12,7 @@ def while_loading() -> None:
 def for_serving() -> None:
     # What has been loaded lives for ever, so the collector need never pause to look at it again.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(2000)
     gc.enable()
 
 
