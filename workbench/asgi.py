@@ -7,7 +7,7 @@ from django.core.asgi import get_asgi_application
 
 import workbench.celery  # noqa: F401  Sets Django up, and makes the app that runs are queued on.
 
-App = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]
 
 MOST_WAIT_SECONDS = 1
 
