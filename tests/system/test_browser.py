@@ -148,7 +148,8 @@ def test_two_people_see_each_others_decisions_without_reloading(page, install, s
 
     press(bo, "Revise…")
     press(bo, "Start")
-    expect(page.locator(".manager")).to_contain_text("Recommended: accept")
+    for person in (page, bo):  # Until the run has ended on Bo's page too, accepting asks before it cancels it.
+        expect(person.locator(".manager")).to_contain_text("Recommended: accept")
     press(bo, "Accept v2")
     expect(page.locator("#news")).to_have_text("bo accepted v2.")
     expect(page.locator(".position")).to_contain_text("Accepted")
