@@ -78,7 +78,7 @@ services:
     environment:
       OLLAMA_CONTEXT_LENGTH: ${OLLAMA_CONTEXT_LENGTH:-8192}
     volumes:
-      - ollama:/root/.ollama
+      - ollama:/root/.ollama # Where the image keeps its models.
     healthcheck:
       test: [CMD, ollama, list]
       interval: 10s
