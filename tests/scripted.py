@@ -59,7 +59,15 @@ class Request:
     def role(self):
         if "<text_a>" in self.prompt:
             return "judge"
-        return "critic" if "Does the text meet each criterion?" in self.prompt else "writer"
+        if "Does the text meet each criterion?" in self.prompt:
+            return "critic"
+        return "mender" if self.fields else "writer"
+
+    @property
+    def fields(self):
+        """What a writer is asked for, when it is for pieces of a text."""
+        schema = self.body.get("response_format", {}).get("json_schema", {}).get("schema", {})
+        return {name: field for name, field in schema.get("properties", {}).items() if name != "answer"}
 
     def part(self, tag):
         return re.findall(rf"<{tag}>\n(.*?)\n</{tag}>", self.prompt, re.DOTALL)[-1]
@@ -70,11 +78,12 @@ class Request:
 
 
 class ScriptedModel:
-    """The writer sends `texts` in turn. `first` is served before anything else, to any role."""
+    """The writer sends `texts` in turn, and offers no small edit. `first` is served before all else, to any role."""
 
     def __init__(self):
         self.texts, self.first, self.requests = [], [], []
         self.writer = lambda request: self.texts.pop(0)
+        self.mender = lambda request: {}
         self.critic = lambda label, text: PASS
         self.judge = lambda label, a, b: "same"
         self.listing = Answer(200, {"data": [{"id": "small"}, {"id": "large"}]})
@@ -117,7 +126,7 @@ class ScriptedModel:
         if request.role == "judge":
             a, b = request.part("text_a"), request.part("text_b")
             return json.dumps({label: self.judge(label, a, b) for label in request.labels})
-        return self.writer(request)
+        return json.dumps(self.mender(request)) if request.role == "mender" else self.writer(request)
 
 
 def prefers(word):

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from revisions.engine.refusals import Conflict, Invalid
-from revisions.models import Assignment, Connection, Run, Token, User, Workspace
+from revisions.models import Assignment, Connection, JudgeTest, Run, Token, User, Workspace
 from revisions.runtime import leases
 from revisions.services.workspaces import invite
 from tests.conftest import Doc
@@ -39,6 +39,7 @@ def used(api, model, owner):
     )
     invite(owner.memberships.get(), name="Bo", role="editor", days=1)
     Assignment.objects.create(role="judge", connection=Connection.objects.get())
+    JudgeTest.objects.create(server=model.url, model="scripted", run=Run.objects.first())
     return doc
 
 

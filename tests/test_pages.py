@@ -75,9 +75,10 @@ def test_every_kind_of_criterion_survives_the_editor_unchanged(pages):
             "levels": [{"name": "Good", "description": "Kind"}],
         }
     ]
-    rubric = build_rubric({"name": "All", "criteria": criteria})
-    pages.post("/rubrics/new/", {"name": "All", **posted(*rubric.criteria)})
-    assert Rubric.objects.get().current.value == rubric
+    for criterion in criteria:  # One at a time, since some contradict each other.
+        rubric = build_rubric({"name": criterion["name"], "criteria": [criterion]})
+        pages.post("/rubrics/new/", {"name": rubric.name, **posted(*rubric.criteria)})
+        assert Rubric.objects.latest("created_at").current.value == rubric
 
 
 def test_rubrics_are_edited_copied_archived_and_restored(pages, api):

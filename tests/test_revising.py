@@ -32,7 +32,7 @@ def test_coming_closer_takes_the_lead_and_the_candidate_is_compared_with_the_bas
 def test_a_model_is_never_asked_about_a_check(api, model):
     model.texts = [words(130), words(110)]
     api.document(LIMIT, "clear")
-    assert {tuple(r.labels) for r in model.requests if r.role != "writer"} == {("clear", "does_the_task")}
+    assert {tuple(r.labels) for r in model.requests if r.role in ("critic", "judge")} == {("clear", "does_the_task")}
 
 
 def test_a_revision_that_breaks_a_check_is_set_aside_and_the_next_attempt_is_told(api, model):
@@ -143,7 +143,8 @@ def test_the_judge_is_blind_and_one_that_follows_the_slot_ends_the_run(api, mode
 def test_prompts_of_all_roles_share_their_opening(api, model):
     model.texts = [words(130), words(110)]
     api.document(LIMIT, material="It took 3 years.")
-    assert len({request.prompt[: request.prompt.index("</facts>")] for request in model.requests}) == 1
+    whole = [request.prompt for request in model.requests if request.role != "mender"]
+    assert (len(whole), len({prompt[: prompt.index("</facts>")] for prompt in whole})) == (6, 1)
 
 
 def test_with_no_new_lead_the_best_harmless_attempt_is_offered_by_weight(api, model):
@@ -178,30 +179,10 @@ def test_the_pending_candidate_stays_unless_a_new_lead_supersedes_it(api, model)
 
 def test_a_repeated_text_makes_no_version_and_changes_the_approach(api, model):
     model.texts = ["Hello there. Pure synergy here.", "Pure teamwork here."]
-    doc = api.document("never say synergy", draft="Hello there.  Pure synergy here.")
+    model.critic, model.judge = objects_to("synergy"), prefers("teamwork")
+    doc = api.document("no jargon", draft="Hello there.  Pure synergy here.")
     assert model.asked("writer")[1].part("sentence") == "Pure synergy here."
     assert [v["text"] for v in doc.versions[1:]] == ["Hello there.  Pure teamwork here."]
-
-
-def test_after_two_gutted_rewrites_the_text_is_trimmed_by_deletion(api, model):
-    draft = (
-        "We really did fit a total of 412 sensors along the streets. It was a very long summer for all. "
-        "The streets with trees may be 1.8 degrees cooler than those without."
-    )
-    model.texts = ["Short.", "Shorter."]
-
-    def writer(request):
-        if '"drop"' in request.prompt:
-            return '{"drop": ["1"]}'
-        if "filler" not in request.prompt:
-            return model.texts.pop(0)
-        return request.part("sentence").replace("really ", "").replace("a total of ", "").replace("may be", "are")
-
-    model.writer = writer
-    doc = api.document("at most 22 words", "keep every number", draft=draft)
-    assert doc.version(doc.manager["candidate"])["text"] == (
-        "We did fit 412 sensors along the streets. The streets with trees may be 1.8 degrees cooler than those without."
-    )
 
 
 def test_a_cut_off_revision_never_becomes_a_version(api, model):
@@ -264,7 +245,7 @@ def test_many_criteria_are_judged_side_by_side(api, model):
 
 def test_a_revision_that_the_budget_kept_from_the_judge_is_not_accepted(api, model):
     model.texts = [words(110)]
-    doc = api.document(LIMIT, draft=words(130), run={"auto_accept": True, "max_calls": 2})
+    doc = api.document(LIMIT, draft=words(130), run={"auto_accept": True, "max_calls": 3})
     assert (doc.position, doc.version(2)["comparison"]["recommendation"]) == ((1, 2, "pending"), "undecided")
 
 
@@ -284,7 +265,7 @@ def test_a_set_aside_revision_of_an_old_version_is_not_offered_if_it_hurts_the_b
 
 
 def test_a_patch_does_not_claim_a_note_that_it_was_never_told(api, model):
-    model.texts = ["Pure synergy.", "Pure teamwork."]
-    doc = api.document("never say synergy", draft="Pure synergy.", run={"note": "Warmer", "rounds": 2})
+    model.texts, model.critic = ["Pure synergy.", "Pure teamwork."], objects_to("synergy", only="plain")
+    doc = api.document("plain", draft="Pure synergy.", run={"note": "Warmer", "rounds": 2})
     doc.decide("accept", 2)
     assert api.get(f"{doc.path}/notes")["items"][0]["status"] == "open"

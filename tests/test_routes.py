@@ -46,6 +46,7 @@ ROUTES = {
     "POST /accounts/{user}/": ADMINISTRATOR,
     "GET /models/": ADMINISTRATOR,
     "POST /models/builtin/": ADMINISTRATOR,
+    "POST /models/judge/": ADMINISTRATOR,
     "POST /models/roles/": ADMINISTRATOR,
     "GET POST /models/connections/new/": ADMINISTRATOR,
     "GET POST /models/connections/{connection}/": ADMINISTRATOR,

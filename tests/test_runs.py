@@ -51,7 +51,7 @@ def test_a_run_interrupted_after_any_step_ends_the_same_and_repeats_no_finished_
     model.writer = shortens
     Connection.objects.update(concurrency=1)
     expected, steps = outcome(queued(api).work()), Step.objects.count()
-    calls_and_saves = Step.objects.exclude(path__regex="plan|checks|against-lead").count()
+    calls_and_saves = Step.objects.exclude(path__regex=r"plan|checks|against-lead|checker$|mend/[13]$").count()
     write, deaths = StoredRuntime._write, count()
 
     def write_then_die(self, written):
@@ -132,9 +132,9 @@ def test_every_request_is_on_record_and_a_quirk_is_learnt_once(api, model):
 @pytest.mark.parametrize(
     ("limit", "reason", "calls", "candidate"),
     [
-        ({"max_calls": 4}, "call_limit", 4, 2),
+        ({"max_calls": 5}, "call_limit", 5, 2),
         ({"max_tokens": 200}, "token_limit", 2, None),
-        ({"rounds": 1}, "round_limit", 6, 2),
+        ({"rounds": 1}, "round_limit", 7, 2),
     ],
 )
 def test_a_run_stops_at_a_limit_says_which_and_offers_what_it_has(api, model, limit, reason, calls, candidate):
@@ -218,7 +218,7 @@ def test_a_write_that_committed_just_as_the_database_was_lost_is_not_doubled(api
         monkeypatch.setattr(StoredRuntime, name, loses_the_answer(getattr(StoredRuntime, name)))
     doc = queued(api, run={"rounds": 1}).work()
     assert (doc.position, len(doc.versions), Critique.objects.count()) == ((1, 2, "pending"), 2, 2)
-    assert Call.objects.count() == len(model.requests) == 6
+    assert Call.objects.count() == len(model.requests) == 7
 
 
 def test_a_workspace_at_its_limit_waits_in_order_and_others_do_not(api, outsider, pages, model, settings, monkeypatch):

@@ -135,3 +135,11 @@ def run(
     from workbench.foreground import run_here
 
     sys.exit(run_here(task, criteria, rounds=rounds, username=user, as_json=as_json, **texts))
+
+
+@main.command("test-judge")
+def try_judge() -> None:
+    """Test the judge on pairs with a planted defect. Exit 0: of use, 1: at chance, 2: bad input, 3: the test failed."""
+    from workbench.foreground import try_judge_here
+
+    sys.exit(try_judge_here())

@@ -1,4 +1,4 @@
-"""`workbench run`: one run, stored like any other, advanced by this process alone."""
+"""`workbench run` and `test-judge`: one run, stored like any other, advanced by this process alone."""
 
 import json
 import logging
@@ -12,13 +12,15 @@ from workbench.installation import prepare
 # isort: split
 from revisions.api.schemas import document_out
 from revisions.engine.rubric import Rubric
-from revisions.models import Document, Run
+from revisions.engine.trust import pairs
+from revisions.models import Run
 from revisions.queries.documents import documents_of, version_of
 from revisions.queries.review import critiques_of
-from revisions.queries.runs import latest_run, report_on, stop_in_words
+from revisions.queries.runs import report_on, stop_in_words
 from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
+from revisions.services.judges import start_test
 from revisions.services.runs import RunOptions, cancel_run
 
 MET, NOT_MET, FAILED = 0, 1, 3
@@ -40,7 +42,7 @@ def run_here(
         run=RunOptions(rounds=rounds),
         queued=False,
     )
-    run = _watch(document)
+    run = _watch(document.runs.get())
     document = documents_of(workspace).get(pk=document.pk)
     click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error or document.manager.reason}", err=True)
     number = document.manager.candidate or document.manager.baseline
@@ -57,8 +59,23 @@ def run_here(
     return MET if critique and not critique.value.unmet else NOT_MET
 
 
-def _watch(document: Document) -> Run:
-    run, told = document.runs.get(), 0
+def try_judge_here() -> int:
+    prepare(warn=False)
+    logging.getLogger("revisions").setLevel(logging.WARNING)
+    workspace, author = command_line_workspace(username=None)
+    test = start_test(workspace=workspace, author=author, queued=False)
+    assert test.run
+    click.echo(f"Testing {test.model} on {len(pairs())} pairs…", err=True)
+    if (run := _watch(test.run)).status != Run.Status.DONE:
+        click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error}", err=True)
+        return FAILED
+    test.refresh_from_db()
+    click.echo(f"{test.trust.label}. {test.trust.tally} {test.trust.advice}")
+    return NOT_MET if test.trust.grade == "chance" else MET
+
+
+def _watch(run: Run) -> Run:
+    told = 0
     worker = threading.Thread(target=advance, args=[run.pk], kwargs={"foreground": True})
     worker.start()
     working = True
@@ -66,7 +83,7 @@ def _watch(document: Document) -> Run:
         try:
             time.sleep(0.1)
             working = worker.is_alive()
-            run = latest_run(document) or run
+            run = Run.objects.defer("inputs").get(pk=run.pk)
             for stage in report_on(run).stages[told:]:
                 if stage.status == "running":
                     break

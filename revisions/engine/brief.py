@@ -6,7 +6,9 @@ from itertools import pairwise
 import regex
 
 from revisions.engine import prose
-from revisions.engine.checks import Count
+from revisions.engine.checks import AnyCheck
+from revisions.engine.checks.counts import Count
+from revisions.engine.checks.wording import Wording
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.fact_changes import FactChange, fact_changes
 from revisions.engine.phrasing import clipped
@@ -67,6 +69,19 @@ class Brief(Value):
         return [criterion for criterion in self.criteria if not criterion.check]
 
     @property
+    def note_numbers(self) -> tuple[int, ...]:
+        return tuple(note.number for note in self.notes)
+
+    @property
+    def has_judged_criteria(self) -> bool:
+        """Beyond the standing questions."""
+        return bool(self.notes) or any(not criterion.check for criterion in self.rubric.criteria)
+
+    @property
+    def checks(self) -> list[tuple[Criterion, AnyCheck]]:
+        return [(criterion, criterion.check) for criterion in self.rubric.criteria if criterion.check]
+
+    @property
     def counts(self) -> list[Count]:
         return [criterion.check for criterion in self.rubric.criteria if isinstance(criterion.check, Count)]
 
@@ -77,6 +92,28 @@ class Brief(Value):
 
     def too_long(self, text: str) -> bool:
         return any(count.excess(text) for count in self.counts if count.kind in ("words", "characters"))
+
+    def body(self, text: str) -> prose.Span:
+        """The text within the wording that it has to start and end with."""
+        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        fixed = [check for _, check in self.checks if isinstance(check, Wording)]
+        for check in sorted(fixed, key=lambda check: -len(check.text)):
+            inner, wording = prose.straight(text[start:end]), prose.straight(check.text)
+            if check.kind == "starts_with" and inner.startswith(wording):
+                start = end - len(inner[len(wording) :].lstrip())
+            elif check.kind == "ends_with" and inner.endswith(wording):
+                end = start + len(inner[: -len(wording)].rstrip())
+        return prose.Span(start, max(start, end))
+
+    def says_something(self, text: str) -> bool:
+        """Beyond the wording that it has to start and end with. A text that is to quote the task may quote too much."""
+        fixed = [check for _, check in self.checks if isinstance(check, Wording) and check.kind != "verbatim"]
+        if not fixed:
+            return True
+        given = [_bare(check.text) for check in fixed]
+        if any(check.kind == "starts_with" and check.stands_alone and check.text in self.task for check in fixed):
+            given.append(_bare(self.task))
+        return any(_bare(sentence) not in "".join(given) for sentence in prose.sentences(text) or [text])
 
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
         task, *remarks = (
@@ -104,3 +141,7 @@ def _corrected(text: str, typed: list[FactChange]) -> str:
         return text
     edits = [Edit(start=span.start, end=span.end, text=new) for span, new in sorted(places.items())]
     return apply_edits(text, [b for a, b in pairwise([None, *edits]) if b and (not a or a.end <= b.start)])
+
+
+def _bare(text: str) -> str:
+    return "".join(f" {word} " for word in regex.findall(r"\w+", text.casefold()))

@@ -5,8 +5,9 @@ from typing import Literal
 
 from revisions.engine import prose
 from revisions.engine.brief import Brief, Version
-from revisions.engine.checks import Outcome
+from revisions.engine.checks.base import Outcome
 from revisions.engine.critique import Critique, Row, row_fields
+from revisions.engine.damage import damage
 from revisions.engine.fact_changes import FactChange
 from revisions.engine.phrasing import counted, listed, quoted, sentence
 from revisions.engine.rubric import Criterion
@@ -15,8 +16,9 @@ from revisions.engine.values import Value
 Verdict = Literal["better", "worse", "tie", "unclear"]
 Recommendation = Literal["accept", "reject", "undecided"]
 
+NO_VERDICT = "the judge gave no verdict on {}"
+AT_CHANCE = "the judge is no better than chance, so you decide on {}"
 _FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", must=True)
-_GUTTING_GUARD = Criterion(key="guard:gutting", name="Shortens without gutting", must=True)
 
 
 class Difference(Row):
@@ -70,39 +72,28 @@ class Comparison(Value):
 
 
 def measure(brief: Brief, old: Version, new: Version) -> Measured:
-    results = [
-        _compare_outcomes(criterion, *(criterion.check.run(v.text, brief.original) for v in (old, new)))
-        for criterion in brief.rubric.criteria
-        if criterion.check
-    ]
+    results = []
+    for criterion, check in brief.checks:
+        was, now = (check.run(version.text, brief.original) for version in (old, new))
+        results.append(Difference.of(criterion, verdict_on(was, now), now.detail))
     facts = brief.fact_changes(old.text, new.text)
     if changed := [f"{quoted(c.old)} to {quoted(c.new)}" for c in facts if c.own and c.new and not c.asked]:
         results.append(Difference.of(_FACTS_GUARD, "worse", f"It changed {listed(changed, 5)}.", checked=True))
-    if not new.by_person and (gutting := _gutting(brief, old.text, new.text)):
-        results.append(Difference.of(_GUTTING_GUARD, "worse", gutting, checked=True))
+    if not new.by_person:
+        results += [
+            Difference.of(guard, "worse", how, checked=True) for guard, how in damage(brief, old.text, new.text)
+        ]
     return Measured(results=tuple(results), concerns=tuple(_concerns(facts)))
 
 
-def _compare_outcomes(criterion: Criterion, old: Outcome, new: Outcome) -> Difference:
-    verdict: Verdict = "tie"
+def verdict_on(old: Outcome, new: Outcome) -> Verdict:
     if new.undecided and old.status == "pass":
-        verdict = "worse"
-    elif old.undecided or new.undecided:
-        verdict = "unclear"
-    elif any(off > old.misses.get(part, 0) for part, off in new.misses.items()):
-        verdict = "worse"
-    elif new.misses != old.misses:
-        verdict = "better"
-    return Difference.of(criterion, verdict, new.detail)
-
-
-def _gutting(brief: Brief, old: str, new: str) -> str | None:
-    for limit in brief.counts:
-        left = limit.count(new)
-        within_a_stated_range = bool(limit.min) and not limit.distance(left)
-        if limit.max and limit.excess(old) and left < limit.max / 2 and not within_a_stated_range:
-            return f"It cut the text to {counted(left, limit.kind)}, under half of the {limit.max:,} allowed."
-    return None
+        return "worse"
+    if old.undecided or new.undecided:
+        return "unclear"
+    if any(off > old.misses.get(part, 0) for part, off in new.misses.items()):
+        return "worse"
+    return "tie" if new.misses == old.misses else "better"
 
 
 def _concerns(facts: list[FactChange]) -> Iterable[str]:
@@ -124,12 +115,14 @@ def conclude(
     model: str = "",
     why_unclear: str = "The judge hasn't been asked.",
     cut_short: bool = False,
+    at_chance: bool = False,
 ) -> Comparison:
     given = {result.key: result for result in (*judged, *measured.results)}
     results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear)) for c in brief.criteria]
     results += given.values()
     unfinished = ["the run reached a limit before it was fully assessed"] if cut_short else []
-    recommendation, reason = recommend(results, [*measured.concerns, *unfinished], critique)
+    silence = AT_CHANCE if at_chance else NO_VERDICT if model else "no judge has been asked about {}"
+    recommendation, reason = recommend(results, [*measured.concerns, *unfinished], critique, silence)
     return Comparison(
         against=against,
         edition=brief.edition,
@@ -140,7 +133,10 @@ def conclude(
     )
 
 
-def recommend(results: list[Difference], concerns: Iterable[str], critique: Critique) -> tuple[Recommendation, str]:
+def recommend(
+    results: list[Difference], concerns: Iterable[str], critique: Critique, silence: str = NO_VERDICT
+) -> tuple[Recommendation, str]:
+    """`silence` words the lack of verdicts on the criteria that go in its {}."""
     better, worse = ([r for r in results if r.verdict == verdict] for verdict in ("better", "worse"))
     if hurt := [result for result in worse if result.must]:
         return "reject", f"it is worse on a must-have: {names(hurt)}"
@@ -156,11 +152,27 @@ def recommend(results: list[Difference], concerns: Iterable[str], critique: Crit
         f"it doesn't meet {names(failing)}" if failing else "",
         f"nothing confirms that it meets {names(unconfirmed)}" if unconfirmed else "",
         *concerns,
-        f"the judge gave no verdict on {names(unclear)}" if too_unclear else "",
+        silence.format(names(unclear)) if too_unclear else "",
     ]
     if any(doubts):
         return "undecided", "; ".join(filter(None, doubts))
     return "accept", f"it is better on {names(better)}, worse on nothing, and meets every must-have"
+
+
+def unheeded(difference: Difference) -> Difference:
+    """What a judge at chance said is shown, but counts for nothing."""
+    if difference.checked or difference.verdict == "unclear":
+        return difference
+    detail = f"{difference.detail} It is no better than chance, so this doesn't count."
+    return difference.model_copy(update={"verdict": "unclear", "detail": detail})
+
+
+def without_the_judge(comparison: Comparison, critique: Critique) -> Comparison:
+    """An `accept`, as it stands once its judge has turned out to be at chance."""
+    results = [unheeded(result) for result in comparison.results]
+    recommendation, reason = recommend(results, (), critique, AT_CHANCE)
+    advice = {"results": tuple(results), "recommendation": recommendation, "reason": sentence(reason)}
+    return comparison.model_copy(update=advice)
 
 
 def may_accept_by_itself(comparison: Comparison, critique: Critique) -> bool:

@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from revisions.engine import prose
-from revisions.engine.checks import Avoids, Check, Count, Headings, Includes, SentenceLength, Wording
+from revisions.engine.checks.base import Check
+from revisions.engine.checks.counts import Count
+from revisions.engine.checks.structure import Headings
+from revisions.engine.checks.style import LetterCase, Punctuation, SentenceLength
+from revisions.engine.checks.terms import Avoids, Includes
+from revisions.engine.checks.wording import ParagraphStart, Wording
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Criterion
@@ -33,7 +38,7 @@ def _required(check: Check) -> tuple[str, ...]:
         return check.terms if check.min else ()
     if isinstance(check, Headings):
         return check.titles
-    return (check.text,) if isinstance(check, Wording) else ()
+    return (check.text,) if isinstance(check, Wording | ParagraphStart) else ()
 
 
 def _clashes(limit: Check, need: Check, everything: list[Check]) -> Iterator[str]:
@@ -50,6 +55,12 @@ def _clashes(limit: Check, need: Check, everything: list[Check]) -> Iterator[str
         fits = str.startswith if limit.kind == "starts_with" else str.endswith
         if not fits(limit.text, need.text) and not fits(need.text, limit.text):
             yield f"a text has only one {'start' if limit.kind == 'starts_with' else 'end'}"
+    if isinstance(limit, LetterCase) and isinstance(need, LetterCase) and limit.kind != need.kind:
+        yield "a text has only one letter case"
+    if isinstance(limit, LetterCase) and isinstance(need, Wording) and limit.correct(need.text):
+        yield "the required wording has another letter case"
+    if isinstance(limit, Punctuation) and any(limit.run(text, None).misses for text in required):
+        yield "the required wording has that punctuation"
     if isinstance(limit, Count) and limit.max is not None:
         if limit.kind in ("words", "characters") and any(limit.excess(text) for text in required):
             yield "the required wording alone is longer than that"

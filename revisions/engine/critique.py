@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from revisions.engine import prose
-from revisions.engine.checks import Status
+from revisions.engine.checks.base import Status
 from revisions.engine.rubric import Criterion, Origin, origin_of
 from revisions.engine.values import Value
 

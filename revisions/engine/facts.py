@@ -22,6 +22,8 @@ _DATE = regex.compile(
     rf"|(?P<month>{_MONTH}),? (?:of )?(?P<year>\d{{4}})"
     r"|\d{1,2}[/.]\d{1,2}[/.]\d{4})(?!\w)"
 )
+_DATE_IN_ANY_CASE = regex.compile(_DATE.pattern, regex.IGNORECASE)
+_POSTSCRIPT = regex.compile(r"^(?:P\.? ?)+S\b[.:]* ")
 _SMALL = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen"
     "|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
@@ -43,7 +45,7 @@ _MID_SENTENCE = regex.compile(r"[\w§][^:\"]*$")
 _LINK = regex.compile(
     r"(?:https?://|www\.)[^\s<>\"\])]*[^\s<>\"\]).,;:!?'*_]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 )
-_PLACEHOLDER = regex.compile(r"(?<![\w\]])\[\p{L}[^\[\]\n]{1,80}(?<!\[sic)\](?![(\[:])")
+PLACEHOLDER = regex.compile(r"(?<![\w\]])\[\p{L}[^\[\]\n]{1,80}(?<!\[sic)\](?![(\[:])")
 _QUOTATION = regex.compile(r"(?<!\w)\"(?=\S)([^\"\n]{2,600})\"|(?<!\w)'(?=\w)((?:[^'\n]|\b'\b){2,600})'(?!\w)")
 _CAPITALISED = r"(?:\p{Lu}|\p{Ll}{1,3}\p{Lu})[\p{L}\p{M}]*(?:['-]\p{Lu}[\p{L}\p{M}]*)*"
 _NAME = regex.compile(rf"\m(?<!°){_CAPITALISED}(?: (?:(?:of|van|von|de|der|da|al) )?{_CAPITALISED}){{0,8}}")
@@ -107,24 +109,28 @@ def facts_of(markdown: str) -> Facts:
 
 
 def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:
+    # In a text with one letter case, capitals tell nothing: "may 1" is a date, and "THE" is no name.
+    one_case = (cased := prose.masked(markdown)).islower() or cased.isupper()
+    dates = _DATE_IN_ANY_CASE if one_case else _DATE
     for link in _LINK.finditer(markdown):
         yield _fact("link", link, link[0].rstrip("/"))
     for block in prose.outline(markdown).blocks:
         text = _LINK.sub(_blank, prose.straight(block.text))
         if block.kind != "code":
-            for found in _PLACEHOLDER.finditer(text):
+            for found in PLACEHOLDER.finditer(text):
                 yield _fact("placeholder", found, found[0].casefold())
-            text = _PLACEHOLDER.sub(_blank, text)
+            text = PLACEHOLDER.sub(_blank, text)
             for found in _QUOTATION.finditer(text):
                 yield _fact("quotation", found, (found[1] or found[2]).strip(".,").casefold())
-        for found in _DATE.finditer(text):
+        for found in dates.finditer(text):
             yield _fact("date", found, _date_value(found))
-        text = _DATE.sub(_blank, text)
+        text = dates.sub(_blank, text)
         for found in _NUMBER.finditer(text):
             if value := _number_value(found):
                 yield _fact("number", found, value)
-        if block.kind in ("prose", "cell"):
-            text = _QUOTATION.sub(_blank, text)
+        is_sentence_case = block.kind in ("prose", "cell") or (block.kind == "title" and not text.startswith("<<"))
+        if is_sentence_case and not one_case:
+            text = _POSTSCRIPT.sub("", _QUOTATION.sub(_blank, text))
             for start, end in prose.split_sentences(text):
                 yield from _names(text[start:end], lower_case)
 
@@ -144,7 +150,7 @@ def _date_value(found: regex.Match[str]) -> str:
     month = found["month"]
     if not month:
         return found[0]  # 01/02/2024 is January or February, so only the same spelling is the same date.
-    number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS.split()].index(month[:3]) + 1
+    number = int(month) if month.isdigit() else [name[:3] for name in _MONTHS.split()].index(month[:3].title()) + 1
     return f"{found['year'] or ''}-{number}-{int(found['day']) if found['day'] else ''}"
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+import regex
+
 QUOTE = '"'
+_PLURAL_ENDING = r"(?:(?<=sh)es|s)(?= in |$)"
 
 
 def counted(number: int, plural: str) -> str:
-    return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
+    return f"{number:,} {regex.sub(_PLURAL_ENDING, '', plural, count=1) if number == 1 else plural}"
 
 
 def clipped(text: str, most: int = 80) -> str:

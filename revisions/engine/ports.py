@@ -7,12 +7,15 @@ from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.edits import Edit
 from revisions.engine.revising import StopReason
+from revisions.engine.trust import Trust
 from revisions.engine.values import Value
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 Role = Literal["writer", "critic", "judge"]
+# In place of a model's name, on a version that code wrote.
+CHECKER = "checker"
 
 
 class Message(Value):
@@ -26,6 +29,8 @@ class Prompt(Value):
     max_tokens: int
     temperature: float = 0
     reply_schema: dict[str, Any] | None = None
+    strict: bool = True
+    """The schema names every field, as OpenAI's strict mode demands."""
     shown: bool = False
     """Stream the reply onto the page."""
 
@@ -68,7 +73,11 @@ class Finish(Value):
     accept: bool
 
 
-Change = AddVersion | AddCritique | AddComparison | LogOutcome | Finish
+class RecordTrust(Value):
+    trust: Trust
+
+
+Change = AddVersion | AddCritique | AddComparison | LogOutcome | Finish | RecordTrust
 
 
 class LimitReached(Exception):

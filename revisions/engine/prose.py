@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import regex
 import sentencex
+import snowballstemmer
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -18,6 +19,9 @@ _WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE)
 _LINE_MARKS = regex.compile(r"(?:[ \t>]|[-*+•◦▪‣·][ \t]|\d{1,9}[.)][ \t])*")
 _STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f", "'''\"\"\"  ")
+_LITERAL = regex.compile(r"(?s)^```.*?(?:^```|\Z)|`[^`\n]+`|(?:https?://|www\.)[^\s<>\")]*[^\s<>\").,;:!?*]", regex.M)
+# Not a Markdown heading, but no sentence either.
+_TITLE_LINE = regex.compile(r"<<.+>>|\*\*[^*\n]*[^*.!?\n]\*\*")
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
@@ -28,7 +32,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
-    kind: Literal["heading", "prose", "cell", "code"]
+    kind: Literal["heading", "title", "prose", "cell", "code"]
     text: str
     source: Span
 
@@ -36,28 +40,35 @@ class Block:
 @dataclass(frozen=True)
 class Outline:
     blocks: tuple[Block, ...]
-    paragraphs: int
-    bullets: int
+    paragraphs: tuple[Span, ...]
+    bullets: tuple[Span, ...]
 
 
 @lru_cache(maxsize=64)
 def outline(markdown: str) -> Outline:
     line_starts = [0, *(m.end() for m in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
     tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", markdown))
-    kinds: dict[str, Literal["heading", "prose"]] = {"heading_open": "heading", "paragraph_open": "prose"}
+    kinds: dict[str, Literal["heading", "prose", "cell"]] = {"heading_open": "heading", "paragraph_open": "prose"}
     blocks = []
     for index, token in enumerate(tokens):
         if token.type in ("inline", "fence", "code_block") and token.map:
             source = Span(line_starts[token.map[0]], line_starts[token.map[1]])
             if token.type == "inline":
-                blocks.append(Block(kinds.get(tokens[index - 1].type, "cell"), _visible(token), source))
+                kind = kinds.get(tokens[index - 1].type, "cell")
+                is_title = kind == "prose" and token.level == 1 and _TITLE_LINE.fullmatch(token.content)
+                blocks.append(Block("title" if is_title else kind, _visible(token), source))
             else:
                 blocks.append(Block("code", token.content, source))
+
+    def place(token: Token) -> Span:
+        start, end = (line_starts[line] for line in token.map or (0, 0))
+        return Span(start, start + len(markdown[start:end].rstrip()))
+
     top_level = [token for token in tokens if token.level == 0 and token.nesting >= 0]
     return Outline(
         blocks=tuple(blocks),
-        paragraphs=sum(token.type not in ("heading_open", "hr") for token in top_level),
-        bullets=sum(token.type == "list_item_open" for token in tokens),
+        paragraphs=tuple(place(token) for token in top_level if token.type not in ("heading_open", "hr")),
+        bullets=tuple(place(token) for token in tokens if token.type == "list_item_open"),
     )
 
 
@@ -116,6 +127,26 @@ def split_sentences(text: str) -> list[Span]:
                 start = piece.start() + found["start_index"]
                 spans.append(Span(start + len(part) - len(part.lstrip()), start + len(part.rstrip())))
     return spans
+
+
+def masked(markdown: str) -> str:
+    """With § over code and addresses, whose letter case and punctuation aren't the writer's to choose."""
+    return _LITERAL.sub(lambda found: "§" * len(found[0]), markdown)
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word.casefold()))
+
+
+@lru_cache(maxsize=8)
+def _stems(text: str) -> str:
+    return "".join(f" {stem(word)} " for word in regex.findall(r"\w+(?:'\w+)?", straight(plain(text))))
+
+
+def count_forms(phrase: str, markdown: str) -> int:
+    """Occurrences with any regular English ending."""
+    return _stems(markdown).count(wanted) if (wanted := _stems(phrase)) else 0
 
 
 def straight(text: str) -> str:

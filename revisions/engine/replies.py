@@ -5,7 +5,10 @@ from typing import Any
 import json_repair
 import regex
 
+from revisions.engine.brief import Brief
+from revisions.engine.checks.style import Punctuation
 from revisions.engine.ports import Reply
+from revisions.engine.values import UNSTORABLE
 
 _PIECE = (
     r"(?:text|version|draft|revision|rewrite|summary|abstract|paragraph|sentence|e-?mail|note|article|post|letter"
@@ -38,9 +41,12 @@ _POSTSCRIPT = regex.compile(
     r"|revise|shorten|edits|revisions)[^\n]*)",
     regex.IGNORECASE,
 )
+# A small model that is shown tags makes up its own.
+_TAG_WORDS = "text|sentence|draft|task|response|answer|reply|question|solution|result|template"
+_TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
 _WRAPPERS = [
-    regex.compile(r"<(?P<tag>(?:revised_)?(?:text|sentence|draft)\d*)>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
-    regex.compile(r"(?P<text>.*)</(?:text|sentence)\d*>", regex.DOTALL),
+    regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
+    regex.compile(rf"(?P<text>.*)</{_TAG}>", regex.DOTALL),
     regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
 ]
 
@@ -79,3 +85,28 @@ def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
 
 def choice_schema(*choices: str) -> dict[str, Any]:
     return {"type": "string", "enum": list(choices)}
+
+
+def list_schema(item: dict[str, Any], least: int, most: int) -> dict[str, Any]:
+    """`item` is a schema, or the fields of an object."""
+    items = item if "type" in item else object_schema(**item)
+    return {"type": "array", "items": items, "minItems": least, "maxItems": most}
+
+
+def line_schema(brief: Brief, opening: str = "") -> dict[str, Any]:
+    """Where the server holds a model to a pattern, it can't write a mark that the rubric bans, or start otherwise."""
+    banned = "".join(check.banned for _, check in brief.checks if isinstance(check, Punctuation))
+    opening = opening if regex.fullmatch(r"[\w ,']+", opening) else ""
+    if not banned and not opening:
+        return {"type": "string"}
+    # Some servers apply the pattern to the JSON itself, where a quotation mark would end the string.
+    return {"type": "string", "pattern": rf'^{opening}[^"\\\n{banned}]+$'}
+
+
+def line_of(value: object) -> str:
+    return " ".join(UNSTORABLE.sub("", value).split()) if isinstance(value, str) else ""
+
+
+def lines_of(value: object, field: str = "") -> list[str]:
+    items = [item.get(field) if isinstance(item, dict) else item for item in value] if isinstance(value, list) else []
+    return [line for item in items if (line := line_of(str(item) if isinstance(item, int) else item))]

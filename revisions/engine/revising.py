@@ -9,6 +9,7 @@ from revisions.engine.brief import Brief, Version
 from revisions.engine.comparison import Comparison, names
 from revisions.engine.critique import Critique, Finding
 from revisions.engine.phrasing import quoted
+from revisions.engine.shapes import shape_for
 from revisions.engine.values import Value
 
 StopReason = Literal[
@@ -21,7 +22,8 @@ StopReason = Literal[
     "time_limit",
     "compared",
 ]
-Approach = Literal["rewrite", "trim", "patch", "redraft"]
+How = Literal["checker", "mend", "whole"]
+Approach = Literal["rewrite", "patch", "assemble", "redraft"]
 
 
 class Fault(Value):
@@ -42,6 +44,14 @@ class Critiqued:
 class Attempt(Critiqued):
     comparison: Comparison
     """Against the lead that it was made from."""
+
+
+@dataclass(frozen=True)
+class Revised:
+    version: Version
+    how: How
+    heading: str = ""
+    """What the version log says before the comparison's own words."""
 
 
 def fingerprint(text: str) -> str:
@@ -88,7 +98,13 @@ class Search:
     set_aside: list[Attempt] = field(default_factory=list)
     setbacks: list[str] = field(default_factory=list)
     """What went wrong since the lead last moved, for the next attempt to hear."""
-    approach: Approach = "rewrite"
+    drafted_here: bool = False
+    """The run wrote the first text itself, so nobody is attached to its wording."""
+    rewritten: bool = False
+    """More than small edits lie between the first text and the lead."""
+    _mended: bool = False
+    """Small edits have been tried on the lead, or made it."""
+    _turn: int = 0
     _misses: int = 0
     _judge_unsure: bool = False
 
@@ -98,6 +114,34 @@ class Search:
             return "rubric_met" if met else "critic_unsure"
         return "judge_unsure" if self._judge_unsure else None
 
+    @property
+    def only_checks_fail(self) -> bool:
+        checked = {result.key for result in self.lead.critique.results if result.checked}
+        return all(fault.key in checked for fault in faults(self.brief, self.lead))
+
+    def take_turn_to_mend(self) -> bool:
+        """Small edits come first, once for each lead. A note or a judged fault gets one whole revision before that."""
+        due = self._fails_a_check and not self._mended and (self.only_checks_fail or bool(self.setbacks))
+        self._mended |= due
+        return due
+
+    @property
+    def approach(self) -> Approach:
+        """How the next whole revision is made."""
+        lead = self.lead
+        shape = shape_for(self.brief, lead.version.text, lead.critique)
+        assemble_first = shape is not None and shape.exact and self.drafted_here and self.only_checks_fail
+        quoting = (f for f in faults(self.brief, lead) if f.finding and f.finding.quote)
+        fits: list[tuple[Approach, bool]] = [
+            ("assemble", assemble_first),
+            ("rewrite", True),
+            ("patch", not self.only_checks_fail and any(quoting)),
+            ("assemble", shape is not None and not assemble_first),
+            ("redraft", True),
+        ]
+        approaches = [approach for approach, fit in fits if fit]
+        return approaches[self._turn % len(approaches)]
+
     def is_repeat(self, text: str) -> bool:
         return fingerprint(text) in self.seen
 
@@ -106,26 +150,24 @@ class Search:
         self.setbacks.append(setback)
         self._missed(2 if repeat else 1)
 
-    def weigh(self, attempt: Attempt) -> bool:
+    def weigh(self, attempt: Attempt, how: How) -> bool:
         """Whether the attempt took the lead."""
         self.seen.add(fingerprint(attempt.version.text))
         if takes_the_lead(self.lead, attempt):
-            crawling = self._is_crawling(attempt.version.text)
             self.lead, self.lead_is_new, self.setbacks = attempt, True, []
-            if crawling:
-                self._missed(1)
-            else:
-                self._misses = 0
-                self.approach = self.approach if self.approach in self._approaches() else "rewrite"
+            self._mended, self._turn, self._misses = how == "mend", 0, 0
+            self.rewritten |= how == "whole"
             return True
         self.set_aside.append(attempt)
         losses = [
             r.detail if r.checked else f"It was worse on {names([r])}." for r in attempt.comparison.having("worse")
         ]
         self.setbacks.append(" ".join(losses) or "It was no better.")
-        only_judged_left = not any(result.checked and result.status == "fail" for result in self.lead.critique.results)
-        self._judge_unsure = only_judged_left and not losses
-        self._missed(1)
+        self._judge_unsure = not self._fails_a_check and not losses
+        # Told what it lost, a writer may do better. One that moved no check at all won't.
+        stuck = self.only_checks_fail and not losses
+        if how == "whole":
+            self._missed(2 if stuck else 1)
         return False
 
     def offer(self, *, pending: bool) -> Critiqued | None:
@@ -135,25 +177,14 @@ class Search:
         harmless = [attempt for attempt in self.set_aside if attempt.comparison.harmless]
         return None if pending else max(harmless, key=lambda attempt: _net_gain(attempt.comparison), default=None)
 
-    def _is_crawling(self, text: str) -> bool:
-        """Closer to a length limit, but by under half the way: at this pace the rounds run out first."""
-        return any(2 * count.excess(text) > count.excess(self.lead.version.text) for count in self.brief.counts)
+    @property
+    def _fails_a_check(self) -> bool:
+        return any(result.checked and result.status == "fail" for result in self.lead.critique.results)
 
     def _missed(self, weight: int) -> None:
         self._misses += weight
         if self._misses >= 2:
-            approaches = self._approaches()
-            position = approaches.index(self.approach) if self.approach in approaches else -1
-            self.approach, self._misses = approaches[(position + 1) % len(approaches)], 0
-
-    def _approaches(self) -> list[Approach]:
-        fits: dict[Approach, bool] = {
-            "rewrite": True,
-            "trim": self.brief.too_long(self.lead.version.text),
-            "patch": any(fault.finding and fault.finding.quote for fault in faults(self.brief, self.lead)),
-            "redraft": True,
-        }
-        return [approach for approach, fit in fits.items() if fit]
+            self._turn, self._misses = self._turn + 1, 0
 
 
 def _net_gain(comparison: Comparison) -> float:

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Self
 import regex
 from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
-from revisions.engine.checks import KINDS, AnyCheck, Number
+from revisions.engine.checks import KINDS, AnyCheck
+from revisions.engine.checks.base import Number
 from revisions.engine.refusals import Invalid, problems
 from revisions.engine.values import MAX_CRITERIA, UNSTORABLE, Value
 
@@ -34,6 +35,8 @@ class Criterion(Value):
     @property
     def wording(self) -> str:
         """What a model is told."""
+        if self.check and self.check.kind == "matches":  # A pattern alone tells a small model nothing.
+            return f"{self.description or self.name} ({self.check.describe()})"
         if self.check:
             return self.check.describe()
         levels = "".join(f" [{level.name}: {level.description}]" for level in self.levels)

@@ -6,7 +6,6 @@ Asked to shorten, a small model paraphrases, and "may take 15 years" becomes "to
 import regex
 from rapidfuzz.distance import Indel
 
-from revisions.engine import prose
 from revisions.engine.facts import facts_of
 
 _TOKEN = regex.compile(r"\s*(?:\w+(?:['’.,-]\w+)*|\S)")
@@ -19,6 +18,8 @@ _LOAD_BEARING = regex.compile(
     r"|wrongly|(?:fail|refus|den|declin|ceas|lack|unabl|appear|seem|plan|hop|tr|attempt)(?:e|s|es|ed|ing|y|ies|ied)?)\b",
     regex.IGNORECASE,
 )
+_MARKS = regex.compile(r"[*`\[\]\"“]|(?<!\w)['‘]")
+_NOT = regex.compile(r"\b(?:no|not|never|none|nor|neither|without|cannot|\w+n['’]t)\b", regex.IGNORECASE)
 # Past this many words of substance, a shorter sentence is a summary, and may say something else.
 _MOST_LOST = 3
 _GLUE = (
@@ -30,14 +31,6 @@ _DETACHABLE = regex.compile(
     r"|.*§ ?(?:\w+ly|very|quite|rather|just|also|much|at all|in order|an? (?:\w+ ){1,2}of|, (?:\w+ ){0,3}\w+,)",
     regex.IGNORECASE,
 )
-# A small model's choice of what matters least is close to chance, so caveats and conclusions aren't on offer.
-_CAVEAT_OR_CONCLUSION = regex.compile(
-    r"\b(?:no|not|never|cannot|\w+n['’]t|however|but|although|unless|except|only|must|should|recommend|please"
-    r"|therefore|(?:show|indicate|suggest|find|conclude)s? that)\b",
-    regex.IGNORECASE,
-)
-_LEANS_BACK = regex.compile(r"(?:It|They|This|That|He|She|However|Instead|But|Yet|So)\b(?! is worth| should be)")
-_SPACE = regex.compile(r"[ \t]*(?:\r?\n)?")
 
 
 def safe_shortening(sentence: str, suggestion: str) -> str:
@@ -57,36 +50,23 @@ def safe_shortening(sentence: str, suggestion: str) -> str:
     return "".join(kept)
 
 
-def droppable(text: str) -> dict[prose.Span, prose.Span]:
-    """The sentences that might go whole, each with the span to delete, which takes in the space beside it.
-
-    Never the first, one with a fact, a caveat or a conclusion, one that the next leans on, or one that stands alone.
-    """
-    spans, found = prose.sentence_spans(text), {}
-    for before, span, after in zip(spans, spans[1:], [*spans[2:], None], strict=False):
-        sentence = text[span.start : span.end]
-        follows = after if after and _SPACE.fullmatch(text, span.end, after.start) else None
-        if (
-            _CAVEAT_OR_CONCLUSION.search(sentence)
-            or any(facts_of(sentence))
-            or (follows and _LEANS_BACK.match(text, follows.start))
-        ):
-            continue
-        if _SPACE.fullmatch(text, before.end, span.start):
-            found[span] = prose.Span(before.end, span.end)
-        elif follows:
-            found[span] = prose.Span(span.start, follows.start)
-    return found
+def keeps_the_sense(old: str, new: str) -> bool:
+    """Whether a reworded sentence is still that sentence: most of its words, its figures, and no "not" more or less."""
+    had, has = content_words(old), content_words(new)
+    near = 2 * len(had & has) >= len(had) - 2 and len(old) / 2 - 10 <= len(new) <= 1.5 * len(old) + 30
+    same_figures = all(fact in facts_of(new) for fact in facts_of(old) if fact.kind in ("number", "date", "link"))
+    marks = _MARKS.findall(old) == _MARKS.findall(new)
+    return bool(has) and near and same_figures and marks and len(_NOT.findall(old)) == len(_NOT.findall(new))
 
 
-def _stems(text: str) -> set[str]:
+def content_words(text: str) -> set[str]:
     words = (word for word in regex.findall(r"\w+", text.lower()) if not regex.fullmatch(_GLUE, word))
     return {regex.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in words}
 
 
 def _says_nothing_new(sentence: str, suggestion: str) -> bool:
     whole = "\n" not in suggestion and suggestion[-1:] == sentence[-1:]
-    old, new = _stems(sentence), _stems(suggestion)
+    old, new = content_words(sentence), content_words(suggestion)
     lost = [stem for stem in old - new if not stem.endswith("ly")]
     return whole and len(suggestion) < len(sentence) and new <= old and len(lost) <= min(_MOST_LOST, len(new))
 

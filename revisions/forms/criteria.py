@@ -10,7 +10,9 @@ from django import forms
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from revisions.engine.checks import KINDS, KeptKind
+from revisions.engine.checks import KINDS
+from revisions.engine.checks.style import MarkName
+from revisions.engine.checks.terms import KeptKind
 from revisions.engine.contradictions import contradictions
 from revisions.engine.criteria_lines import looks_checkable, named_truly, read_line, split_lines
 from revisions.engine.phrasing import quoted
@@ -51,6 +53,16 @@ class CriterionForm(forms.Form):
         choices=[(kind, f"{kind}s") for kind in get_args(KeptKind)],
         widget=forms.CheckboxSelectMultiple,
     )
+    any_form = forms.BooleanField(required=False, label="In any form, such as “pulled” for “pull”")
+    marks = forms.MultipleChoiceField(
+        required=False, choices=[(mark, mark) for mark in get_args(MarkName)], widget=forms.CheckboxSelectMultiple
+    )
+    language = forms.CharField(required=False, label="Language, such as German")
+    paragraph = forms.IntegerField(required=False, label="Number of the paragraph")
+    before = forms.CharField(required=False, label="Mark before the title (none means a heading)")
+    after = forms.CharField(required=False, label="Mark after the title")
+    marker = forms.CharField(required=False, label="Marker: * or - for a bullet, or such as P.P.S for a postscript")
+    divider = forms.CharField(required=False, label="Dividing line (--- by default)")
     min = forms.FloatField(required=False, label="At least")
     max = forms.FloatField(required=False, label="At most")
 
@@ -75,7 +87,8 @@ class CriterionForm(forms.Form):
     def clean(self) -> None:
         if self.errors:
             return
-        data = {name: value for name, value in self.cleaned_data.items() if value not in (None, "", [])}
+        data = {name: value for name, value in self.cleaned_data.items() if value is not False}
+        data = {name: value for name, value in data.items() if value not in (None, "", [])}
         data |= {
             name: [item for item in data[name].splitlines() if item.strip()] for name in _ONE_A_LINE if name in data
         }

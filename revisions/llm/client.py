@@ -131,7 +131,7 @@ def _request(endpoint: Endpoint, quirks: Quirks, prompt: Prompt, prompt_tokens: 
     if quirks.stream_options:
         request["stream_options"] = {"include_usage": True}
     if prompt.reply_schema and quirks.response_format == "json_schema":
-        schema = {"name": prompt.role, "strict": True, "schema": prompt.reply_schema}
+        schema = {"name": prompt.role, "strict": prompt.strict, "schema": prompt.reply_schema}
         request["response_format"] = {"type": "json_schema", "json_schema": schema}
     elif prompt.reply_schema and quirks.response_format == "json_object":
         request["response_format"] = {"type": "json_object"}

@@ -1,6 +1,6 @@
 from revisions.models.accounts import Invitation, Membership, Receipt, Token, User, Workspace
 from revisions.models.activity import Activity
-from revisions.models.connections import Assignment, Connection
+from revisions.models.connections import Assignment, Connection, JudgeTest
 from revisions.models.documents import Document, Edition, Note, Version
 from revisions.models.preferences import Preference
 from revisions.models.review import Comparison, Critique, Decision, Finding, Manager
@@ -19,6 +19,7 @@ __all__ = [
     "Edition",
     "Finding",
     "Invitation",
+    "JudgeTest",
     "Manager",
     "Membership",
     "Note",

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from revisions.engine.trust import Trust
 from revisions.models.base import Row
 
 
@@ -28,3 +29,20 @@ class Assignment(Row):
     role = models.CharField(max_length=10, unique=True)
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="assignments")
     model = models.CharField(max_length=500, blank=True, help_text="Empty means the connection's own.")
+
+
+class JudgeTest(Row):
+    """How one model on one server did on the pairs with planted defects."""
+
+    server = models.CharField(max_length=500)
+    model = models.CharField(max_length=500)
+    run = models.OneToOneField("Run", models.SET_NULL, null=True, related_name="judge_test")
+    answers = models.JSONField(default=list, help_text="Empty until the run has finished.")
+    ask_anyway = models.BooleanField(default=False, help_text="Show the answers of a judge at chance.")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    @property
+    def trust(self) -> Trust:
+        return Trust.model_validate({"answers": self.answers})

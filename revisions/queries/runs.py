@@ -22,6 +22,7 @@ _STOPS = {
     "token_limit": "Stopped at the limit on tokens",
     "time_limit": "Stopped at the limit on time",
     "compared": "Assessed without revising",
+    "judge_tested": "Tested",
     "cancelled": "Cancelled",
     "decision": "Cancelled by a decision",
     "hand_edit": "Cancelled by a hand edit",
@@ -81,8 +82,8 @@ class Report:
         ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
         over = done == len(steps) and ends
         detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
-        if not over and name == "revise" and len(steps) > 1:
-            detail = f"{done} of {len(steps)}"
+        if not over and name == "judge":
+            detail = f"{done} of {len(steps)} calls"
         number = int(round_) if round_.isdigit() else None
         return Stage(name, number, "done" if over else "running" if self.run.unfinished else "stopped", detail)
 

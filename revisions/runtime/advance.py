@@ -10,11 +10,14 @@ from typing import Any
 from uuid import UUID
 
 from revisions.engine.flows.improve import improve
+from revisions.engine.flows.try_judge import Trial, try_judge
 from revisions.engine.plan import Job
 from revisions.engine.ports import FlowFailed, LimitReached, Runtime
+from revisions.engine.values import Value
 from revisions.llm.chat import ModelFault
 from revisions.models import Run, Scratch
 from revisions.runtime import leases, slots
+from revisions.runtime.changes import Changes, DocumentChanges, TrialChanges
 from revisions.runtime.context import current_run
 from revisions.runtime.database import OUTAGES, in_database
 from revisions.runtime.steps import StoredRuntime
@@ -22,7 +25,12 @@ from revisions.runtime.sweep import send_next
 
 log = logging.getLogger(__name__)
 
-FLOWS: dict[str, tuple[Callable[[Runtime, Any], Coroutine[Any, Any, None]], type[Job]]] = {"improve": (improve, Job)}
+Flow = Callable[[Runtime, Any], Coroutine[Any, Any, None]]
+# Each with the type of its frozen inputs, and what carries out its writes.
+FLOWS: dict[str, tuple[Flow, type[Value], Callable[[Run, Any], Changes]]] = {
+    "improve": (improve, Job, DocumentChanges),
+    "try_judge": (try_judge, Trial, TrialChanges),
+}
 
 _closing = threading.Event()
 _advancing: set[threading.Thread] = set()
@@ -87,7 +95,8 @@ async def _conclude(run: Run) -> None:
     except FlowFailed as failure:
         await in_database(leases.fail, run, "no_text", str(failure), redo=failure.redo)
     except LimitReached as limit:
-        message = "The run reached a limit before it had a draft. Start one with higher limits."
+        advice = "it had a draft. Start one with higher limits." if run.document else "it had finished."
+        message = f"The run reached a limit before {advice}"
         await in_database(leases.fail, run, str(limit), message)
     except OUTAGES:
         raise
@@ -98,9 +107,9 @@ async def _conclude(run: Run) -> None:
 
 
 async def _follow_the_flow(run: Run) -> None:
-    flow, inputs = FLOWS[run.flow]
+    flow, inputs, changes = FLOWS[run.flow]
     job = inputs.model_validate(run.inputs)
-    await flow(await in_database(StoredRuntime, run, job.brief), job)
+    await flow(await in_database(StoredRuntime, run, changes(run, job)), job)
 
 
 def _clear_up(run: Run, foreground: bool) -> str:

@@ -1,21 +1,48 @@
 """Carries out the writes that a flow asks for."""
 
 from contextlib import AbstractContextManager
+from typing import Protocol
 
-from revisions.engine.brief import Brief
-from revisions.engine.ports import AddComparison, AddCritique, AddVersion, Change, Finish, LogOutcome
+from django.db import transaction
+
+from revisions.engine.flows.try_judge import Trial
+from revisions.engine.plan import Job
+from revisions.engine.ports import AddComparison, AddCritique, AddVersion, Change, Finish, LogOutcome, RecordTrust
 from revisions.models import Document, Run, Scratch, Version
+from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
+from revisions.queries.judges import use_of
+from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.results import add_comparison, add_critique, add_version
 from revisions.services.review import decide
 from revisions.services.runs import end_runs
 
 
-class Changes:
-    def __init__(self, run: Run, brief: Brief) -> None:
+class Changes(Protocol):
+    def lock_for(self, change: Change) -> AbstractContextManager[None]: ...
+
+    def apply(self, change: Change) -> int:
+        """The caller holds the lock and the lease."""
+
+
+class TrialChanges:
+    def __init__(self, run: Run, trial: Trial) -> None:
+        self._run = run
+
+    def lock_for(self, change: Change) -> AbstractContextManager[None]:
+        return transaction.atomic()
+
+    def apply(self, change: Change) -> int:
+        assert isinstance(change, RecordTrust)
+        finish_test(self._run, change.trust)
+        return 0
+
+
+class DocumentChanges:
+    def __init__(self, run: Run, job: Job) -> None:
         assert run.document
-        self._run, self._document, self._brief = run, run.document, brief
+        self._run, self._document, self._brief = run, run.document, job.brief
         self._versions: dict[int, Version] = {}
 
     def lock_for(self, change: Change) -> AbstractContextManager[None]:
@@ -24,7 +51,7 @@ class Changes:
         return managing(self._document) if moves else touching(self._document)
 
     def apply(self, change: Change) -> int:
-        """The caller holds the lock and the lease."""
+        assert not isinstance(change, RecordTrust)
         match change:
             case AddVersion():
                 return self._add_version(change)
@@ -66,6 +93,9 @@ class Changes:
         end_runs(Run.objects.filter(pk=self._run.pk), Run.Status.DONE, change.stop_reason)
         if change.offer:
             move(document, document.manager.position.offered(change.offer))
-            if change.accept:
+            # The judge may have been found out while this run was under way.
+            judge = choices().get("judge")
+            withdrawn = judge and use_of(judge) != "heeded" and withdraw_advice(document, judge.model)
+            if change.accept and not withdrawn:
                 reason, author = "Recommended, with every check passing.", self._run.author
                 decide(document, author=author, action="accept", version=change.offer, reason=reason, automatic=True)

@@ -14,8 +14,7 @@ from django.db.models.functions import Now
 from revisions.models import Run
 from revisions.runtime.database import survive
 from revisions.services.locks import exclusively
-from revisions.services.manager import managing
-from revisions.services.runs import end_runs, requeue
+from revisions.services.runs import end_runs, holding, requeue
 
 WATCH_SECONDS = 0.3
 
@@ -60,8 +59,7 @@ def release(run: Run) -> None:
 
 def fail(run: Run, code: str, message: str, *, redo: str | None = None) -> None:
     """Resuming the run will repeat the steps under `redo`."""
-    assert run.document
-    with managing(run.document):
+    with holding(run):
         if end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message) and redo:
             run.steps.filter(path__startswith=f"{redo}/").update(finished_at=None)
 

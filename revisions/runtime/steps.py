@@ -11,7 +11,6 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
-from revisions.engine.brief import Brief
 from revisions.engine.ports import Change, LimitReached, Prompt, Reply
 from revisions.engine.revising import StopReason
 from revisions.models import Call, Run, Step
@@ -30,8 +29,8 @@ Key = tuple[str, str]
 class StoredRuntime:
     """A step that only computes is written along with the next that calls or saves, which halves the transactions."""
 
-    def __init__(self, run: Run, brief: Brief) -> None:
-        self._run, self._changes = run, Changes(run, brief)
+    def __init__(self, run: Run, changes: Changes) -> None:
+        self._run, self._changes = run, changes
         stored = list(run.steps.all())
         if any(not step.finished_at for step in stored):
             with transaction.atomic():

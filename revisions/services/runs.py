@@ -1,6 +1,7 @@
 """Starting, stopping and resuming runs. The runtime does their work."""
 
 import logging
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Annotated
 from uuid import UUID
@@ -14,13 +15,15 @@ from kombu.exceptions import OperationalError
 from pydantic import BaseModel, ConfigDict, Field
 from redis import RedisError
 
-from revisions.engine.plan import Job
+from revisions.engine.plan import ROUNDS, Job
+from revisions.engine.ports import Role
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.revising import fingerprint
 from revisions.models import Document, Run, User
 from revisions.models.runs import UNFINISHED
-from revisions.queries.connections import choices
+from revisions.queries.connections import Choice, choices
 from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.judges import use_of
 from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
 from revisions.queries.runs import improving_runs, is_resumable
 from revisions.services.activity import record_on
@@ -36,7 +39,7 @@ DELIVERY = timedelta(seconds=10)
 class RunOptions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = 3
+    rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = ROUNDS
     note: str | None = None
     from_version: int | None = None
     auto_accept: bool = False
@@ -49,9 +52,7 @@ class RunOptions(BaseModel):
 def start_run(document: Document, *, author: User | None, options: RunOptions, queued: bool = True) -> Run:
     with managing(document):
         refuse_while_running(document)
-        if not choices():
-            advice = "Set one up on the Models page, or set WORKBENCH_MODEL."
-            raise Invalid(f"No model is set up. {advice}", code="no_model")
+        models = models_or_refusal()
         if options.note and options.note.strip():
             add_note(document, author=author, text=options.note)
         run = Run.objects.create(
@@ -59,7 +60,7 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             document=document,
             author=author,
             flow="improve",
-            inputs=_job(document, options).model_dump(mode="json"),
+            inputs=_job(document, options, models).model_dump(mode="json"),
             state=document.manager.state,
             due_at=Now() + DELIVERY,
             **options.model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
@@ -70,8 +71,14 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
     return run
 
 
-def _job(document: Document, options: RunOptions) -> Job:
-    manager, models = document.manager, choices()
+def models_or_refusal() -> dict[Role, Choice]:
+    if not (models := choices()):
+        raise Invalid("No model is set up. Set one up on the Models page, or set WORKBENCH_MODEL.", code="no_model")
+    return models
+
+
+def _job(document: Document, options: RunOptions, models: dict[Role, Choice]) -> Job:
+    manager = document.manager
     start = manager.candidate or manager.baseline if options.from_version is None else options.from_version
     numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
     versions = {number: version_of(document, number).value for number in numbers}
@@ -88,6 +95,7 @@ def _job(document: Document, options: RunOptions) -> Job:
         brief=brief,
         rounds=options.rounds,
         auto_accept=options.auto_accept,
+        judge=use_of(models["judge"]),
         start=versions.get(start or 0),
         baseline=versions.get(manager.baseline or 0),
         candidate=versions.get(manager.candidate or 0),
@@ -102,16 +110,21 @@ def refuse_while_running(document: Document) -> None:
         raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
+def holding(run: Run) -> AbstractContextManager[None]:
+    """What must be held to end a run: its document, if it has one."""
+    return managing(run.document) if run.document else transaction.atomic()
+
+
 def cancel_run(run: Run, *, author: User | None) -> None:
     """Cancelling a run that has ended changes nothing."""
-    assert run.document
-    with managing(run.document):
-        if end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "cancelled"):
+    with holding(run):
+        if end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "cancelled") and run.document:
             record_on(run.document, author, "cancelled a run")
 
 
 def resume_run(run: Run, *, author: User | None) -> None:
-    assert run.document
+    if not run.document:
+        raise Conflict("A test of the judge can't be resumed. Start a new one.", code="not_resumable")
     with managing(run.document):
         refuse_while_running(run.document)
         run.refresh_from_db()

@@ -58,7 +58,7 @@ class Assessment:
         differences = {r.key: r for r in comparison.results} if comparison and comparison.edition == edition else {}
         used = self._document.editions.get(number=edition) if self.outdated else self._document.current
         rubric = used.rubric.value
-        rules = {c.key: c.wording if c.check else c.description for c in rubric.criteria}
+        rules = {c.key: c.check.describe() if c.check else c.description for c in rubric.criteria}
         old = self._old_critique(edition)
         return [
             RubricRow(new, old.result(new.key) if old else None, differences.get(new.key), rules.get(new.key, ""))

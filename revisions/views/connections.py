@@ -7,8 +7,10 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from revisions.engine.refusals import Refusal
+from revisions.engine.trust import pairs
 from revisions.engine.values import valid_remark
 from revisions.forms.base import first_error
 from revisions.forms.connections import ConnectionForm, RolesForm, label_of
@@ -17,9 +19,11 @@ from revisions.llm.chat import ModelFault
 from revisions.llm.presets import BUILTIN, PRESETS
 from revisions.models import Connection
 from revisions.queries.connections import choices, from_environment
+from revisions.queries.judges import tests_of, verdict_on
 from revisions.queries.lookup import one
-from revisions.services import connections
+from revisions.services import connections, judges
 from revisions.views.access import Request, account_page
+from revisions.views.progress import Progress
 
 # A draft and one round of revising on a short text, in tokens that aren't served from a cached prefix.
 TYPICAL_READ, TYPICAL_WRITTEN = 2000, 500
@@ -39,10 +43,25 @@ def _builtin_context() -> dict[str, Any]:
     }
 
 
+def _judge_context() -> dict[str, Any]:
+    if not (judge := choices().get("judge")):
+        return {}
+    latest = tests_of(judge).select_related("run").defer("run__inputs").last()
+    run = latest.run if latest else None
+    return {
+        "judge": judge,
+        "test": verdict_on(judge),
+        "pairs": len(pairs()),
+        "trial": Progress(run, None) if run else None,
+    }
+
+
 @account_page("GET", admin=True)
 def models(request: Request) -> HttpResponse:
     if request.htmx.target == "builtin":
         return render(request, "connections/_builtin.html", _builtin_context())
+    if request.htmx.target == "judge":
+        return render(request, "connections/_judge.html", _judge_context())
     context = {
         "servers": [(row, label_of(row)) for row in Connection.objects.exclude(preset=BUILTIN)],
         "presets": PRESETS,
@@ -50,7 +69,7 @@ def models(request: Request) -> HttpResponse:
         "choices": choices(),
         "roles": RolesForm(),
     }
-    return render(request, "connections/models.html", context | _builtin_context())
+    return render(request, "connections/models.html", context | _builtin_context() | _judge_context())
 
 
 @account_page("POST", admin=True)
@@ -72,6 +91,23 @@ def assign(request: Request) -> HttpResponse:
     else:
         messages.error(request, first_error(form))
     return redirect("models")
+
+
+@account_page("POST", admin=True)
+def judge(request: Request) -> HttpResponse:
+    try:
+        match request.POST.get("action"):
+            case "cancel":
+                judges.cancel_test(author=request.user)
+            case "ask" | "spare" as action:
+                judges.ask_anyway(wanted=action == "ask")
+            case _ if request.memberships:
+                judges.start_test(workspace=request.member.workspace, author=request.user)
+            case _:
+                messages.error(request, "A test is kept with a workspace's runs. Create or join a workspace first.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(f"{reverse('models')}#judge")
 
 
 @account_page("GET", "POST", admin=True)

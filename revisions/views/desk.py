@@ -10,7 +10,9 @@ from revisions.engine import prose
 from revisions.engine.comparison import Comparison
 from revisions.engine.diff import Passage, passages
 from revisions.models import Decision, Document, Note, Run, Version
+from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
+from revisions.queries.judges import use_of
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
 from revisions.views.assessment import Assessment
 from revisions.views.markdown import rendered
@@ -146,6 +148,13 @@ class Desk:
     @cached_property
     def preferences(self) -> set[str]:
         return set(self.document.workspace.preferences.values_list("text", flat=True))
+
+    @cached_property
+    def judge_at_chance(self) -> str:
+        """Its name, where that leaves the person with criteria to decide."""
+        judged = self.notes or any(not c.check for c in self.document.current.rubric.value.criteria)
+        judge = choices().get("judge") if judged else None
+        return judge.model if judge and use_of(judge) != "heeded" else ""
 
     @property
     def rubric_has_moved_on(self) -> bool:

@@ -17,6 +17,7 @@ class Progress:
     def __init__(self, run: Run, document: Document | None) -> None:
         report = runs.report_on(run)
         self.run, self.stages, self.usage, self._calls = run, report.stages, report.usage, report.calls
+        self.steps_begun, self.steps_done = len(report.steps), sum(bool(step.finished_at) for step in report.steps)
         self.stop = runs.stop_in_words(run)
         self.resumable = document is not None and runs.is_resumable(run, document)
         self._last_step = max((step.finished_at or step.created_at for step in report.steps), default=timezone.now())

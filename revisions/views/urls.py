@@ -63,6 +63,7 @@ urlpatterns = [
     path("preferences/<uuid:id>/", preferences.change, name="change-preference"),
     path("models/", connections.models, name="models"),
     path("models/builtin/", connections.use_builtin, name="use-builtin"),
+    path("models/judge/", connections.judge, name="test-judge"),
     path("models/roles/", connections.assign, name="assign-roles"),
     path("models/connections/new/", connections.edit, name="new-connection"),
     path("models/connections/<uuid:id>/", connections.edit, name="edit-connection"),

@@ -25,6 +25,7 @@ def run(text, own=None, /, **check):
         ("characters", "a\r\nb", 3),
         ("sentences", "# Head\n\nDr. Lee paid 3.5 euros. Why?\nWho\nknows!\n\n- An item", 4),
         ("sentences", "你好。再见。", 2),
+        ("sentences", "<<A title>>\n\n**Another**\n\nOnly this.", 1),
         ("paragraphs", "# Head\n\nOne\nstill one.\n\n\n\nTwo.\r\n\r\nThree.", 3),
         ("bullets", "- a\n* b\n\n1. c\n\n**bold** start\n\n• d\n\n```\n- code\n```", 4),
     ],
@@ -53,6 +54,22 @@ CASES = [
     ({"kind": "reading_grade", "max": 5}, "The cat sat on the mat.", "Institutional accountability necessitates it."),
     ({"kind": "json"}, '```json\n{"a": 1}\n```', '{"a": NaN}'),
     ({"kind": "json", "schema": {"required": ["a"]}}, '{"a": 1}', '{"b": 1}'),
+    ({"kind": "includes", "terms": ["pull", "cherry"], "any_form": True}, "He pulled cherries.", "A pulley, a cherry"),
+    ({"kind": "bullets", "marker": "*", "min": 2, "max": 2}, "* a\n* b", "1. a\n2. b"),
+    ({"kind": "placeholders", "max": 0}, "See [this](https://example.com) and `[x y]`.", "Dear [name],"),
+    ({"kind": "highlights", "min": 2}, "It is *new* and __fast__.", "* a *new* item\n* 2 * 3 * 4 and snake_case_name"),
+    ({"kind": "capital_words", "max": 1}, "I like NASA.", "I LIKE NASA."),
+    ({"kind": "lower_case"}, "see https://example.com/Docs, `README` or 世界", "see Émile"),
+    ({"kind": "upper_case"}, "SEE https://example.com/docs", "STRAßE"),
+    ({"kind": "punctuation", "marks": ["commas", "colons"]}, "See https://example.com/a,b now.", "你好，世界"),
+    ({"kind": "punctuation", "marks": ["emoji"], "max": 1}, "Hi 👩‍👩‍👧 #1 ©", "Hi 😀 ❤️"),
+    ({"kind": "language", "language": "German"}, "Das Paket kommt am Montag.", "The parcel will come on Monday."),
+    ({"kind": "title"}, "# Spring\n\nIt rains.", "It rains.\n\n# Spring"),
+    ({"kind": "title", "before": "<<", "after": ">>"}, "<<Spring>>\n\nIt rains.", "<<title>>\n\nIt rains."),
+    ({"kind": "postscript"}, "Bye.\n\np. s. Bring cake.", "Bye.\n\nP.S."),
+    ({"kind": "parts", "min": 2, "max": 2}, "One.\n\n---\n\nTwo.", "One.\n\n---\n\n---\n\nTwo."),
+    ({"kind": "alternatives", "divider": "***", "min": 2}, "Yes. *** No.", "Yes.\n***\nyes."),
+    ({"kind": "paragraph_starts_with", "paragraph": 2, "text": "so"}, "Rain.\n\n“So, no.”", "So.\n\nSoon, so."),
     ({"kind": "keeps_facts"}, "Three met Ada Byron on May 1, 2024.", "Three met Ada Brown on May 1, 2024."),
     ({"kind": "keeps_facts", "only": ["number"]}, "There were 3.", "Ada Byron met some on 1 May 2024."),
 ]
@@ -74,6 +91,13 @@ def test_the_reading_grade_follows_the_formula():
     assert run("The happy dog jumped over little boxes.", kind="reading_grade", max=9).measure == "5.7"
 
 
+def test_one_passage_in_another_language_fails_and_a_word_is_too_little_to_tell():
+    german = "Das Paket kommt am Montag, und wir bitten Sie, dann zu Hause zu sein oder einen Nachbarn zu fragen. "
+    english = "If nobody is at home when the driver comes, the parcel will be taken to the nearest post office."
+    assert "Part of it is in English" in run(f"{german * 3}\n\n{english}", kind="language", language="de-AT").detail
+    assert run("Hallo", kind="language", language="de").status == "unknown"
+
+
 def test_a_failure_states_the_exact_fact():
     assert run("a b c d e", kind="words", max=3).detail == "It has 5 words, 2 too many; it should have at most 3 words."
 
@@ -88,7 +112,7 @@ def test_a_slow_pattern_times_out_as_unknown():
 
 
 def test_a_slow_pattern_in_a_schema_times_out_too(monkeypatch):
-    monkeypatch.setattr("revisions.engine.checks.SCHEMA_SECONDS", 1)
+    monkeypatch.setattr("revisions.engine.checks.json_text.SCHEMA_SECONDS", 1)
     assert run('"' + "a" * 60 + '!"', kind="json", schema={"pattern": "^(a+)+$"}).status == "unknown"
 
 
@@ -105,6 +129,8 @@ def test_a_remote_reference_is_not_followed(server):
         ({"kind": "words", "min": 5, "max": 2}, "above the max"),
         ({"kind": "words", "max": True}, "should be a number"),
         ({"kind": "words", "limit": 3}, "check.limit: There is no such field"),
+        ({"kind": "language", "language": "Elvish"}, "can't be recognised"),
+        ({"kind": "punctuation", "marks": ["dots"]}, "commas"),
         ({"kind": "rhymes"}, "no kind of check called 'rhymes'"),
         ({"kind": "avoids", "terms": [" "]}, r"terms\[0\]"),
         ({"kind": "matches", "pattern": "("}, "not a regular expression"),

@@ -5,7 +5,7 @@ from revisions.engine.brief import Brief
 from revisions.engine.criteria_lines import read_lines
 from revisions.engine.ports import Reply
 from revisions.engine.replies import answer, written_text
-from revisions.engine.shortening import droppable, safe_shortening
+from revisions.engine.shortening import safe_shortening
 
 
 def reply(text, cut_off=False):
@@ -88,13 +88,3 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
 )
 def test_shortening_only_ever_leaves_words_out(sentence, suggestion, result):
     assert safe_shortening(sentence, suggestion) == result
-
-
-def test_only_sentences_that_nothing_depends_on_may_be_dropped():
-    text = "Trees cool. Parks are nice. Shade helps. It lasts 3 hours. Rain won't. Cities should act."
-    text += "\n\nWe are glad. Go on.\n\n- Alone."
-    assert [text[start:end] for start, end in droppable(text).values()] == [
-        " Parks are nice.",
-        "We are glad. ",
-        " Go on.",
-    ]

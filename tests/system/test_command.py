@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from revisions.engine.trust import pairs
 from tests.scripted import error
 from tests.support import finished, words
 
@@ -56,3 +57,10 @@ def test_run_tells_not_met_from_failed(install, files, server, reply, code, stat
 def test_bad_input_exits_with_2_and_the_cause(install, files, args, message):
     done = install().run(*args)
     assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize(("sound", "code", "said"), [(True, 0, "Sound."), (False, 1, "No better than chance.")])
+def test_the_judge_can_be_tested_from_the_command(install, server, sound, code, said):
+    server.judge = lambda label, a, b: "B" if sound and any(b == pair.sound for pair in pairs()) else "A"
+    done = install(server).run("test-judge")
+    assert (done.returncode, done.stdout.startswith(said)) == (code, True)

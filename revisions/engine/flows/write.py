@@ -1,64 +1,49 @@
-"""Drafting, and the approaches to revising."""
+"""Drafting, and the approaches that revise a text as a whole."""
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief, Version
-from revisions.engine.edits import Edit, Revision, apply_edits
-from revisions.engine.flows.trim import trim
+from revisions.engine.checks.json_text import Json
+from revisions.engine.edits import Edit, Revision
 from revisions.engine.phrasing import counted
-from revisions.engine.ports import AddVersion, FlowFailed, LimitReached, Message, Prompt, Runtime
-from revisions.engine.replies import written_text
+from revisions.engine.ports import AddVersion, FlowFailed, Message, Prompt, Runtime
+from revisions.engine.replies import answer, line_schema, lines_of, list_schema, object_schema, written_text
 from revisions.engine.revising import Approach, Fault, Search, faults
+from revisions.engine.shapes import shape_for
 
 MOST_PATCHES = 8
 
 
 async def draft(rt: Runtime, path: str, brief: Brief) -> Version:
-    prompt = _writer_prompt(prompts.render("draft", brief=brief, setbacks=()), brief)
+    prompt = draft_prompt(brief)
     for attempt in (1, 2):
         reply = await rt.ask(f"{path}/{attempt}", prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt}))
         if text := written_text(reply):
+            text = text if brief.says_something(text) else await _carried_on(rt, path, brief, text)
             summary = f"first draft, {counted(prose.word_count(text), 'words')}"
-            change = AddVersion(text=text, parent=None, model=reply.model, summary=summary, notes=_all_notes(brief))
-            return await _add(rt, path, change)
+            change = AddVersion(text=text, parent=None, model=reply.model, summary=summary, notes=brief.note_numbers)
+            return await add_version(rt, path, change)
     fault = "was cut off before its end" if reply.cut_off else "was empty"
     raise FlowFailed(f"Twice the model's draft {fault}. Resume to try again, or choose another model.", redo=path)
 
 
-async def revise(rt: Runtime, path: str, search: Search) -> Version | None:
-    """The next revision of the lead, or None if the round gave no new text."""
-    lead, (approach, summary) = search.lead.version, _APPROACHES[search.approach]
-    try:
-        revision = await approach(rt, path, search)
-    except LimitReached:
-        return None
-    text = apply_edits(lead.text, revision.edits)
-    if not revision.edits or search.is_repeat(text):
-        setback = (
-            "The reply repeated an earlier text." if revision.edits else "The reply was cut off, empty or unusable."
-        )
-        search.wasted(await rt.step(f"{path}/wasted", remark, setback), repeat=bool(revision.edits))
-        return None
-    # Work on single sentences is not told the notes, so it answers only those that its parent did.
-    notes = _all_notes(search.brief) if search.approach in ("rewrite", "redraft") else lead.notes
-    change = AddVersion(
-        text=text, parent=lead.number, summary=f"v{lead.number} {summary}", notes=notes, **dict(revision)
-    )
-    return await _add(rt, path, change)
+async def _carried_on(rt: Runtime, path: str, brief: Brief, opening: str) -> str:
+    """Told to open with some wording, a small model may write that and stop."""
+    messages = prompts.render("carry_on", brief=brief, opening=opening)
+    rest = written_text(await rt.ask(f"{path}/rest", _writer_prompt(messages, brief)))
+    if not rest or not brief.says_something(rest):
+        return opening
+    start = brief.body(opening).start
+    return f"{opening[:start].strip()}\n\n{rest}" if start and not brief.body(rest).start else rest
 
 
-def remark(text: str) -> str:
-    """A step whose only work is to be on the run's record."""
-    return text
+def draft_prompt(brief: Brief) -> Prompt:
+    return _writer_prompt(prompts.render("draft", brief=brief, setbacks=()), brief)
 
 
-def _all_notes(brief: Brief) -> tuple[int, ...]:
-    return tuple(note.number for note in brief.notes)
-
-
-async def _add(rt: Runtime, path: str, change: AddVersion) -> Version:
+async def add_version(rt: Runtime, path: str, change: AddVersion) -> Version:
     return Version(number=await rt.save(f"{path}/save", change), text=change.text, notes=change.notes)
 
 
@@ -78,10 +63,32 @@ async def _redraft(rt: Runtime, path: str, search: Search) -> Revision:
 
 async def _replace_all(rt: Runtime, path: str, search: Search, messages: tuple[Message, ...]) -> Revision:
     old = search.lead.version.text
-    reply = await rt.ask(f"{path}/text", _writer_prompt(messages, search.brief, old))
+    prompt = _writer_prompt(messages, search.brief, old)
+    for check in (check for _, check in search.brief.checks if isinstance(check, Json)):
+        # Only its outermost type: a server that can't take a person's whole schema would refuse the call.
+        outermost = "array" if (check.json_schema or {}).get("type") == "array" else "object"
+        prompt = prompt.model_copy(update={"reply_schema": {"type": outermost}, "strict": False})
+    reply = await rt.ask(f"{path}/text", prompt)
+    return _whole(search, written_text(reply, old), reply.model)
+
+
+async def _assemble(rt: Runtime, path: str, search: Search) -> Revision:
+    brief, lead = search.brief, search.lead
+    shape = shape_for(brief, lead.version.text, lead.critique)
+    assert shape
+    schema = object_schema(**{shape.pieces: list_schema(line_schema(brief), shape.number, shape.number)})
+    prompt = _writer_prompt(prompts.render("assemble", brief=brief, shape=shape), brief)
+    reply = await rt.ask(f"{path}/pieces", prompt.model_copy(update={"reply_schema": schema, "shown": False}))
+    pieces = [piece for piece in lines_of(answer(reply).get(shape.pieces)) if prose.words(piece)]
+    if len(set(pieces)) != shape.number:
+        return await _rewrite(rt, path, search)
+    return _whole(search, shape.join(pieces), reply.model)
+
+
+def _whole(search: Search, new: str, model: str) -> Revision:
     keys = tuple(dict.fromkeys(fault.key for fault in faults(search.brief, search.lead)))
-    new = written_text(reply, old)
-    return Revision(edits=(Edit(start=0, end=len(old), text=new, findings=keys),) if new else (), model=reply.model)
+    edit = Edit(start=0, end=len(search.lead.version.text), text=new, findings=keys)
+    return Revision(edits=(edit,) if new else (), model=model)
 
 
 async def _patch(rt: Runtime, path: str, search: Search) -> Revision:
@@ -119,9 +126,9 @@ def _writer_prompt(messages: tuple[Message, ...], brief: Brief, old: str = "") -
     return Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4 if old else 0.7, shown=True)
 
 
-_APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, Search], Awaitable[Revision]], str]] = {
+APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, Search], Awaitable[Revision]], str]] = {
     "rewrite": (_rewrite, "revised"),
-    "trim": (trim, "trimmed sentence by sentence"),
     "patch": (_patch, "with the sentences at fault rewritten"),
+    "assemble": (_assemble, "restructured"),
     "redraft": (_redraft, "written afresh"),
 }

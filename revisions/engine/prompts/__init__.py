@@ -11,6 +11,7 @@ from pathlib import Path
 import regex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from revisions.engine.phrasing import quoted
 from revisions.engine.ports import Message
 
 _FOLDER = Path(__file__).parent
@@ -26,7 +27,7 @@ def fenced(text: str, tag: str) -> str:
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_ENVIRONMENT.filters["fenced"] = fenced
+_ENVIRONMENT.filters |= {"fenced": fenced, "quoted": quoted}
 
 
 def render(name: str, **context: object) -> tuple[Message, ...]:

@@ -1,0 +1,98 @@
+"""What every check has: a description, a verdict, and perhaps an edit that needs no model."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+
+from revisions.engine import prose
+from revisions.engine.edits import Edit
+from revisions.engine.phrasing import counted
+from revisions.engine.values import Value
+
+MOST_SPANS = 20
+
+
+def _no_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("This should be a number")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_no_boolean)]
+Amount = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(_no_boolean)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Phrases = Annotated[tuple[Phrase, ...], Field(min_length=1, max_length=500)]
+Status = Literal["pass", "fail", "unknown"]
+
+
+class Outcome(Value):
+    detail: str
+    misses: dict[str, float] = {}
+    """How far off each part is. Parts are compared one by one, so a gain can't hide a loss."""
+    spans: tuple[prose.Span, ...] = ()
+    measure: str = ""
+    undecided: bool = False
+
+    @property
+    def status(self) -> Status:
+        return "unknown" if self.undecided else "fail" if self.misses else "pass"
+
+
+class Check(Value):
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        """`own` is the person's own draft, or None where there is no telling."""
+        raise NotImplementedError
+
+    def correct(self, text: str) -> list[Edit]:
+        """For a text that fails: the edits that have exactly one right answer, if any."""
+        return []
+
+
+class Ranged(Check):
+    min: Amount | None = None
+    max: Amount | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("Give a min, a max or both")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"The min ({self.min}) is above the max ({self.max})")
+        return self
+
+    def distance(self, number: int) -> int:
+        return max((self.min or 0) - number, 0 if self.max is None else number - self.max, 0)
+
+    def outcome(self, number: int, plural: str, places: list[prose.Span] | None = None) -> Outcome:
+        """`places` are where the counted things stand. Those past the max are at fault."""
+        has = f"It has {counted(number, plural)}"
+        if not (off := self.distance(number)):
+            return Outcome(detail=f"{has}.", measure=f"{number:,}")
+        way = "few" if number < (self.min or 0) else "many"
+        detail = f"{has}, {off:,} too {way}; it should have {self.bounds(plural)}."
+        surplus = tuple((places or [])[self.max :][:MOST_SPANS]) if way == "many" else ()
+        return Outcome(detail=detail, misses={plural: off}, spans=surplus, measure=f"{number:,}")
+
+    def bounds(self, plural: str) -> str:
+        if self.max is None:
+            return f"at least {counted(self.min or 0, plural)}"
+        if not self.max:
+            return f"no {plural}"
+        if self.min == self.max:
+            return f"exactly {counted(self.max, plural)}"
+        return f"{self.min:,} to {counted(self.max, plural)}" if self.min else f"at most {counted(self.max, plural)}"
+
+
+class Occurring(Ranged):
+    min: Amount | None = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _max_of_zero_means_never(cls, data: Any) -> Any:
+        return {"min": 0, **data} if isinstance(data, dict) and data.get("max") in (0, "0") else data
+
+    def how_often(self) -> str:
+        return "" if (self.min, self.max) == (1, None) else f" {self.bounds('times')}"

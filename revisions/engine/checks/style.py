@@ -1,0 +1,144 @@
+"""Checks on how a text is written: its sentences, letter case and punctuation."""
+
+from typing import Annotated, Literal
+
+import regex
+from pydantic import Field
+
+from revisions.engine import prose
+from revisions.engine.checks.base import MOST_SPANS, Amount, Check, Number, Outcome
+from revisions.engine.edits import Edit
+from revisions.engine.phrasing import counted, listed
+
+
+class SentenceLength(Check):
+    kind: Literal["sentence_length"]
+    max: Annotated[Amount, Field(ge=1)]
+
+    def describe(self) -> str:
+        return f"no sentence over {counted(self.max, 'words')}"
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        lengths = [(len(prose.words(sentence)), sentence) for sentence in prose.sentences(text)]
+        longest = max((length for length, _ in lengths), default=0)
+        detail = f"The longest sentence has {counted(longest, 'words')}"
+        if not (over := [(length, sentence) for length, sentence in lengths if length > self.max]):
+            return Outcome(detail=f"{detail}.", measure=str(longest))
+        return Outcome(
+            detail=f"{detail}; none should have more than {self.max}.",
+            misses={"": sum(length - self.max for length, _ in over)},
+            spans=tuple(
+                span for _, sentence in over[:MOST_SPANS] for span in prose.find_phrase(sentence[:2000], text)[:1]
+            ),
+            measure=str(longest),
+        )
+
+
+class ReadingGrade(Check):
+    kind: Literal["reading_grade"]
+    max: Annotated[Number, Field(ge=0, le=100)]
+
+    def describe(self) -> str:
+        return f"a reading grade of {self.max:g} or lower"
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        sentences = prose.sentences(text)
+        words = [word for sentence in sentences for word in prose.words(sentence)]
+        if not words:
+            return Outcome(detail="It has no sentences to grade.", undecided=True)
+        syllables = sum(map(self._syllables, words))
+        grade = round(0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59, 1)
+        detail = f"Its Flesch–Kincaid grade is {grade:g}"
+        if grade <= self.max:
+            return Outcome(detail=f"{detail}.", measure=f"{grade:g}")
+        detail += f"; it should be {self.max:g} or lower. Shorter sentences and shorter words bring it down."
+        return Outcome(detail=detail, misses={"": grade - self.max}, measure=f"{grade:g}")
+
+    @staticmethod
+    def _syllables(word: str) -> int:
+        letters = regex.sub(r"[^a-z]", "", word.lower())
+        spoken = regex.sub(r"(?<![^aeiou]l)(?:e|(?<![scxzgh])es|(?<![td])ed)$", "", letters)
+        return len(regex.findall(r"[aeiouy]+", spoken)) or 1
+
+
+class LetterCase(Check):
+    kind: Literal["lower_case", "upper_case"]
+
+    def describe(self) -> str:
+        return "only lower-case letters" if self.kind == "lower_case" else "only CAPITAL letters"
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        if not (wrong := self.correct(text)):
+            return Outcome(detail=f"It has {self.describe()}.")
+        letters = sum(edit.end - edit.start for edit in wrong)
+        other = counted(letters, "capital letters" if self.kind == "lower_case" else "lower-case letters")
+        return Outcome(detail=f"It has {other}; it should have {self.describe()}.", misses={"": letters})
+
+    def correct(self, text: str) -> list[Edit]:
+        wrong, right = ("Lowercased", str.lower) if self.kind == "lower_case" else ("Uppercased", str.upper)
+        found = regex.finditer(rf"\p{{Changes_When_{wrong}}}+", prose.masked(text))
+        return [Edit(start=run.start(), end=run.end(), text=right(run[0])) for run in found]
+
+
+MarkName = Literal[
+    "commas", "semicolons", "colons", "em dashes", "exclamation marks", "question marks", "brackets", "emoji"
+]
+_MARKS: dict[MarkName, str] = {
+    "commas": "[,，、،]",
+    "semicolons": "[;；؛]",
+    "colons": "[:：]",
+    "em dashes": "—",
+    "exclamation marks": r"[!！](?!\[)",
+    "question marks": "[?？؟]",
+    "brackets": r"(?<!\])[(（]",
+    "emoji": r"(?=\p{Emoji_Presentation}|.\uFE0F)\X",
+}
+_OPENERS = (
+    "additionally|also|besides|consequently|finally|first|firstly|furthermore|instead|lastly|meanwhile|moreover|next"
+    "|now|overall|second|secondly|similarly|so|sometimes|then|therefore|third|thus|today|ultimately|unfortunately|yet"
+    "|for example|for instance|in addition|in conclusion|in contrast|in fact|in summary|as a result"
+)
+# Without one of these, a sentence reads the same. Those that part a list or set off a clause are left to the writer.
+_OPTIONAL_COMMA = regex.compile(
+    r",(?= (?:and|but|or|nor|yet|so|because|while|as well as|such as|too)\b|[ \t*]*\r?$)|(?<=\d),(?=\d{3}\b)"
+    rf"|(?<=(?:^|[.!?] |^[-*] )(?:{_OPENERS})),(?= )|(?<=\p{{L}} \d\d?),(?= \d{{4}}\b)",
+    regex.IGNORECASE | regex.MULTILINE,
+)
+
+
+class Punctuation(Check):
+    kind: Literal["punctuation"]
+    marks: Annotated[tuple[MarkName, ...], Field(min_length=1)]
+    max: Amount = 0
+
+    def describe(self) -> str:
+        if not self.max:
+            return f"no {listed(self.marks, last='or')}"
+        return f"at most {listed(counted(self.max, mark) for mark in self.marks)}"
+
+    @property
+    def banned(self) -> str:
+        """The plain characters that may not occur at all."""
+        characters = {"commas": ",", "semicolons": ";", "colons": ":", "em dashes": "—", "exclamation marks": "!"}
+        return "" if self.max else "".join(characters.get(mark, "") for mark in self.marks)
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        found = {mark: list(regex.finditer(_MARKS[mark], prose.masked(text))) for mark in self.marks}
+        over = {mark: places for mark, places in found.items() if len(places) > self.max}
+        if not over:
+            return Outcome(detail=f"It has {self.describe()}.")
+        has = listed(counted(len(places), mark) for mark, places in over.items())
+        return Outcome(
+            detail=f"It has {has}; it should have {self.describe()}.",
+            misses={mark: len(places) - self.max for mark, places in over.items()},
+            spans=tuple(prose.Span(*p.span()) for places in over.values() for p in places[self.max :])[:MOST_SPANS],
+        )
+
+    def correct(self, text: str) -> list[Edit]:
+        swaps = {"commas": (_OPTIONAL_COMMA, ""), "exclamation marks": (regex.compile(r"(?<=\w)!+(?!\[)"), ".")}
+        return [
+            Edit(start=found.start(), end=found.end(), text=new)
+            for mark, (pattern, new) in swaps.items()
+            if mark in self.marks and not self.max
+            for found in pattern.finditer(prose.masked(text))
+        ]

@@ -1,0 +1,102 @@
+"""Checks for exact wording in a given place."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import regex
+from pydantic import Field
+from rapidfuzz import fuzz
+
+from revisions.engine import prose
+from revisions.engine.checks.base import Amount, Check, Outcome, Phrase
+from revisions.engine.edits import Edit, deletion
+from revisions.engine.phrasing import quoted
+
+# Out of 100: this alike, a passage is an attempt at the wording, and adding the wording too would say it twice.
+_NEAR_COPY = 85
+
+
+class Wording(Check):
+    kind: Literal["starts_with", "ends_with", "verbatim"]
+    text: Phrase
+
+    def describe(self) -> str:
+        verb = {"starts_with": "starts with", "ends_with": "ends with", "verbatim": "contains"}[self.kind]
+        return f"{verb} the exact words {quoted(self.text, 2000)}"
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        tests: dict[str, Callable[[str, str], bool]] = {
+            "starts_with": str.startswith,
+            "ends_with": str.endswith,
+            "verbatim": str.__contains__,
+        }
+        if any(tests[self.kind](prose.folded(form), prose.folded(self.text)) for form in (text, prose.plain(text))):
+            return Outcome(detail="The wording is there.")
+        return Outcome(detail=f"It should be a text that {self.describe()}.", misses={"": 1})
+
+    def correct(self, text: str) -> list[Edit]:
+        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        if not prose.words(self.text):
+            return [] if self.kind == "verbatim" else [self._added(text, start, end, self._gap_for_a_mark(text))]
+        copy = self._near_copy(text)
+        if copy and (self.kind == "verbatim" or not prose.words(self._beyond(text, copy))):
+            whole = {"starts_with": (start, copy.end), "ends_with": (copy.start, end), "verbatim": copy}[self.kind]
+            return [Edit(start=whole[0], end=whole[1], text=self.text)]
+        if self.kind == "verbatim" or not self.stands_alone:
+            return []
+        added = self._added(text, start, end, "\n\n")
+        moved = copy and next((s for s in prose.sentence_spans(text) if s == copy), None)
+        return [added, deletion(text, moved)] if moved else [added]
+
+    @property
+    def stands_alone(self) -> bool:
+        """A whole sentence can be added as it is. "The" or "Dear team," has to be worked in."""
+        return bool(regex.search(r"[.!?…。！？][\"”’')\]*]*$", self.text)) or len(prose.words(self.text)) >= 6
+
+    def _beyond(self, text: str, copy: prose.Span) -> str:
+        return text[: copy.start] if self.kind == "starts_with" else text[copy.end :]
+
+    def _gap_for_a_mark(self, text: str) -> str:
+        """On the same line, a quotation mark would undo a heading, a bullet or a fence."""
+        line = (text.strip().splitlines() or [""])[0 if self.kind == "starts_with" else -1]
+        marks = r"[-*+] |\d+[.)] |#|```" if self.kind == "starts_with" else r"[-*_]{3}|```"
+        return "\n" if regex.match(marks, line) else ""
+
+    def _added(self, text: str, start: int, end: int, gap: str) -> Edit:
+        if self.kind == "starts_with":
+            return Edit(start=0, end=start, text=self.text + gap)
+        return Edit(start=end, end=len(text), text=gap + self.text)
+
+    def _near_copy(self, text: str) -> prose.Span | None:
+        """A passage that differs in letter case and punctuation only or, at the start or end, by a few letters."""
+        words = regex.findall(r"\w+", self.text)
+        pattern = r"(?<!\w)" + r"\W+".join(map(regex.escape, words)) + r"(?!\w)"
+        pattern += r"[.!?,\"”]*" if regex.search(r"\W$", self.text) else ""
+        pattern = (r"[\"“]?" if regex.match(r"\W", self.text) else "") + pattern
+        if found := regex.search(pattern, text, regex.I | (regex.REVERSE if self.kind == "ends_with" else 0)):
+            return prose.Span(*found.span())
+        if self.kind == "verbatim" or not self.stands_alone or not (spans := prose.sentence_spans(text)):
+            return None
+        runs = (
+            [prose.Span(spans[0].start, span.end) for span in spans[:12]]
+            if self.kind == "starts_with"
+            else [prose.Span(span.start, spans[-1].end) for span in spans[-12:]]
+        )
+        score, best = max((fuzz.ratio(text[slice(*run)].casefold(), self.text.casefold()), run) for run in runs)
+        return best if score >= _NEAR_COPY else None
+
+
+class ParagraphStart(Check):
+    kind: Literal["paragraph_starts_with"]
+    paragraph: Annotated[Amount, Field(ge=1)]
+    text: Phrase
+
+    def describe(self) -> str:
+        return f"paragraph {self.paragraph:,} starts with {quoted(self.text, 2000)}"
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        for span in prose.outline(text).paragraphs[self.paragraph - 1 :][:1]:
+            passage = text[span.start : span.end]
+            if any(not prose.words(passage[: found.start]) for found in prose.find_phrase(self.text, passage)[:1]):
+                return Outcome(detail="The wording is there.")
+        return Outcome(detail=f"It should be a text whose {self.describe()}.", misses={"": 1})

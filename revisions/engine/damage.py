@@ -1,0 +1,83 @@
+"""Ways to pass a check by ruining the text. Each counts as a must-have made worse."""
+
+from collections.abc import Iterator
+
+import regex
+from rapidfuzz import fuzz, process
+
+from revisions.engine import prose
+from revisions.engine.brief import Brief
+from revisions.engine.checks.terms import Includes
+from revisions.engine.phrasing import counted, quoted
+from revisions.engine.rubric import Criterion
+
+_GUTTING = Criterion(key="guard:gutting", name="Shortens without gutting", must=True)
+_PADDING = Criterion(key="guard:padding", name="Doesn't repeat itself", must=True)
+_STUFFING = Criterion(key="guard:stuffing", name="Uses the terms in real sentences", must=True)
+_BREAKING_OFF = Criterion(key="guard:ending", name="Finishes its last sentence", must=True)
+
+# A refrain is not padding, so repeats may grow by this share of the words.
+_MOST_REPEATED = 0.25
+_DANGLING = regex.compile(r"(?r)(?:[,;]|\b(?:a|an|the|and|or|but|of|to|with|because|which))\s*\Z")
+_ENDED = regex.compile(r"(?r)[.!?…。！？][\"”’')\]*_]*\s*\Z")
+
+
+def damage(brief: Brief, old: str, new: str) -> Iterator[tuple[Criterion, str]]:
+    if gutting := _gutting(brief, old, new):
+        yield _GUTTING, gutting
+    if _repeated_share(new) > _repeated_share(old) + _MOST_REPEATED:
+        yield _PADDING, "It says the same sentences again and again."
+    for sentence in _stuffed(brief, old, new)[:1]:
+        yield _STUFFING, f"It only lists the required terms: {quoted(sentence)}"
+    if _DANGLING.match(new) and is_finished(old):
+        yield _BREAKING_OFF, "It breaks off in the middle of a sentence."
+
+
+def is_finished(text: str) -> bool:
+    return bool(_ENDED.match(text))
+
+
+def repeats(sentence: str, others: list[str]) -> bool:
+    """Whether it says, in much the same words, what one of the others does."""
+    alike = fuzz.token_set_ratio if len(sentence) > 40 else fuzz.ratio
+    fuller = [other for other in others if 2 * len(other) > len(sentence)]
+    return bool(process.extractOne(sentence, fuller, scorer=alike, processor=str.casefold, score_cutoff=80))
+
+
+def is_stuffed(sentence: str, terms: int) -> bool:
+    return terms >= 4 and 2 * terms > len(prose.words(sentence))
+
+
+def _gutting(brief: Brief, old: str, new: str) -> str | None:
+    for limit in brief.counts:
+        left = limit.count(new)
+        within_a_stated_range = bool(limit.min) and not limit.distance(left)
+        if limit.max and limit.excess(old) and left < limit.max / 2 and not within_a_stated_range:
+            return f"It cut the text to {counted(left, limit.kind)}, under half of the {limit.max:,} allowed."
+    if brief.says_something(old) and not brief.says_something(new):
+        return "It holds nothing but the required wording."
+    had, left = prose.word_count(old), prose.word_count(new)
+    may_be_asked_for = brief.has_judged_criteria or any(limit.excess(old) for limit in brief.counts)
+    if had >= 40 and left < had / 4 and not may_be_asked_for:
+        return f"It cut the text from {had:,} to {counted(left, 'words')}, and nothing asked for that."
+    return None
+
+
+def _repeated_share(text: str) -> float:
+    sentences = [sentence.casefold() for sentence in prose.sentences(text)]
+    return 1 - sum(map(len, set(sentences))) / sum(map(len, sentences)) if sentences else 0
+
+
+def _stuffed(brief: Brief, old: str, new: str) -> list[str]:
+    checks = [c.check for c in brief.rubric.criteria if isinstance(c.check, Includes) and c.check.min]
+    # Only terms that were missing count: a list that the text had, or needs one more item in, is no stuffing.
+    added = {prose.stem(term) for check in checks for term in check.terms if check.count(term, old) < (check.min or 0)}
+    if not added:
+        return []
+    known = set(prose.sentences(old))
+    return [
+        sentence
+        for sentence in prose.sentences(new)
+        if sentence not in known
+        if is_stuffed(sentence, sum(prose.stem(word) in added for word in regex.findall(r"\w+", sentence)))
+    ]

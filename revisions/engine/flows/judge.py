@@ -1,0 +1,62 @@
+"""The blind judge: it sees two texts in both orders, and neither the critique nor which is newer."""
+
+from dataclasses import dataclass
+
+from revisions.engine import prompts
+from revisions.engine.brief import Brief
+from revisions.engine.comparison import Difference, Verdict
+from revisions.engine.flows.questions import Batch, ask, batches_of, word, wordings
+from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.replies import answer, choice_schema, object_schema
+from revisions.engine.rubric import Criterion
+
+
+@dataclass(frozen=True)
+class Ruling:
+    difference: Difference
+    model: str
+    followed_the_slot: bool
+    """It named the same place in both orders, whichever text stood there."""
+
+
+async def judge(rt: Runtime, path: str, brief: Brief, old: str, new: str) -> list[Ruling]:
+    """A criterion that the budget had no room for is left out."""
+    batches = list(batches_of(brief))
+    replies = await rt.gather(
+        *(
+            ask(rt, f"{path}/{n}-{order}", _prompt(brief, batch, a, b))
+            for n, batch in enumerate(batches)
+            for order, (a, b) in enumerate([(old, new), (new, old)])
+        )
+    )
+    rulings = []
+    for batch, first, second in zip(batches, replies[::2], replies[1::2], strict=True):
+        for label, criterion in batch.items() if first and second else ():
+            answers = word(answer(first).get(label.casefold())), word(answer(second).get(label.casefold()))
+            rulings.append(Ruling(_difference(criterion, answers), first.model, answers in (("a", "a"), ("b", "b"))))
+    return rulings
+
+
+def _prompt(brief: Brief, batch: Batch, a: str, b: str) -> Prompt:
+    return Prompt(
+        role="judge",
+        messages=prompts.render("judge", brief=brief, a=a, b=b, criteria=wordings(brief, batch)),
+        reply_schema=object_schema(**dict.fromkeys(batch, choice_schema("A", "B", "same", "unknown"))),
+        max_tokens=100 + 40 * len(batch),
+    )
+
+
+def _difference(criterion: Criterion, answers: tuple[str, str]) -> Difference:
+    """`answers` are with the old text first, and with the new."""
+    agreed: dict[tuple[str, str], tuple[Verdict, str]] = {
+        ("b", "a"): ("better", "The judge chose this version in both orders."),
+        ("a", "b"): ("worse", "The judge chose the other version in both orders."),
+        ("same", "same"): ("tie", "The judge found them equal in both orders."),
+    }
+    if answers in agreed:
+        return Difference.of(criterion, *agreed[answers])
+    if not {"a", "b", "same", "unknown"}.issuperset(answers):
+        return Difference.of(criterion, "unclear", "The judge's reply couldn't be read.")
+    if "unknown" in answers:
+        return Difference.of(criterion, "unclear", "The judge couldn't tell.")
+    return Difference.of(criterion, "unclear", "The judge's answer changed when the order was swapped.")

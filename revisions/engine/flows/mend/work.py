@@ -1,0 +1,97 @@
+"""A text under repair. The model suggests small edits, and code keeps those that bring a check closer."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any, ParamSpec, TypeVar
+
+from revisions.engine import prompts, prose
+from revisions.engine.brief import Brief
+from revisions.engine.checks.base import Outcome
+from revisions.engine.correcting import corrections, is_a_gain, outcomes
+from revisions.engine.damage import damage
+from revisions.engine.edits import Edit, apply_edits, compose
+from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.replies import answer, object_schema
+from revisions.engine.values import Value
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# After so many replies in a row without JSON, this model won't be mending anything.
+MOST_UNREADABLE = 2
+
+
+class Standing(Value):
+    outcomes: dict[str, Outcome]
+    """As they will be after the checker's edits, so that a closing line still to come counts towards the length."""
+    harmed: bool = False
+
+
+def standing(brief: Brief, old: str, new: str) -> Standing:
+    corrected = apply_edits(new, corrections(brief, new, at_any_cost=True))
+    # A model's own draft may lose a figure or gain one. The person's may not.
+    strict = bool(brief.original)
+    harmed = old != new and (
+        any(damage(brief, old, new))
+        or any(c.own or (strict and c.unsourced and c.kind != "placeholder") for c in brief.fact_changes(old, new))
+    )
+    return Standing(outcomes=outcomes(brief, corrected), harmed=harmed)
+
+
+def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
+    return next(check.run(text, brief.original) for criterion, check in brief.checks if criterion.key == key)
+
+
+class Work:
+    def __init__(self, rt: Runtime, path: str, brief: Brief, text: str) -> None:
+        self.rt, self.brief, self.text, self.model = rt, brief, text, ""
+        self.edits: list[Edit] = []
+        self.outcomes: dict[str, Outcome] = {}
+        self._path, self._steps, self._original, self._unreadable = path, count(1), text, 0
+
+    async def begin(self) -> None:
+        self.outcomes = (await self.step(standing, self.brief, self.text, self.text)).outcomes
+
+    async def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.rt.step(self._next(), work, *args, **kwargs)
+
+    def off(self, key: str) -> float:
+        return sum(self.outcomes[key].misses.values())
+
+    @property
+    def body(self) -> prose.Span:
+        return self.brief.body(self.text)
+
+    async def places(self, key: str) -> tuple[prose.Span, ...]:
+        return (await self.step(outcome_as_it_is, self.brief, key, self.text)).spans
+
+    async def ask(
+        self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
+    ) -> dict[str, Any]:
+        """Prompts leave out the whole text where they can: on a small machine, reading it is most of the cost."""
+        if self._unreadable >= MOST_UNREADABLE:
+            return {}
+        prompt = Prompt(
+            role="writer",
+            messages=prompts.render(name, **{"brief": self.brief, "text": self.text, **context}),
+            max_tokens=max_tokens,
+            temperature=temperature,
+            reply_schema=object_schema(**fields),
+        )
+        reply = await self.rt.ask(self._next(), prompt)
+        self.model, given = reply.model, answer(reply)
+        self._unreadable = 0 if given else self._unreadable + 1
+        return given
+
+    async def keep(self, key: str, *edits: Edit) -> bool:
+        """Makes the edits if no check is the worse for them, one is better, and they do no damage."""
+        new = apply_edits(self.text, edits)
+        after = await self.step(standing, self.brief, self.text, new)
+        if after.harmed or not is_a_gain(self.outcomes, after.outcomes):
+            return False
+        caused = [edit.model_copy(update={"findings": (key,)}) for edit in edits]
+        self.edits, self.text, self.outcomes = compose(self._original, self.edits, caused), new, after.outcomes
+        return True
+
+    def _next(self) -> str:
+        return f"{self._path}/{next(self._steps)}"

@@ -1,0 +1,110 @@
+"""The passages that a text could lose whole, and still say nothing that its author didn't.
+
+A small model's choice of what matters least is close to chance, so whatever it must not choose isn't on offer.
+"""
+
+from collections.abc import Iterator
+
+import regex
+
+from revisions.engine import prose
+from revisions.engine.edits import Edit, apply_edits, deletion
+from revisions.engine.facts import facts_of
+from revisions.engine.shortening import content_words
+
+_QUALIFIES = (
+    r"no|not|never|cannot|\w+n['’]t|however|but|although|though|despite|unless|except|only|if|must|should|without"
+    r"|according|alleged\w*|reportedly|said|says|claim(?:s|ed)|den(?:y|ies|ied)"
+)
+_QUALIFIER = regex.compile(
+    rf"\b(?:{_QUALIFIES}|may|might|could|assuming|provided|depending|excluding|adjusted|knowledge)\b", regex.I
+)
+_CAVEAT_OR_POINT = regex.compile(
+    rf"\b(?:{_QUALIFIES}|recommend|please|therefore|(?:show|indicate|suggest|find|conclude)(?:s|e?d)? that"
+    r"|(?:we|this \w+) (?:\w+ ){0,2}?(?:propose|present|introduce|construct|develop)s?)\b",
+    regex.IGNORECASE,
+)
+_LEANS_BACK = regex.compile(
+    r"(?:Its?|They|Their|This|That|These|Those|Such|Both|He|She|His|Her|However|Instead|But|Yet|So|Thus|Hence|Then"
+    r"|Therefore|Otherwise|Second(?:ly)?|Third(?:ly)?|Another|Others?|If so|For (?:example|instance)|In particular"
+    r"|In contrast|As a result|In other words|Specifically|\w+ then)\b(?! is worth| should be)"
+)
+_REFERS_BACK = regex.compile(r"\b(?:this|these|those|such|the|our) ((?:[\w-]+ )?[\w-]+)", regex.IGNORECASE)
+_RESTATES = regex.compile(r"(?:In other words|That is|Put (?:simply|differently)|In short),")
+_CLAUSE = r"(?:[^,;:()\n]|(?<=\d),(?=\d))+?"
+_VERB = r"(?:is|are|was|were|has|have|had|can|will|do|does|did)\b"
+# Short and with no verb, or they may run on into the sentence's own predicate.
+_EXAMPLES = rf"(?:(?!{_VERB})[^\s,;:()]+ ){{0,7}}?(?!{_VERB})[^\s,;:()]+?"
+_TO_THE_END = r"(?= ?[.!]$)"
+# Each is grammatically optional, and only adds a detail or an example.
+_ASIDES = regex.compile(
+    r" \((?:e\.g\.|i\.e\.|aka|see|such as|for example|also|including|or) [^()\n]+\)"
+    rf"| ?, (?:which|who|where) {_CLAUSE}(?: ?,(?= {_VERB})|{_TO_THE_END})"
+    rf"| ?, (?:such as|including|especially|particularly|namely) {_EXAMPLES}(?: ?,(?= {_VERB})|{_TO_THE_END})"
+    rf"| ?, (?:thus |thereby )?(?!during|\w*thing)[a-z]{{3,}}ing (?=(?:the|an?|its?|their|to|us|that) )"
+    rf"{_CLAUSE}{_TO_THE_END}"
+    rf"|(?<=(?:\S+ ){{7}}\S*[^\s,]) (?:as well as|such as) {_EXAMPLES}{_TO_THE_END}"
+    r"|^(?P<opener>(?:In (?:this|our) (?:work|paper|study|article)|In addition|Additionally|Furthermore|Moreover|Also"
+    r"|Indeed|In fact|In particular|Specifically|Overall|Finally|Notably|Importantly|Interestingly|Of course"
+    rf"|(?:To|In order to|With the aim of|Motivated by|Inspired by|Via|Through) {_CLAUSE}) ?, )"
+    r"(?=(?:we|this|the|our|it|an?|they) )"
+)
+
+
+def spare_passages(text: str) -> list[Edit]:
+    """Deletions, the least costly first: asides, then sentences by how much of them is said elsewhere."""
+    asides = [edit for span in prose.sentence_spans(text) for edit in _asides(text, span)]
+    return [*asides, *spare_sentences(text)]
+
+
+def spare_sentences(text: str) -> list[Edit]:
+    """Never the first, a caveat, the main point, the only mention of a fact, or one that a later sentence leans on."""
+    spans, found = prose.sentence_spans(text), []
+    for before, span, after in zip(spans, spans[1:], [*spans[2:], None], strict=False):
+        sentence, edit = text[span.start : span.end], deletion(text, span)
+        follows = after if after and _adjoins(text, span, after) else None
+        if (
+            (follows or _adjoins(text, before, span))
+            and not _CAVEAT_OR_POINT.search(sentence)
+            and not (after and _LEANS_BACK.match(text, after.start))
+            and not text[before.start : before.end].endswith(("?", ":"))
+            and _leaves_the_rest_whole(text, edit)
+        ):
+            own = content_words(sentence)
+            elsewhere = len(own & content_words(apply_edits(text, [edit]))) / max(len(own), 1)
+            found.append((1 if _RESTATES.match(sentence) else elsewhere, edit))
+    return [edit for _, edit in sorted(found, key=lambda pair: -pair[0])]
+
+
+def spare_bullets(text: str) -> list[Edit]:
+    """The last first. Of a numbered list only the last, or a number would be missing."""
+    items = prose.outline(text).bullets[::-1]
+    return [deletion(text, item) for item in items if item == items[0] or not text[item.start :].lstrip()[0].isdigit()]
+
+
+def _adjoins(text: str, one: prose.Span, other: prose.Span) -> bool:
+    return bool(regex.fullmatch(r"[ \t]*(?:\r?\n)?", text[one.end : other.start]))
+
+
+def _asides(text: str, sentence: prose.Span) -> Iterator[Edit]:
+    for found in _ASIDES.finditer(text[sentence.start : sentence.end]):
+        start, end = (sentence.start + offset for offset in found.span())
+        edit = Edit(start=start, end=end, text="")
+        if found["opener"]:
+            edit = Edit(start=start, end=end + 1, text=text[end].upper())
+        if not _QUALIFIER.search(found[0]) and _leaves_the_rest_whole(text, edit):
+            yield edit
+
+
+def _leaves_the_rest_whole(text: str, edit: Edit) -> bool:
+    """It takes no fact with it, no half of a pair of marks, and nothing that "this method" further on means."""
+    passage, before, after = text[edit.start : edit.end], text[: edit.start], text[edit.end :]
+    rest = facts_of(before + after)
+    if any(fact not in rest for fact in facts_of(passage)) or regex.search(r"\d", passage):
+        return False
+    in_a_quotation = prose.straight(before.rpartition("\n")[2]).count('"') % 2
+    if in_a_quotation or any(prose.straight(passage).count(mark) % 2 for mark in '"*_`') or "[" in passage:
+        return False
+    introduced = content_words(passage) - content_words(before)
+    nearby = " ".join(after[:400].split()[:45])
+    return not any(content_words(found[1]) & introduced for found in _REFERS_BACK.finditer(nearby))
