@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Much of the time is spent waiting for processes, so three at once pay even on two cores.
 PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark benchmark-tools
 
 run: .venv/installed
 	$(BIN)/workbench serve $(ARGS)
@@ -23,6 +23,11 @@ lint: .venv/installed-dev
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scale
+
+# IFEval's reference checker is one module of lm-eval, which would otherwise bring a training stack.
+benchmark-tools: .venv/installed-dev
+	$(INSTALL) dspy==3.5.1 immutabledict langdetect nltk
+	$(INSTALL) --no-deps lm-eval==0.4.13
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'

@@ -1,0 +1,68 @@
+"""Runs the product's own flow, with its default options, keeping in memory what a run would store."""
+
+import asyncio
+
+from benchmarks.quality.calls import Tab
+from revisions.engine.brief import Brief, Version
+from revisions.engine.flows.improve import improve
+from revisions.engine.plan import ROUNDS, Job
+from revisions.engine.ports import AddVersion, Finish, FlowFailed
+
+
+class Run:
+    """The engine's `Runtime`."""
+
+    limit_reached = None
+
+    def __init__(self, model, draft=""):
+        self.tab, self.changes, self.offer = Tab(model), [], None
+        self.versions = [AddVersion(text=draft, parent=None, model="", summary="own draft", notes=())] if draft else []
+
+    async def ask(self, path, prompt):
+        return await self.tab.ask(prompt)
+
+    async def step(self, path, work, *args, **kwargs):
+        return work(*args, **kwargs)
+
+    async def save(self, path, change):
+        self.changes.append(change)
+        if isinstance(change, AddVersion):
+            self.versions.append(change)
+        if isinstance(change, Finish):
+            self.offer = change.offer
+        return len(self.versions)
+
+    async def gather(self, *work):
+        return await asyncio.gather(*work)
+
+    @property
+    def lineage(self):
+        """The versions from the first to the one that the person is shown: the candidate, else the baseline."""
+        line, number = [], self.versions and (self.offer or 1)
+        while number:
+            line.insert(0, self.versions[number - 1])
+            number = line[0].parent
+        return line
+
+    @property
+    def first(self):
+        return self.versions[0].text if self.versions else ""
+
+    @property
+    def result(self):
+        return self.lineage[-1].text if self.versions else ""
+
+
+def brief_for(task, criteria, draft=""):
+    rubric = {"criteria": criteria}
+    return Brief.model_validate({"edition": 1, "task": task, "rubric": rubric, "own_draft": draft})
+
+
+async def run_product(model, brief):
+    run = Run(model, brief.own_draft)
+    start = Version(number=1, text=brief.own_draft, by_person=True) if brief.own_draft else None
+    try:
+        await improve(run, Job(brief=brief, rounds=ROUNDS, start=start, baseline=start))
+    except FlowFailed:
+        assert not run.versions  # No draft came, which scores as an empty text.
+    return run
