@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from revisions.engine.trust import Answer, Trust, pairs
-from revisions.models import Connection, JudgeTest, Run
+from revisions.models import Comparison, Connection, Document, JudgeTest, Run
 from revisions.runtime.advance import advance
+from revisions.services.judges import withdraw_advice
 from tests.scripted import error, prefers
 
 SOUND = {pair.sound.strip() for pair in pairs()}
@@ -154,3 +155,12 @@ def test_a_test_that_fails_or_is_cancelled_leaves_the_last_result(pages, model):
 def test_its_answers_can_be_read(pages, model):
     tried(pages, model, knowing)
     assert pages.get(f"/runs/{Run.objects.get().pk}/").text.count("/calls/") >= 2 * len(pairs())
+
+
+def test_advice_is_taken_back_though_the_judge_has_since_been_replaced(pages, api, model):
+    tried(pages, model, first_slot)
+    Connection.objects.update(model="stronger")
+    doc = warmed(api, model)
+    assert not withdraw_advice(document := Document.objects.get())
+    Comparison.objects.update(model="scripted")
+    assert (withdraw_advice(document), doc.version(2)["comparison"]["recommendation"]) == (True, "undecided")

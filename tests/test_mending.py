@@ -117,7 +117,36 @@ def test_a_small_edit_mends_a_check_and_leaves_the_rest_byte_for_byte(api, model
     model.mender = answering(**replies)
     doc = api.document(rubric=rubric(check), draft=draft, run={"rounds": 1})
     assert (candidate(doc), doc.run["stop_reason"]) == (expected, "rubric_met")
-    assert model.asked("writer") == model.asked("judge") == []
+    assert (len(model.asked("writer")), len(model.asked("judge"))) == (0, 2)
+
+
+def test_a_judge_can_turn_down_small_edits_of_a_persons_words(api, model):
+    model.mender, model.judge = answering(sentence=["A brawl had formed in the rain."]), prefers("queue")
+    doc = api.document("never say queue", draft=STORY, run={"rounds": 1, "auto_accept": True})
+    assert (doc.verdicts(2)["Does the task"], doc.position) == ("worse", (1, None, "none"))
+
+
+def test_small_edits_of_the_runs_own_draft_need_no_judge(api, model):
+    model.texts, model.mender = [STORY], answering(sentence=["A line had formed in the rain."])
+    assert (candidate(api.document("never say queue")), model.asked("judge")) == (STORY.replace("queue", "line"), [])
+
+
+def test_a_small_edit_keeps_the_line_endings_and_stays_out_of_code(api, model):
+    model.mender = answering(sentence=["The ladder is in the shed."], alternatives=[["main"]])
+    draft = LETTER.replace("week.", "week on `master`.").replace("\n", "\r\n")
+    doc = api.document("mention 'ladder'", "never say master", draft=draft, run={"rounds": 1})
+    assert candidate(doc) == draft.replace("`.", "`. The ladder is in the shed.")
+
+
+def test_only_english_is_trimmed(api, model):
+    model.texts = [draft := "Das neue Programm darf auf diesem Rechner leider nicht installiert werden."]
+    api.document("at most 10 words", draft=draft, run={"rounds": 1})
+    assert (len(model.asked("writer")), model.asked("mender")) == (1, [])
+
+
+def test_a_required_ending_is_not_taken_for_breaking_off(api, model):
+    doc = api.document('end with "With all good wishes from the team,"', draft=STORY)
+    assert doc.version(2)["comparison"]["recommendation"] == "accept"
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,9 @@ def benchmark(module):
                 rows = asyncio.run(each(work, concurrency))
             except ModelFault as fault:
                 sys.exit(f"\n{fault} Run the command again to carry on.")
-            click.echo(module.report(rows) if rows else "No item is finished.")
+            if len(rows) < len(work):
+                click.echo(f"Only {len(rows)} of {len(work)} items are finished, and the rest may be the harder ones.")
+            click.echo(module.report(rows) if rows else "")
             for number, row in enumerate(rows if texts and pair else (), 1):
                 texts.write("# {}\n\n## Before\n\n{}\n\n## After\n\n{}\n\n".format(number, *pair(row)))
 

@@ -11,6 +11,7 @@ from revisions.engine.ports import CHECKER
 
 TUNING, REPORTED, WITH_ALL_RIVALS = 20, 50, 20
 FIRST, BEST, PRODUCT, SELF, DSPY = "First draft", "Best of N", "Workbench", "Self-refinement", "DSPy Refine"
+CHECKED = "Best of N, then the checker's edits"
 
 
 @dataclass
@@ -39,7 +40,8 @@ async def measure(model, record, arms):
         run = await run_product(model, brief)
         scores[PRODUCT] = score(run.result, run.tab, **_checkers_part(record, run.lineage))
     if BEST in arms:
-        scores[BEST] = score(*await rivals.best_of_n(model, brief, run.tab.tokens))
+        text, tab = await rivals.best_of_n(model, brief, run.tab.tokens)
+        scores[BEST], scores[CHECKED] = score(text, tab), score(rivals.with_the_checker(brief, text), tab)
     if SELF in arms:
         scores[SELF] = score(*await rivals.self_refine(model, brief))
     if DSPY in arms:
@@ -58,7 +60,7 @@ def _checkers_part(record, lineage):
 
 
 def report(rows):
-    parts = [_table(rows, [FIRST, BEST, PRODUCT])]
+    parts = [_table(rows, [FIRST, BEST, CHECKED, PRODUCT])]
     if both := [row for row in rows if {SELF, DSPY} & row.keys()]:
         parts.append(_table(both, [FIRST, SELF, DSPY, BEST, PRODUCT]))
     ours = [(row[FIRST], row[PRODUCT]) for row in rows if PRODUCT in row]

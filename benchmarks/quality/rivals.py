@@ -5,9 +5,10 @@ import logging
 
 from benchmarks.quality.calls import NotStored
 from benchmarks.quality.product import Run
-from revisions.engine.correcting import outcomes
+from revisions.engine.correcting import corrections, outcomes
+from revisions.engine.edits import apply_edits
 from revisions.engine.flows.write import draft, draft_prompt
-from revisions.engine.ports import FlowFailed, Message, Prompt
+from revisions.engine.ports import FlowFailed, Message, Prompt, Reply
 from revisions.engine.replies import written_text
 from revisions.llm.chat import ModelFault
 
@@ -39,16 +40,20 @@ async def best_of_n(model, brief, tokens):
     return best, tab
 
 
+def with_the_checker(brief, text):
+    return apply_edits(text, corrections(brief, text, drafted=True))
+
+
 async def self_refine(model, brief):
-    """Critique, rewrite, keep the last."""
-    text, tab = await first_draft(model, brief)
-    prompt = draft_prompt(brief)
+    """Critique, rewrite, keep the last, unless that was cut off."""
+    first, tab = await first_draft(model, brief)
+    prompt, text = draft_prompt(brief), first
     for request in (CRITIQUE, REWRITE):
         turns = Message(role="assistant", content=text), Message(role="user", content=request)
         prompt = prompt.model_copy(update={"messages": (*prompt.messages, *turns)})
         reply = await tab.ask(prompt)
         text = reply.text
-    return written_text(reply), tab
+    return written_text(reply) or first, tab
 
 
 async def dspy_refine(model, brief):
@@ -57,7 +62,7 @@ async def dspy_refine(model, brief):
 
     logging.getLogger("dspy").setLevel(logging.ERROR)
     first, tab = await first_draft(model, brief)
-    loop, lm15, room, faults = asyncio.get_running_loop(), dspy.lm15, min(draft_prompt(brief).max_tokens, 1024), []
+    loop, lm15, room, faults = asyncio.get_running_loop(), dspy.lm15, draft_prompt(brief).max_tokens, []
 
     class Stored:
         supports_response_schema, supported_params = True, {"response_format"}
@@ -78,7 +83,8 @@ async def dspy_refine(model, brief):
                 faults.append(fault)
                 raise
             said = lm15.Message.assistant(reply.text or " ")
-            return lm15.Response(id=None, model=model.name, message=said, finish_reason="stop", usage=lm15.Usage())
+            ending = "length" if reply.cut_off else "stop"
+            return lm15.Response(id=None, model=model.name, message=said, finish_reason=ending, usage=lm15.Usage())
 
     class Write(dspy.Module):
         def __init__(self):
@@ -105,4 +111,4 @@ async def dspy_refine(model, brief):
     result = await asyncio.to_thread(refine)
     if faults and getattr(faults[0], "code", "") != "context_too_long":
         raise faults[0]
-    return result.text if result else first, tab
+    return written_text(Reply(text=result.text if result else "", model="")) or first, tab

@@ -90,9 +90,6 @@ class Brief(Value):
         """What `keeps_facts` holds a version to."""
         return self.own_draft or self.material
 
-    def too_long(self, text: str) -> bool:
-        return any(count.excess(text) for count in self.counts if count.kind in ("words", "characters"))
-
     def body(self, text: str) -> prose.Span:
         """The text within the wording that it has to start and end with."""
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())

@@ -5,7 +5,7 @@ from revisions.engine.checks.base import Outcome
 from revisions.engine.checks.style import LetterCase
 from revisions.engine.checks.wording import Wording
 from revisions.engine.comparison import verdict_on
-from revisions.engine.edits import Edit, apply_edits, compose
+from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
 from revisions.engine.rubric import Criterion
 
 
@@ -18,15 +18,18 @@ def is_a_gain(before: dict[str, Outcome], after: dict[str, Outcome]) -> bool:
     return "better" in verdicts and "worse" not in verdicts
 
 
-def corrections(brief: Brief, text: str, *, at_any_cost: bool = False) -> list[Edit]:
-    """Edits that bring a check closer and, unless `at_any_cost`, take none further away."""
+def corrections(brief: Brief, text: str, *, drafted: bool, at_any_cost: bool = False) -> list[Edit]:
+    """Edits that bring a check closer and, unless `at_any_cost`, take none further away.
+
+    A text is `drafted` if this run wrote all of it.
+    """
     edits: list[Edit] = []
     current, before = text, outcomes(brief, text)
     # Twice, since one edit can call for another: an added closing line may need its letter case changed.
     for criterion, check in 2 * sorted(brief.checks, key=lambda pair: _turn(pair[0])):
         if not before[criterion.key].misses:
             continue
-        proposed = [edit.model_copy(update={"findings": (criterion.key,)}) for edit in check.correct(current)]
+        proposed = for_criterion(criterion.key, current, check.tidy(current) if drafted else check.correct(current))
         if not proposed or not brief.says_something(changed := apply_edits(current, proposed)):
             continue
         after = outcomes(brief, changed)

@@ -19,7 +19,6 @@ _BREAKING_OFF = Criterion(key="guard:ending", name="Finishes its last sentence",
 # A refrain is not padding, so repeats may grow by this share of the words.
 _MOST_REPEATED = 0.25
 _DANGLING = regex.compile(r"(?r)(?:[,;]|\b(?:a|an|the|and|or|but|of|to|with|because|which))\s*\Z")
-_ENDED = regex.compile(r"(?r)[.!?…。！？][\"”’')\]*_]*\s*\Z")
 
 
 def damage(brief: Brief, old: str, new: str) -> Iterator[tuple[Criterion, str]]:
@@ -29,12 +28,8 @@ def damage(brief: Brief, old: str, new: str) -> Iterator[tuple[Criterion, str]]:
         yield _PADDING, "It says the same sentences again and again."
     for sentence in _stuffed(brief, old, new)[:1]:
         yield _STUFFING, f"It only lists the required terms: {quoted(sentence)}"
-    if _DANGLING.match(new) and is_finished(old):
+    if _DANGLING.match(new) and prose.is_finished(old) and brief.body(new).end == len(new.rstrip()):
         yield _BREAKING_OFF, "It breaks off in the middle of a sentence."
-
-
-def is_finished(text: str) -> bool:
-    return bool(_ENDED.match(text))
 
 
 def repeats(sentence: str, others: list[str]) -> bool:

@@ -39,6 +39,15 @@ def deletion(text: str, span: tuple[int, int]) -> Edit:
     return Edit(start=start, end=after, text="")
 
 
+def for_criterion(key: str, text: str, edits: Iterable[Edit]) -> list[Edit]:
+    """Labels the edits with their cause, and gives them the text's own line endings."""
+    ending = "\r\n" if "\r\n" in text else "\n"
+    return [
+        Edit(start=e.start, end=e.end, text=e.text.replace("\r\n", "\n").replace("\n", ending), findings=(key,))
+        for e in edits
+    ]
+
+
 def compose(text: str, first: Iterable[Edit], then: Iterable[Edit]) -> list[Edit]:
     """Edits of `text` that do what `first` does and, to its result, `then`. Those that touch become one."""
     first, shift = sorted(first, key=_place), 0

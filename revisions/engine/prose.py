@@ -1,6 +1,7 @@
 """Reads Markdown as a reader sees it: blocks, sentences, words and phrases."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -17,11 +18,13 @@ _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _DIGITS = regex.compile("[0-9]+")
 _WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE)
-_LINE_MARKS = regex.compile(r"(?:[ \t>]|[-*+•◦▪‣·][ \t]|\d{1,9}[.)][ \t])*")
+LIST_MARK = r"(?:[-*+•◦▪‣·]|\d{1,9}[.)])(?=[ \t])"
+LINE_MARKS = regex.compile(rf"(?:[ \t>]|{LIST_MARK})*")
 _STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f", "'''\"\"\"  ")
-_LITERAL = regex.compile(r"(?s)^```.*?(?:^```|\Z)|`[^`\n]+`|(?:https?://|www\.)[^\s<>\")]*[^\s<>\").,;:!?*]", regex.M)
+_LITERAL = regex.compile(r"`[^`\n]+`|(?<=\]\()[^\s()]+|(?:https?://|www\.)[^\s<>\")]*[^\s<>\").,;:!?*]")
 # Not a Markdown heading, but no sentence either.
 _TITLE_LINE = regex.compile(r"<<.+>>|\*\*[^*\n]*[^*.!?\n]\*\*")
+_ENDED = regex.compile(r"(?r)[.!?…。！？।][\"”’')\]*_]*\s*\Z")
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
@@ -110,11 +113,15 @@ def sentence_spans(markdown: str) -> list[Span]:
     spans = []
     for block in outline(markdown).blocks:
         if block.kind == "prose":
-            marks = _LINE_MARKS.match(markdown, *block.source)
+            marks = LINE_MARKS.match(markdown, *block.source)
             offset = marks.end() if marks else block.source.start
             unwrapped = regex.sub(r"[\r\n]", " ", markdown[offset : block.source.end])
             spans += [Span(offset + start, offset + end) for start, end in split_sentences(unwrapped)]
     return spans
+
+
+def is_finished(text: str) -> bool:
+    return bool(_ENDED.match(text))
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -129,9 +136,19 @@ def split_sentences(text: str) -> list[Span]:
     return spans
 
 
+@lru_cache(maxsize=16)
 def masked(markdown: str) -> str:
     """With § over code and addresses, whose letter case and punctuation aren't the writer's to choose."""
-    return _LITERAL.sub(lambda found: "§" * len(found[0]), markdown)
+    pieces, position = [], 0
+    for start, end in (block.source for block in outline(markdown).blocks if block.kind == "code"):
+        pieces += [markdown[position:start], regex.sub(r"[^\r\n]", "§", markdown[start:end])]
+        position = end
+    return _LITERAL.sub(lambda found: "§" * len(found[0]), "".join(pieces) + markdown[position:])
+
+
+def literals(markdown: str) -> Counter[str]:
+    """What `masked` hides."""
+    return Counter(markdown[slice(*run.span())] for run in regex.finditer("§+", masked(markdown)))
 
 
 @lru_cache(maxsize=20_000)

@@ -100,8 +100,8 @@ class Search:
     """What went wrong since the lead last moved, for the next attempt to hear."""
     drafted_here: bool = False
     """The run wrote the first text itself, so nobody is attached to its wording."""
-    rewritten: bool = False
-    """More than small edits lie between the first text and the lead."""
+    slightly_changed: bool = True
+    """Only slight revisions lie between the first text and the lead."""
     _mended: bool = False
     """Small edits have been tried on the lead, or made it."""
     _turn: int = 0
@@ -142,6 +142,10 @@ class Search:
         approaches = [approach for approach, fit in fits if fit]
         return approaches[self._turn % len(approaches)]
 
+    def is_slight(self, how: How) -> bool:
+        """Whether a revision can't have changed what a person meant."""
+        return how == "checker" or (how == "mend" and self.drafted_here)
+
     def is_repeat(self, text: str) -> bool:
         return fingerprint(text) in self.seen
 
@@ -156,7 +160,7 @@ class Search:
         if takes_the_lead(self.lead, attempt):
             self.lead, self.lead_is_new, self.setbacks = attempt, True, []
             self._mended, self._turn, self._misses = how == "mend", 0, 0
-            self.rewritten |= how == "whole"
+            self.slightly_changed &= self.is_slight(how)
             return True
         self.set_aside.append(attempt)
         losses = [

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from revisions.engine import prose
 from revisions.engine.brief import Brief
 from revisions.engine.checks.base import Check, Ranged
 from revisions.engine.checks.counts import Bullets, Count
@@ -11,6 +12,8 @@ from revisions.engine.critique import Critique
 
 MOST_PIECES = 30
 _WORDS_IN_A_SENTENCE = 20
+# With more running text than this, a bare list would be a different piece of writing.
+_MOST_BESIDE_A_LIST = 100
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def _shape(check: Check, text: str) -> Shape | None:
             return Shape("sections", len(check.titles), lambda pieces: _under_headings(check.titles, pieces))
         case Divided():
             return Shape("answers" if check.kind == "alternatives" else "paragraphs", _aim(check), check.joined)
-        case Bullets():
+        case Bullets() if _words_beside_lists(text) <= _MOST_BESIDE_A_LIST:
             mark = check.marker or "-"
             return Shape("points", _aim(check), lambda pieces: "\n".join(f"{mark} {p.lstrip('-*• ')}" for p in pieces))
         case Count(kind="paragraphs"):
@@ -48,6 +51,12 @@ def _shape(check: Check, text: str) -> Shape | None:
         case Count(kind="words") if check.max and check.excess(text):
             return Shape("sentences", max(check.max // _WORDS_IN_A_SENTENCE, 1), " ".join, exact=False)
     return None
+
+
+def _words_beside_lists(text: str) -> int:
+    items = prose.outline(text).bullets
+    blocks = (b for b in prose.outline(text).blocks if not any(start <= b.source.start < end for start, end in items))
+    return sum(len(prose.words(block.text)) for block in blocks)
 
 
 def _aim(check: Ranged) -> int:

@@ -3,26 +3,33 @@
 A small model's choice of what matters least is close to chance, so whatever it must not choose isn't on offer.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 import regex
 
 from revisions.engine import prose
-from revisions.engine.edits import Edit, apply_edits, deletion
+from revisions.engine.edits import Edit, deletion
 from revisions.engine.facts import facts_of
-from revisions.engine.shortening import content_words
+from revisions.engine.meaning import NEGATIONS, content_words
+
+MOST_SENTENCES = 400
 
 _QUALIFIES = (
-    r"no|not|never|cannot|\w+n['’]t|however|but|although|though|despite|unless|except|only|if|must|should|without"
+    rf"{NEGATIONS}|however|but|although|though|despite|unless|except|only|if|must|should|avoid|always|warning"
     r"|according|alleged\w*|reportedly|said|says|claim(?:s|ed)|den(?:y|ies|ied)"
 )
 _QUALIFIER = regex.compile(
     rf"\b(?:{_QUALIFIES}|may|might|could|assuming|provided|depending|excluding|adjusted|knowledge)\b", regex.I
 )
 _CAVEAT_OR_POINT = regex.compile(
-    rf"\b(?:{_QUALIFIES}|recommend|please|therefore|(?:show|indicate|suggest|find|conclude)(?:s|e?d)? that"
+    rf"\b(?:{_QUALIFIES}|I|you|your|recommend|please|therefore|(?:show|indicate|suggest|find|conclude)(?:s|e?d)? that"
     r"|(?:we|this \w+) (?:\w+ ){0,2}?(?:propose|present|introduce|construct|develop)s?)\b",
     regex.IGNORECASE,
+)
+_WARNING = regex.compile(r"\b(?:never|must|do not|don['’]t|warning|danger\w*|caution)\b", regex.IGNORECASE)
+_COMMAND = regex.compile(
+    r"(?:Do|Be|Keep|Make|Take|Run|Use|Check|Call|Stop|Turn|Read|Send|Bring|Store|Wear|Remove|Ensure|Remember|Pay)\b"
 )
 _LEANS_BACK = regex.compile(
     r"(?:Its?|They|Their|This|That|These|Those|Such|Both|He|She|His|Her|However|Instead|But|Yet|So|Thus|Hence|Then"
@@ -38,7 +45,7 @@ _EXAMPLES = rf"(?:(?!{_VERB})[^\s,;:()]+ ){{0,7}}?(?!{_VERB})[^\s,;:()]+?"
 _TO_THE_END = r"(?= ?[.!]$)"
 # Each is grammatically optional, and only adds a detail or an example.
 _ASIDES = regex.compile(
-    r" \((?:e\.g\.|i\.e\.|aka|see|such as|for example|also|including|or) [^()\n]+\)"
+    r" \((?:e\.g\.|i\.e\.|aka|see|such as|for example|also) [^()\n]+\)"
     rf"| ?, (?:which|who|where) {_CLAUSE}(?: ?,(?= {_VERB})|{_TO_THE_END})"
     rf"| ?, (?:such as|including|especially|particularly|namely) {_EXAMPLES}(?: ?,(?= {_VERB})|{_TO_THE_END})"
     rf"| ?, (?:thus |thereby )?(?!during|\w*thing)[a-z]{{3,}}ing (?=(?:the|an?|its?|their|to|us|that) )"
@@ -46,40 +53,46 @@ _ASIDES = regex.compile(
     rf"|(?<=(?:\S+ ){{7}}\S*[^\s,]) (?:as well as|such as) {_EXAMPLES}{_TO_THE_END}"
     r"|^(?P<opener>(?:In (?:this|our) (?:work|paper|study|article)|In addition|Additionally|Furthermore|Moreover|Also"
     r"|Indeed|In fact|In particular|Specifically|Overall|Finally|Notably|Importantly|Interestingly|Of course"
-    rf"|(?:To|In order to|With the aim of|Motivated by|Inspired by|Via|Through) {_CLAUSE}) ?, )"
+    rf"|(?:To|In order to|With the aim of|Motivated by|Inspired by|Via|Through) {_CLAUSE}(?= ?, we )) ?, )"
     r"(?=(?:we|this|the|our|it|an?|they) )"
 )
 
 
 def spare_passages(text: str) -> list[Edit]:
     """Deletions, the least costly first: asides, then sentences by how much of them is said elsewhere."""
-    asides = [edit for span in prose.sentence_spans(text) for edit in _asides(text, span)]
+    asides = [edit for span in prose.sentence_spans(text)[:MOST_SENTENCES] for edit in _asides(text, span)]
     return [*asides, *spare_sentences(text)]
 
 
 def spare_sentences(text: str) -> list[Edit]:
-    """Never the first, a caveat, the main point, the only mention of a fact, or one that a later sentence leans on."""
-    spans, found = prose.sentence_spans(text), []
-    for before, span, after in zip(spans, spans[1:], [*spans[2:], None], strict=False):
+    """Never the first, a caveat, a command, the only mention of a fact, or one that a later sentence leans on."""
+    spans, found = prose.sentence_spans(text)[: MOST_SENTENCES + 1], []
+    uses = Counter(word for start, end in spans for word in content_words(text[start:end]))
+    for before, span, after in zip(spans[: MOST_SENTENCES - 1], spans[1:], [*spans[2:], None], strict=False):
         sentence, edit = text[span.start : span.end], deletion(text, span)
         follows = after if after and _adjoins(text, span, after) else None
         if (
             (follows or _adjoins(text, before, span))
-            and not _CAVEAT_OR_POINT.search(sentence)
+            and not (_CAVEAT_OR_POINT.search(sentence) or _COMMAND.match(sentence))
             and not (after and _LEANS_BACK.match(text, after.start))
             and not text[before.start : before.end].endswith(("?", ":"))
             and _leaves_the_rest_whole(text, edit)
         ):
             own = content_words(sentence)
-            elsewhere = len(own & content_words(apply_edits(text, [edit]))) / max(len(own), 1)
+            elsewhere = sum(uses[word] > 1 for word in own) / max(len(own), 1)
             found.append((1 if _RESTATES.match(sentence) else elsewhere, edit))
     return [edit for _, edit in sorted(found, key=lambda pair: -pair[0])]
 
 
 def spare_bullets(text: str) -> list[Edit]:
-    """The last first. Of a numbered list only the last, or a number would be missing."""
-    items = prose.outline(text).bullets[::-1]
-    return [deletion(text, item) for item in items if item == items[0] or not text[item.start :].lstrip()[0].isdigit()]
+    """The last first, and no warning. Of a numbered list only the last, or a number would be missing."""
+    items = prose.outline(text).bullets[::-1][:MOST_SENTENCES]
+    return [
+        deletion(text, item)
+        for item in items
+        if item == items[0] or not text[slice(*item)].lstrip()[0].isdigit()
+        if not _WARNING.search(text, *item)
+    ]
 
 
 def _adjoins(text: str, one: prose.Span, other: prose.Span) -> bool:
@@ -99,12 +112,13 @@ def _asides(text: str, sentence: prose.Span) -> Iterator[Edit]:
 def _leaves_the_rest_whole(text: str, edit: Edit) -> bool:
     """It takes no fact with it, no half of a pair of marks, and nothing that "this method" further on means."""
     passage, before, after = text[edit.start : edit.end], text[: edit.start], text[edit.end :]
-    rest = facts_of(before + after)
-    if any(fact not in rest for fact in facts_of(passage)) or regex.search(r"\d", passage):
+    if regex.search(r"[\d`\[]", passage):
+        return False
+    if any(fact.text not in before and fact.text not in after for fact in facts_of(passage)):
         return False
     in_a_quotation = prose.straight(before.rpartition("\n")[2]).count('"') % 2
-    if in_a_quotation or any(prose.straight(passage).count(mark) % 2 for mark in '"*_`') or "[" in passage:
+    if in_a_quotation or any(prose.straight(passage).count(mark) % 2 for mark in '"*_'):
         return False
-    introduced = content_words(passage) - content_words(before)
-    nearby = " ".join(after[:400].split()[:45])
-    return not any(content_words(found[1]) & introduced for found in _REFERS_BACK.finditer(nearby))
+    referred_to = content_words(" ".join(_REFERS_BACK.findall(" ".join(after[:400].split()[:45]))))
+    earlier = before.lower()
+    return all(word in earlier for word in referred_to & content_words(passage))

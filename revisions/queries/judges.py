@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from revisions.engine.plan import JudgeUse
 from revisions.models import JudgeTest
-from revisions.queries.connections import Choice
+from revisions.queries.connections import Choice, choices
 
 
 def tests_of(judge: Choice) -> QuerySet[JudgeTest]:
@@ -21,3 +21,11 @@ def use_of(judge: Choice | None) -> JudgeUse:
     if not test or test.trust.grade != "chance":
         return "heeded"
     return "unheeded" if test.ask_anyway else "unasked"
+
+
+def is_at_chance(model: str) -> bool:
+    """Of the model that a comparison names, which may no longer be the judge."""
+    if (judge := choices().get("judge")) and judge.model == model:
+        return use_of(judge) != "heeded"
+    test = JudgeTest.objects.filter(model=model).exclude(answers=[]).last()
+    return test is not None and test.trust.grade == "chance"

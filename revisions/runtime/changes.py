@@ -9,9 +9,7 @@ from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import Job
 from revisions.engine.ports import AddComparison, AddCritique, AddVersion, Change, Finish, LogOutcome, RecordTrust
 from revisions.models import Document, Run, Scratch, Version
-from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
-from revisions.queries.judges import use_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.results import add_comparison, add_critique, add_version
@@ -94,8 +92,7 @@ class DocumentChanges:
         if change.offer:
             move(document, document.manager.position.offered(change.offer))
             # The judge may have been found out while this run was under way.
-            judge = choices().get("judge")
-            withdrawn = judge and use_of(judge) != "heeded" and withdraw_advice(document, judge.model)
+            withdrawn = withdraw_advice(document)
             if change.accept and not withdrawn:
                 reason, author = "Recommended, with every check passing.", self._run.author
                 decide(document, author=author, action="accept", version=change.offer, reason=reason, automatic=True)

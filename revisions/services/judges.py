@@ -9,7 +9,7 @@ from revisions.engine.trust import Trust, pairs
 from revisions.models import Comparison, Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices
-from revisions.queries.judges import tests_of, verdict_on
+from revisions.queries.judges import is_at_chance, tests_of, verdict_on
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.locks import exclusively
 from revisions.services.manager import managing
@@ -51,16 +51,16 @@ def finish_test(run: Run, trust: Trust) -> None:
         advised = Comparison.objects.filter(model=test.model, recommendation="accept").values("version__document")
         for document in Document.objects.filter(pk__in=advised, manager__candidate__isnull=False).order_by("pk"):
             with managing(document):
-                withdraw_advice(document, test.model)
+                withdraw_advice(document)
 
 
-def withdraw_advice(document: Document, model: str) -> bool:
-    """Takes back an `accept` of the candidate that rested on this judge. The earlier comparison stays on record."""
+def withdraw_advice(document: Document) -> bool:
+    """Takes back an `accept` that rested on a judge at chance. The earlier comparison stays on record."""
     manager = document.manager
     current = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
     row = current.filter(against=manager.baseline or 0).last()
     critique = critiques_of(document, manager.candidate).filter(edition=document.edition_id).last()
-    if not (row and critique and row.model == model and row.recommendation == "accept"):
+    if not (row and critique and row.recommendation == "accept" and is_at_chance(row.model)):
         return False
     if (advice := without_the_judge(row.value, critique.value)).recommendation == "accept":
         return False

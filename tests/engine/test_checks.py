@@ -35,6 +35,8 @@ def test_counting(kind, text, count):
     assert run(text, kind=kind, min=count + 1).misses == {kind: 1}
 
 
+THANKS = "Thank you to everybody who helped with the fair this year, and above all to those who came early."
+NAMES = "María García, José Hernández, Lucía Fernández, Javier Rodríguez, Carmen López y Álvaro Jiménez"
 CASES = [
     ({"kind": "includes", "terms": ["don't", "$9"]}, "DON’T pay $9.", "Don't pay $9.99."),
     ({"kind": "includes", "terms": ["cat"], "min": 2, "max": 2}, "Cat, cat's catalogue", "cat cat cat"),
@@ -64,6 +66,12 @@ CASES = [
     ({"kind": "punctuation", "marks": ["commas", "colons"]}, "See https://example.com/a,b now.", "你好，世界"),
     ({"kind": "punctuation", "marks": ["emoji"], "max": 1}, "Hi 👩‍👩‍👧 #1 ©", "Hi 😀 ❤️"),
     ({"kind": "language", "language": "German"}, "Das Paket kommt am Montag.", "The parcel will come on Monday."),
+    ({"kind": "punctuation", "marks": ["colons"]}, "At 10:30\n\n|a|\n|:-:|\n|b|", "At 10: tea"),
+    ({"kind": "punctuation", "marks": ["brackets"]}, "See [it](a.md).", "Dear [name]"),
+    ({"kind": "highlights", "max": 0}, "It is 2*3*4.", "It is *so*."),
+    ({"kind": "postscript"}, "Bye. P.S. Bring cake.", "She teaches at P.S. 118 now."),
+    ({"kind": "bullets", "marker": "*", "min": 1, "max": 1}, "1. a\n\n* b", "* a\n* b"),
+    ({"kind": "language", "language": "en"}, f"{THANKS}\n\n{NAMES}", "Muchas gracias a todos por venir esta noche."),
     ({"kind": "title"}, "# Spring\n\nIt rains.", "It rains.\n\n# Spring"),
     ({"kind": "title", "before": "<<", "after": ">>"}, "<<Spring>>\n\nIt rains.", "<<title>>\n\nIt rains."),
     ({"kind": "postscript"}, "Bye.\n\np. s. Bring cake.", "Bye.\n\nP.S."),

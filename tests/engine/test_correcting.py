@@ -19,8 +19,8 @@ def brief_with(*checks):
     return Brief.model_validate({"edition": 1, "task": "Write.", "rubric": {"criteria": criteria}})
 
 
-def corrected(text, *checks):
-    return apply_edits(text, corrections(brief_with(*checks), text))
+def corrected(text, *checks, drafted=True):
+    return apply_edits(text, corrections(brief_with(*checks), text, drafted=drafted))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +46,13 @@ def corrected(text, *checks):
         ([{"kind": "alternatives", "min": 2}], "Option 1: a\nOption 2: b", "Option 1: a\n\n---\n\nOption 2: b"),
         ([{"kind": "postscript"}], "Bye.\n\nPS: Bring cake.", "Bye.\n\nP.S. Bring cake."),
         ([{"kind": "headings", "titles": ["Why"]}], "**Why:**\n\nBecause.", "## Why\n\nBecause."),
+        ([END], "Done.\n\n*any questions!*", "Done.\n\n*Any questions?*"),
+        ([END], "It ships.\r\n\r\nSoon.", "It ships.\r\n\r\nSoon.\r\n\r\nAny questions?"),
+        ([{"kind": "starts_with", "text": "Thank you."}], "Thank you for it.", "Thank you.\n\nThank you for it."),
+        ([{"kind": "verbatim", "text": "GitHub"}], "Get `github-x` at Github.", "Get `github-x` at GitHub."),
+        ([{"kind": "lower_case"}], "See [It](a/README.md).\n\n    PATH=1", "see [it](a/README.md).\n\n    PATH=1"),
+        ([{"kind": "lower_case"}], "- A\n  ~~~\n  PATH=1\n  ~~~", "- a\n  ~~~\n  PATH=1\n  ~~~"),
+        ([{"kind": "title"}], "**Spring**\r\nIt rains.", "# Spring\r\nIt rains."),
         ([{"kind": "json"}], "Here:\n```json\n{}\n```\nEnjoy.", "```json\n{}\n```"),
     ],
 )
@@ -61,12 +68,36 @@ def test_an_edit_with_one_right_answer(checks, text, expected):
         ([{"kind": "paragraphs", "max": 1}], "Two things.\n\n- a\n- b"),
         ([{"kind": "bullets", "marker": "*", "min": 3}], "1. a\n2. b"),
         ([TITLE], "It rains.\nAnd rains."),
+        ([{"kind": "title"}], '<img src="logo.png">\nIt rains.'),
+        ([{"kind": "title"}], "**Note:** back up **first**\nThen go."),
+        ([{"kind": "paragraphs", "max": 1}], "> We love it.\n\nThat is false."),
+        ([{"kind": "headings", "titles": ["Why"]}], "* Why\n* How"),
+        ([{"kind": "postscript"}], "Run:\n\n```\nPS aux\n```"),
+        ([{"kind": "verbatim", "text": "US"}], "Contact us."),
+        ([{"kind": "verbatim", "text": "No refunds given."}], "There are no refunds given after a week."),
+        ([NO_COMMAS], "He didn't resign, because he was angry."),
+        ([{"kind": "punctuation", "marks": ["exclamation marks"]}], "Yahoo! Mail has n! ways. ¡Gracias!"),
         ([END, {"kind": "words", "max": 3}], "It ships today."),
         ([{"kind": "starts_with", "text": "Name a fish."}], '"Name a fish."'),
     ],
 )
 def test_no_edit_where_it_takes_a_choice_breaks_a_check_or_leaves_nothing(checks, text):
     assert corrected(text, *checks) == text
+
+
+@pytest.mark.parametrize(
+    ("check", "text"),
+    [
+        ({"kind": "ends_with", "text": "Refunds are given after a week."}, "Hi. Refunds are not given after a week."),
+        (NO_COMMAS, "Der Beutel wiegt 1,250 kg."),
+        ({"kind": "bullets", "min": 2}, "It is Price * Quantity * Rate."),
+        ({"kind": "bullets", "marker": "-", "min": 2}, "1. Stop.\n2. If step 1 fails, call."),
+        ({"kind": "json"}, "Back up first.\n\n```json\n{}\n```"),
+    ],
+)
+def test_what_a_person_wrote_is_not_taken_for_a_models_slip(check, text):
+    assert text in corrected(text, check, drafted=False)
+    assert text not in corrected(text, check)
 
 
 @st.composite

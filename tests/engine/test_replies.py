@@ -83,6 +83,10 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
         ("It rose from 3 to 5 that year.", "It rose from 5 to 3.", "It rose from 3 to 5 that year."),
         ("They failed to approve it.", "They approved it.", "They failed to approve it."),
         ("It was hardly effective.", "It was effective.", "It was hardly effective."),
+        ("We will stop supporting it.", "We will support it.", "We will stop supporting it."),
+        ("The firm pays the client a fee.", "The client pays the firm.", "The firm pays the client a fee."),
+        ("Bring a guest or a child.", "Bring a guest.", "Bring a guest or a child."),
+        ("It is potentially fatal.", "It is fatal.", "It is potentially fatal."),
         ("It is quick to do.", "", "It is quick to do."),
     ],
 )

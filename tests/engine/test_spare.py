@@ -40,6 +40,10 @@ def test_what_may_go(text, expected):
         "Do trees cool streets? They mostly do.",
         "Trees cool streets. We thank Ada Byron.",
         "Trees cool streets.\n\n- Alone.",
+        "Take one a day. Avoid alcohol. Store it cold.",
+        "It was a good year. I am resigning.",
+        "Bring a passport (or a driving licence).",
+        "To get the refund, the box has to be whole.",
     ],
 )
 def test_what_may_not(text):

@@ -50,6 +50,10 @@ class Check(Value):
         """For a text that fails: the edits that have exactly one right answer, if any."""
         return []
 
+    def tidy(self, text: str) -> list[Edit]:
+        """Likewise for a text that a model wrote to this very check. A person may have meant what looks like a slip."""
+        return self.correct(text)
+
 
 class Ranged(Check):
     min: Amount | None = None

@@ -11,7 +11,8 @@ from revisions.engine.checks.base import Outcome, Ranged
 from revisions.engine.edits import Edit
 from revisions.engine.facts import PLACEHOLDER
 
-_LIST_MARK = regex.compile(r"[ \t>]*([-*+•◦▪‣·]|\d{1,9}[.)])[ \t]")
+_LIST_MARK = regex.compile(rf"[ \t>]*({prose.LIST_MARK})")
+_QUOTED_OR_LISTED = regex.compile(rf" *(?:>|{prose.LIST_MARK})")
 
 COUNTERS: dict[str, Callable[[str], int]] = {
     "words": prose.word_count,
@@ -45,7 +46,7 @@ class Length(Count):
         """There is only one way to make several paragraphs of running text into one."""
         spans = prose.outline(text).paragraphs
         running = {block.source.start for block in prose.outline(text).blocks if block.kind == "prose"}
-        plain = all(start in running and not _LIST_MARK.match(text, start) for start, _ in spans)
+        plain = all(start in running and not _QUOTED_OR_LISTED.match(text, start) for start, _ in spans)
         gaps = [(one.end, other.start) for one, other in pairwise(spans)]
         joinable = all(text[start:end].isspace() and text[start - 1] in '.!?"”' for start, end in gaps)
         if (self.kind, self.max) == ("paragraphs", 1) and plain and joinable:
@@ -60,26 +61,39 @@ class Bullets(Count):
     def describe(self) -> str:
         return super().describe() + (f", each a line that starts with “{self.marker} ”" if self.marker else "")
 
+    def items(self, text: str) -> list[prose.Span]:
+        """A rubric that names the marker doesn't mean numbered steps."""
+        return [item for item in prose.outline(text).bullets if not (self.marker and _mark(text, item)[:1].isdigit())]
+
+    def count(self, text: str) -> int:
+        return len(self.items(text))
+
     def run(self, text: str, own: str | None) -> Outcome:
         outcome = super().run(text, own)
-        if outcome.misses or not self._other_marks(text):
+        if outcome.misses or not self.correct(text):
             return outcome
         detail = f"Each bullet should start with “{self.marker} ”."
         return Outcome(detail=detail, misses={self.kind: 0.5}, measure=outcome.measure)
 
     def correct(self, text: str) -> list[Edit]:
-        """The right number of items, under another mark or run together on one line."""
+        return self._with_the_marker(text, self.items(text))
+
+    def tidy(self, text: str) -> list[Edit]:
+        """The right number of items, numbered or run together on one line."""
         inline = list(regex.finditer(r"(?<=\S) [*•] (?=\p{Lu})", prose.masked(text)))
         if not self.count(text) and not self.distance(len(inline)):
             return [Edit(start=mark.start(), end=mark.end(), text=f"\n{self.marker or '-'} ") for mark in inline]
-        return self._other_marks(text)
+        return self._with_the_marker(text, self.items(text) or list(prose.outline(text).bullets))
 
-    def _other_marks(self, text: str) -> list[Edit]:
-        items = prose.outline(text).bullets
+    def _with_the_marker(self, text: str, items: list[prose.Span]) -> list[Edit]:
         marks = [found for start, _ in items if (found := _LIST_MARK.match(text, start)) and found[1] != self.marker]
         if not self.marker or self.distance(len(items)):
             return []
         return list({Edit(start=found.start(1), end=found.end(1), text=self.marker) for found in marks})
+
+
+def _mark(text: str, item: prose.Span) -> str:
+    return found[1] if (found := _LIST_MARK.match(text, item.start)) else ""
 
 
 _MARKED = {
@@ -87,7 +101,7 @@ _MARKED = {
     "highlights": (
         "highlights in *asterisks*",
         regex.compile(
-            r"(?<![*\\])(\*{1,3})(?=[^\s*])[^*\n]*[^\s*]\1|(?<![\w\\])(_{1,2})(?=[^\s_])[^_\n]*[^\s_]\2(?!\w)"
+            r"(?<![*\\\d])(\*{1,3})(?=[^\s*])[^*\n]*[^\s*]\1|(?<![\w\\])(_{1,2})(?=[^\s_])[^_\n]*[^\s_]\2(?!\w)"
         ),
     ),
     "capital_words": ("words in CAPITALS", regex.compile(r"(?<![\w'’-])\p{Lu}(?:[-'’]?[\p{Lu}\d])+(?![\w-])")),

@@ -61,7 +61,7 @@ class Json(Check):
             return Outcome(detail=f"It doesn't fit the schema: {listed(faults, 5)}.", misses={"": len(faults)})
         return Outcome(detail="It is valid JSON and fits the schema.")
 
-    def correct(self, text: str) -> list[Edit]:
+    def tidy(self, text: str) -> list[Edit]:
         """One fenced block of JSON, with talk around it."""
         blocks = list(regex.finditer(r"(?ms)^```(?:json)?[ \t]*\n.*?\n```", text))
         if len(blocks) != 1:

@@ -59,7 +59,7 @@ class Language(Check):
         blocks = [prose.masked(block.text) for block in prose.outline(text).blocks if block.kind != "code"]
         if _letters(whole := "\n".join(blocks)) < _FEWEST_LETTERS:
             return Outcome(detail="It is too short to tell its language.", undecided=True)
-        passages = [block for block in blocks if _letters(block) >= _FEWEST_IN_A_PASSAGE][:_MOST_PASSAGES]
+        passages = [block for block in blocks if _is_a_passage(block)][:_MOST_PASSAGES]
         if other := self._other(whole):
             return Outcome(detail=f"It is in {other}; it should be in {_name(self.language)}.", misses={"": 1})
         if foreign := [other for passage in passages if (other := self._other(passage))]:
@@ -70,6 +70,12 @@ class Language(Check):
     def _other(self, passage: str) -> str | None:
         ranked = _identifier().rank(passage[:_LONGEST_SAMPLE].replace("§", ""))
         return _name(ranked[0][0]) if ranked[0][1] > _CLEAR_LEAD * dict(ranked)[self.language] else None
+
+
+def _is_a_passage(block: str) -> bool:
+    """Long enough to tell, and no list of names."""
+    names = len(regex.findall(r"\b\p{Lu}\p{Ll}", block))
+    return _letters(block) >= _FEWEST_IN_A_PASSAGE and names <= 0.6 * len(block.split())
 
 
 def _letters(text: str) -> int:

@@ -39,7 +39,7 @@ class Headings(Check):
         wanted = set(map(self.normal, self.titles))
         return [
             Edit(start=line.start(), end=line.end(), text=f"## {title}")
-            for line in regex.finditer(r"(?m)^[^#\r\n]+(?=\r?$)(?!\r?\n[-=]{3})", text)
+            for line in regex.finditer(r"(?m)^(?! *\* )[^#\r\n]+(?=\r?$)(?!\r?\n[-=]{3})", prose.masked(text))
             if self.normal(title := line[0].strip("*_: ")) in wanted
         ]
 
@@ -70,10 +70,10 @@ class Title(Check):
 
     def correct(self, text: str) -> list[Edit]:
         """A first line that is a title in some other notation."""
-        found = regex.match(
-            r"\s*(?:#+ |[*<]*title>*:?\** *(?<=[:>]\** *)|(?=\*\*.+\*\*\n|<.+>\n))(.{1,100})(?=\n)", text, regex.I
-        )
-        title = found[1].strip('*_#"“”<>: \r') if found else ""
+        labelled = r"#+ |[*<]*title>*:?\** *(?<=[:>]\** *)"
+        alone = r"(?=(?:\*\*[^*\n]+\*\*|<<.+>>" + (r"|<[^!=/\n]+>" if self.before == "<<" else "") + r")\r?\n)"
+        found = regex.match(rf"\s*(?:{labelled}|{alone})([^\r\n]{{1,100}})(?=\r?\n)", text, regex.I)
+        title = found[1].strip('*_#"“”<>: ') if found else ""
         return [Edit(start=0, end=found.end(), text=self.written(title))] if found and self.is_one(title) else []
 
     def marked(self, text: str) -> list[regex.Match[str]]:
@@ -94,13 +94,13 @@ class Postscript(Check):
 
     def run(self, text: str, own: str | None) -> Outcome:
         marker = r"\. ?".join(map(regex.escape, self.marker.split(".")))
-        if regex.search(rf"(?<![\w.]){marker}(?!(?<=\w)\w)\W{{0,9}}\w", text, regex.I):
+        if regex.search(rf"(?<![\w.]|\b(?-i:\p{{Ll}}+) ){marker}(?!(?<=\w)\w)\W{{0,9}}\w", text, regex.I):
             return Outcome(detail="It has a postscript.")
         return Outcome(detail=f"It has no postscript that starts with {quoted(self.marker)}.", misses={"": 1})
 
     def correct(self, text: str) -> list[Edit]:
         """A postscript under another marker."""
-        found = regex.search(r"(?mr)^(?:P\.? ?)+S\b[.:]*|^Postscript:", text, regex.I)
+        found = regex.search(r"(?mr)^(?:(?:P\.? ?)+S\b[.:]*|(?:p\.? ?)+s[.:]+|[Pp]ostscript:)", prose.masked(text))
         return [Edit(start=found.start(), end=found.end(), text=self.marker)] if found else []
 
 

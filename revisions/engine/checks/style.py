@@ -86,11 +86,11 @@ MarkName = Literal[
 _MARKS: dict[MarkName, str] = {
     "commas": "[,，、،]",
     "semicolons": "[;；؛]",
-    "colons": "[:：]",
+    "colons": r"(?<!\d|[-|] ?):|(?<=\d):(?!\d)|：",
     "em dashes": "—",
-    "exclamation marks": r"[!！](?!\[)",
+    "exclamation marks": r"[!！](?![\[=])",
     "question marks": "[?？؟]",
-    "brackets": r"(?<!\])[(（]",
+    "brackets": r"(?<!\])[(（]|\[(?![^\]\n]*\]\()",
     "emoji": r"(?=\p{Emoji_Presentation}|.\uFE0F)\X",
 }
 _OPENERS = (
@@ -100,10 +100,12 @@ _OPENERS = (
 )
 # Without one of these, a sentence reads the same. Those that part a list or set off a clause are left to the writer.
 _OPTIONAL_COMMA = regex.compile(
-    r",(?= (?:and|but|or|nor|yet|so|because|while|as well as|such as|too)\b|[ \t*]*\r?$)|(?<=\d),(?=\d{3}\b)"
+    r",(?= (?:and|but|or|nor|yet|so|as well as|such as|too)\b|[ \t*]*\r?$)|(?<=\d),(?=\d{3}\b)"
     rf"|(?<=(?:^|[.!?] |^[-*] )(?:{_OPENERS})),(?= )|(?<=\p{{L}} \d\d?),(?= \d{{4}}\b)",
     regex.IGNORECASE | regex.MULTILINE,
 )
+# Not that of a name such as Yahoo!, or of a factorial.
+_EXCLAMATION = regex.compile(r"(?<=\p{L}{2})!+(?=[\"”’*_)]*[ \t]*\r?$)|(?<=\b\p{Ll}{2,})!+(?= \p{Lu})", regex.M)
 
 
 class Punctuation(Check):
@@ -135,10 +137,11 @@ class Punctuation(Check):
         )
 
     def correct(self, text: str) -> list[Edit]:
-        swaps = {"commas": (_OPTIONAL_COMMA, ""), "exclamation marks": (regex.compile(r"(?<=\w)!+(?!\[)"), ".")}
-        return [
-            Edit(start=found.start(), end=found.end(), text=new)
-            for mark, (pattern, new) in swaps.items()
-            if mark in self.marks and not self.max
-            for found in pattern.finditer(prose.masked(text))
-        ]
+        return [] if "¡" in text else self._replace("exclamation marks", _EXCLAMATION, ".", text)
+
+    def tidy(self, text: str) -> list[Edit]:
+        return self.correct(text) + self._replace("commas", _OPTIONAL_COMMA, "", text)
+
+    def _replace(self, mark: MarkName, pattern: regex.Pattern[str], new: str, text: str) -> list[Edit]:
+        places = pattern.finditer(prose.masked(text)) if mark in self.marks and not self.max else ()
+        return [Edit(start=found.start(), end=found.end(), text=new) for found in places]

@@ -35,23 +35,29 @@ class Wording(Check):
         return Outcome(detail=f"It should be a text that {self.describe()}.", misses={"": 1})
 
     def correct(self, text: str) -> list[Edit]:
+        return self._in_place_of(text, self._copy(text))
+
+    def tidy(self, text: str) -> list[Edit]:
+        return self._in_place_of(text, self._copy(text) or self._near_copy(text))
+
+    def _in_place_of(self, text: str, copy: prose.Span | None) -> list[Edit]:
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         if not prose.words(self.text):
             return [] if self.kind == "verbatim" else [self._added(text, start, end, self._gap_for_a_mark(text))]
-        copy = self._near_copy(text)
-        if copy and (self.kind == "verbatim" or not prose.words(self._beyond(text, copy))):
-            whole = {"starts_with": (start, copy.end), "ends_with": (copy.start, end), "verbatim": copy}[self.kind]
-            return [Edit(start=whole[0], end=whole[1], text=self.text)]
+        if copy and (self.kind == "verbatim" or not self._beyond(text, copy).strip("*_#> \r\n")):
+            return [Edit(start=copy.start, end=copy.end, text=self.text)]
+        if copy and not prose.words(self._beyond(text, copy)):
+            start, end = (start, copy.end) if self.kind == "starts_with" else (copy.start, end)
+            return [Edit(start=start, end=end, text=self.text)]
         if self.kind == "verbatim" or not self.stands_alone:
             return []
         added = self._added(text, start, end, "\n\n")
-        moved = copy and next((s for s in prose.sentence_spans(text) if s == copy), None)
-        return [added, deletion(text, moved)] if moved else [added]
+        return [added, deletion(text, copy)] if copy and copy in prose.sentence_spans(text) else [added]
 
     @property
     def stands_alone(self) -> bool:
         """A whole sentence can be added as it is. "The" or "Dear team," has to be worked in."""
-        return bool(regex.search(r"[.!?…。！？][\"”’')\]*]*$", self.text)) or len(prose.words(self.text)) >= 6
+        return prose.is_finished(self.text) or len(prose.words(self.text)) >= 6
 
     def _beyond(self, text: str, copy: prose.Span) -> str:
         return text[: copy.start] if self.kind == "starts_with" else text[copy.end :]
@@ -59,7 +65,7 @@ class Wording(Check):
     def _gap_for_a_mark(self, text: str) -> str:
         """On the same line, a quotation mark would undo a heading, a bullet or a fence."""
         line = (text.strip().splitlines() or [""])[0 if self.kind == "starts_with" else -1]
-        marks = r"[-*+] |\d+[.)] |#|```" if self.kind == "starts_with" else r"[-*_]{3}|```"
+        marks = f"{prose.LIST_MARK}|#|```" if self.kind == "starts_with" else r"[-*_]{3}|```"
         return "\n" if regex.match(marks, line) else ""
 
     def _added(self, text: str, start: int, end: int, gap: str) -> Edit:
@@ -67,14 +73,22 @@ class Wording(Check):
             return Edit(start=0, end=start, text=self.text + gap)
         return Edit(start=end, end=len(text), text=gap + self.text)
 
-    def _near_copy(self, text: str) -> prose.Span | None:
-        """A passage that differs in letter case and punctuation only or, at the start or end, by a few letters."""
+    def _copy(self, text: str) -> prose.Span | None:
+        """A passage that differs in letter case and punctuation only."""
         words = regex.findall(r"\w+", self.text)
+        # "US" is not "us".
+        if not words or (self.kind == "verbatim" and len(words) < 3 and not regex.search(r"\p{Ll}\p{Lu}", self.text)):
+            return None
         pattern = r"(?<!\w)" + r"\W+".join(map(regex.escape, words)) + r"(?!\w)"
         pattern += r"[.!?,\"”]*" if regex.search(r"\W$", self.text) else ""
         pattern = (r"[\"“]?" if regex.match(r"\W", self.text) else "") + pattern
-        if found := regex.search(pattern, text, regex.I | (regex.REVERSE if self.kind == "ends_with" else 0)):
-            return prose.Span(*found.span())
+        if prose.is_finished(self.text):
+            pattern = rf"(?<![\w,] ){pattern}(?:(?<=[.!?\"”])|(?![^\n]*\w))"
+        found = regex.search(pattern, prose.masked(text), regex.I | regex.REVERSE * (self.kind == "ends_with"))
+        return prose.Span(*found.span()) if found else None
+
+    def _near_copy(self, text: str) -> prose.Span | None:
+        """Sentences at the start or end that differ by a few letters."""
         if self.kind == "verbatim" or not self.stands_alone or not (spans := prose.sentence_spans(text)):
             return None
         runs = (

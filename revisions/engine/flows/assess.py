@@ -10,18 +10,18 @@ from revisions.engine.ports import AddComparison, Runtime
 from revisions.engine.revising import Attempt, Critiqued, Revised
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
-_SMALL = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
+_SLIGHT = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
 _AT_CHANCE = "Not asked: the judge is no better than chance, so this is yours to decide."
 
 
-async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised) -> Attempt:
+async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
     """A revision's critique and its comparison with the lead, side by side."""
     path, brief, revision = f"{round_}/compare", job.brief, revised.version
     measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)
     # No verdict could make such a revision the lead or the candidate, so none is paid for.
     ruled_out = _RULED_OUT if measured.hurts_a_must_have else ""
     like = lead.critique if revised.how == "checker" and not brief.has_judged_criteria else None
-    unasked = ruled_out or _why_not_judge(job, small=revised.how != "whole")
+    unasked = ruled_out or _why_not_judge(job, slight=slight)
     critiqued, rulings = await rt.gather(
         critique(rt, f"{round_}/critique/v{revision.number}", job, revision, unasked=ruled_out, like=like),
         _rulings(rt, path, job, lead.version, revision, unasked),
@@ -30,8 +30,8 @@ async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: R
     return Attempt(revision, critiqued.critique, comparison)
 
 
-async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, small: bool) -> Comparison:
-    unasked = _why_not_judge(job, small=small)
+async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, slight: bool) -> Comparison:
+    unasked = _why_not_judge(job, slight=slight)
     measured, rulings = await rt.gather(
         rt.step(f"{path}/checks", measure, job.brief, old, new.version),
         _rulings(rt, path, job, old, new.version, unasked),
@@ -39,10 +39,10 @@ async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued
     return await _conclude(rt, path, job, old, new, measured, rulings, unasked)
 
 
-def _why_not_judge(job: Job, *, small: bool) -> str:
+def _why_not_judge(job: Job, *, slight: bool) -> str:
     if job.judge == "unasked":
         return _AT_CHANCE
-    return _SMALL if small and not job.brief.has_judged_criteria else ""
+    return _SLIGHT if slight and not job.brief.has_judged_criteria else ""
 
 
 async def _rulings(rt: Runtime, path: str, job: Job, old: Version, new: Version, unasked: str) -> list[Ruling]:

@@ -30,7 +30,7 @@ async def improve(rt: Runtime, job: Job) -> None:
 
 async def _weigh(rt: Runtime, round_: str, job: Job, search: Search, revised: Revised) -> None:
     """Critiques a revision and compares it with the lead, whose place it takes only if it is better."""
-    attempt = await assess(rt, round_, job, search.lead, revised)
+    attempt = await assess(rt, round_, job, search.lead, revised, slight=search.is_slight(revised.how))
     line = log_line(search.lead.version.text, revised.version.text, attempt.comparison)
     summary = f"{revised.heading}: {line}" if revised.heading else line
     leads = search.weigh(attempt, revised.how)
@@ -43,8 +43,8 @@ async def _offer(rt: Runtime, job: Job, search: Search, first: Critiqued) -> Non
     """Ends the run with at most one candidate, compared with the baseline itself."""
     baseline, number, accept = job.baseline or first.version, None, False
     if offered := search.offer(pending=job.candidate is not None):
-        small = search.lead_is_new and not search.rewritten and baseline == first.version
-        comparison = await _against(rt, job, baseline, offered, first, small=small)
+        slight = search.lead_is_new and search.slightly_changed and baseline == first.version
+        comparison = await _against(rt, job, baseline, offered, first, slight=slight)
         if search.lead_is_new or comparison.harmless:
             number = offered.version.number
             accept = job.auto_accept and may_accept_by_itself(comparison, offered.critique)
@@ -60,11 +60,11 @@ async def _offer(rt: Runtime, job: Job, search: Search, first: Critiqued) -> Non
 
 
 async def _against(
-    rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, small: bool = False
+    rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, slight: bool = False
 ) -> Comparison:
     if isinstance(new, Attempt) and new.comparison.against == baseline.number:
         return new.comparison
     # The page shows the baseline's verdicts beside the candidate's.
     also = [critique(rt, "end/critique/old", job, baseline)] if baseline != first.version else []
-    comparison: Comparison = (await rt.gather(compare(rt, "end/compare", job, baseline, new, small=small), *also))[0]
+    comparison: Comparison = (await rt.gather(compare(rt, "end/compare", job, baseline, new, slight=slight), *also))[0]
     return comparison

@@ -16,7 +16,7 @@ async def correct(rt: Runtime, search: Search) -> Revised | None:
     lead = search.lead.version
     if search.lead.critique.checks_pass:
         return None
-    edits = await rt.step("0/critique/checker", corrections, search.brief, lead.text)
+    edits = await rt.step("0/critique/checker", corrections, search.brief, lead.text, drafted=search.drafted_here)
     if not edits or search.is_repeat(apply_edits(lead.text, edits)):
         return None
     return await _add_correction(rt, "0/correct", search.brief, lead, edits, "checker")
@@ -24,22 +24,22 @@ async def correct(rt: Runtime, search: Search) -> Revised | None:
 
 async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
     """The next revision of the lead, or None if the round gave no new text."""
-    brief, lead = search.brief, search.lead.version
+    brief, lead, drafted = search.brief, search.lead.version, search.drafted_here
     how: How = "mend"
     revision, summary, notes = Revision(edits=(), model=""), "mended by small edits", lead.notes
     if search.take_turn_to_mend():
-        revision = await mend(rt, f"{path}/mend", brief, lead.text)
+        revision = await mend(rt, f"{path}/mend", brief, lead.text, drafted=drafted)
     if not revision.edits:
         how, (approach, summary) = "whole", APPROACHES[search.approach]
         # A patch isn't told the notes, so it answers only those that its parent did.
         notes = lead.notes if search.approach == "patch" else brief.note_numbers
         try:
-            revision = await _with_losses_mended(rt, path, brief, lead.text, await approach(rt, path, search))
+            revision = await _with_losses_mended(rt, path, search, await approach(rt, path, search))
         except LimitReached:
             return None
 
     text = apply_edits(lead.text, revision.edits)
-    edits = await rt.step(f"{path}/checker", corrections, brief, text) if revision.edits else []
+    edits = await rt.step(f"{path}/checker", corrections, brief, text, drafted=drafted) if revision.edits else []
     if not revision.edits or search.is_repeat(apply_edits(text, edits)):
         setback = "repeated an earlier text" if revision.edits else "was cut off, empty or unusable"
         search.wasted(await rt.step(f"{path}/wasted", remark, f"The reply {setback}."), repeat=bool(revision.edits))
@@ -53,17 +53,20 @@ async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
     return Revised(version, how, "small edits" if how == "mend" else "")
 
 
-async def _with_losses_mended(rt: Runtime, path: str, brief: Brief, old: str, revision: Revision) -> Revision:
+async def _with_losses_mended(rt: Runtime, path: str, search: Search, revision: Revision) -> Revision:
     """A whole revision that mends one check and breaks another would be set aside, gain and all."""
+    brief, old, drafted = search.brief, search.lead.version.text, search.drafted_here
     new = apply_edits(old, revision.edits)
-    if not revision.edits or len(brief.checks) < 2 or not await rt.step(f"{path}/mixed", is_mixed, brief, old, new):
+    if not revision.edits or len(brief.checks) < 2:
         return revision
-    mended = await mend(rt, f"{path}/mend-losses", brief, new)
+    if not await rt.step(f"{path}/mixed", is_mixed, brief, old, new, drafted=drafted):
+        return revision
+    mended = await mend(rt, f"{path}/mend-losses", brief, new, drafted=drafted)
     return Revision(edits=tuple(compose(old, revision.edits, mended.edits)), model=revision.model)
 
 
-def is_mixed(brief: Brief, old: str, new: str) -> bool:
-    before, after = outcomes(brief, old), outcomes(brief, apply_edits(new, corrections(brief, new)))
+def is_mixed(brief: Brief, old: str, new: str, *, drafted: bool) -> bool:
+    before, after = outcomes(brief, old), outcomes(brief, apply_edits(new, corrections(brief, new, drafted=drafted)))
     return {"better", "worse"} <= {verdict_on(before[key], after[key]) for key in before}
 
 

@@ -29,8 +29,8 @@ _MENDERS: list[tuple[Mender, tuple[str, ...] | None]] = [
 ]
 
 
-async def mend(rt: Runtime, path: str, brief: Brief, text: str) -> Revision:
-    work = Work(rt, path, brief, text)
+async def mend(rt: Runtime, path: str, brief: Brief, text: str, *, drafted: bool) -> Revision:
+    work = Work(rt, path, brief, text, drafted=drafted)
     await work.begin()
     with suppress(LimitReached):  # What was mended until then is paid for, and stands.
         for mender, kinds in _MENDERS:

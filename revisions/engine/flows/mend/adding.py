@@ -8,7 +8,7 @@ from revisions.engine import prose
 from revisions.engine.checks.counts import Bullets, Count, Marked
 from revisions.engine.checks.structure import Postscript, Title
 from revisions.engine.checks.terms import Includes
-from revisions.engine.damage import is_finished, is_stuffed, repeats
+from revisions.engine.damage import is_stuffed, repeats
 from revisions.engine.edits import Edit
 from revisions.engine.flows.mend.work import Work
 from revisions.engine.replies import line_of, line_schema, lines_of, list_schema
@@ -46,13 +46,13 @@ async def add_postscript(work: Work, key: str, check: Postscript) -> None:
 
 async def add_bullets(work: Work, key: str, check: Bullets) -> None:
     for _ in range(TRIES):
-        items = prose.outline(work.text).bullets
+        items = check.items(work.text)
         if not 0 < (wanted := (check.min or 0) - len(items)) <= 10:
             return
         fields = {"points": list_schema(line_schema(work.brief), wanted, wanted)}
         given = await work.ask("bullets", fields, 60 + 80 * wanted, 0.7, number=wanted, more=bool(items))
         for point in lines_of(given.get("points"))[:wanted]:
-            items, point = prose.outline(work.text).bullets, point.lstrip("-*• ")
+            items, point = check.items(work.text), point.lstrip("-*• ")
             if repeats(point, prose.sentences(work.text)) or not prose.words(point):
                 continue
             last = regex.match(r"[ \t]*(?:([-*+•])|(\d+)([.)]))", work.text, pos=items[-1].start) if items else None
@@ -86,8 +86,11 @@ async def add_placeholders(work: Work, key: str, check: Marked) -> None:
     for _ in range(MOST_CALLS):
         if misses == TRIES or (wanted := (check.min or 0) - len(check.places(work.text))) <= 0:
             return
-        context = {"before": _last_sentences(work.text[: _before_closing(work)]), "number": min(wanted, 3)}
-        given = await work.ask("placeholders", {"sentence": line_schema(work.brief)}, 120, 0.7, **context)
+        number, before = min(wanted, 3), _last_sentences(work.text[: _before_closing(work)])
+        # Having named the gaps first, a small model is far likelier to leave them.
+        gap = {"type": "string", "pattern": r"^\[[a-z][a-z ]+\]$"}
+        fields = {"gaps": list_schema(gap, number, number), "sentence": line_schema(work.brief)}
+        given = await work.ask("placeholders", fields, 160, 0.7, before=before, number=number)
         line = " ".join(_new_sentences(work, line_of(given.get("sentence"))))
         misses = 0 if line and await work.keep(key, _next_sentence(work, line)) else misses + 1
 
@@ -119,7 +122,7 @@ def _new_sentences(work: Work, passage: str) -> list[str]:
     known = prose.sentences(work.text) + prose.sentences(work.brief.task)
     new: list[str] = []
     for start, end in prose.split_sentences(passage):
-        if is_finished(sentence := passage[start:end]) and not repeats(sentence, known + new):
+        if prose.is_finished(sentence := passage[start:end]) and not repeats(sentence, known + new):
             new.append(sentence)
     return new
 
@@ -141,6 +144,6 @@ def _last_sentences(text: str) -> str:
 def _next_sentence(work: Work, sentence: str) -> Edit:
     """It joins the last paragraph, unless that is a list, a verse or long already."""
     place = _before_closing(work)
-    last = work.text[:place].rpartition("\n\n")[2]
-    runs_on = is_finished(last) and "\n" not in last and not prose.outline(last).bullets and len(last) < 600
+    last = regex.split(r"\n\s*\n", work.text[:place])[-1]
+    runs_on = prose.is_finished(last) and "\n" not in last and not prose.outline(last).bullets and len(last) < 600
     return _insertion(place, (" " if runs_on else "\n\n") + sentence)

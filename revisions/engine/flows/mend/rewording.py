@@ -6,15 +6,15 @@ from revisions.engine import prose
 from revisions.engine.checks.base import MOST_SPANS, Check
 from revisions.engine.checks.terms import Avoids, Includes, Matches
 from revisions.engine.checks.wording import ParagraphStart, Wording
-from revisions.engine.damage import is_finished
 from revisions.engine.edits import Edit
 from revisions.engine.flows.mend.work import Work
+from revisions.engine.meaning import keeps_the_sense
 from revisions.engine.replies import line_of, line_schema, lines_of, list_schema
-from revisions.engine.shortening import keeps_the_sense
 
 MOST_SENTENCES = 30
 # A fault that three sentences in a row have kept, this model can't mend this way.
 MOST_IN_VAIN = 3
+_LINE = regex.compile(rf"(?:[ \t>#]|{prose.LIST_MARK})*([^\r\n]*)")
 
 
 async def reword_sentences(work: Work, key: str, check: Check) -> None:
@@ -56,7 +56,7 @@ async def _reword(work: Work, key: str, span: prose.Span, rule: str, temperature
     old = work.text[slice(*span)]
     fields = {"sentence": line_schema(work.brief)}
     new = line_of((await work.ask("reword", fields, _room(old), temperature, sentence=old, rule=rule)).get("sentence"))
-    if not is_finished(old):  # A heading, or a line of verse.
+    if not prose.is_finished(old):  # A heading, or a line of verse.
         new = new.removesuffix(".")
     return keeps_the_sense(old, new) and await work.keep(key, Edit(start=span.start, end=span.end, text=new))
 
@@ -91,9 +91,7 @@ def _without(work: Work, places: list[prose.Span]) -> str:
 def _sentence_at(work: Work, place: prose.Span) -> prose.Span:
     """Within one line, so that a verse keeps its lines and a list its marks. A heading counts as a sentence."""
     text, body = work.text, work.body
-    line = regex.compile(r"(?:[ \t>#]|[-*+•][ \t]|\d+[.)][ \t])*([^\r\n]*)").match(
-        text, text.rfind("\n", 0, place.start) + 1
-    )
+    line = _LINE.match(text, text.rfind("\n", 0, place.start) + 1)
     start, end = line.span(1) if line else place
     start, end = max(start, body.start), min(end, body.end)
     found = (prose.Span(start + a, start + b) for a, b in prose.split_sentences(text[start:end]))

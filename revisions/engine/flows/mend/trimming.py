@@ -6,6 +6,7 @@ from revisions.engine import prose
 from revisions.engine.checks.counts import Count
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.flows.mend.work import Work
+from revisions.engine.meaning import is_english
 from revisions.engine.replies import choice_schema, line_of, line_schema, lines_of, list_schema
 from revisions.engine.shortening import safe_shortening
 from revisions.engine.spare import spare_bullets, spare_passages, spare_sentences
@@ -23,14 +24,16 @@ SHORTEST_WORTH_ASKING = 8
 async def trim(work: Work, key: str, check: Count) -> None:
     if not 0 < work.off(key) <= MOST_DELETED * check.count(work.text) or check.count(work.text) < (check.min or 0):
         return
+    if not is_english(work.text):
+        return
     sentences = [work.text[start:end] for start, end in prose.sentence_spans(work.text)]
     wordy = [sentence for sentence in sentences if len(prose.words(sentence)) >= SHORTEST_WORTH_ASKING]
     wordy = sorted(wordy, key=len, reverse=True)[:MOST_SENTENCES]
     while wordy and work.off(key):
         batch, wordy = wordy[:AT_ONCE], wordy[AT_ONCE:]
         fields = {"sentence": line_schema(work.brief)}
-        replies = await work.rt.gather(
-            *(work.ask("trim", fields, 40 + 2 * prose.estimate_tokens(old), sentence=old) for old in batch)
+        replies = await work.ask_each(
+            [work.prompt("trim", fields, 40 + 2 * prose.estimate_tokens(old), sentence=old) for old in batch]
         )
         for old, given in zip(batch, replies, strict=True):
             new, start = safe_shortening(old, line_of(given.get("sentence"))), work.text.find(old)
@@ -41,8 +44,12 @@ async def trim(work: Work, key: str, check: Count) -> None:
 
 
 async def drop_surplus(work: Work, key: str, check: Count) -> None:
-    if check.max and 0 < check.excess(work.text) <= check.count(work.text) / 2:
-        await _drop(work, key, check, spare_bullets if check.kind == "bullets" else spare_sentences)
+    if not (check.max and 0 < check.excess(work.text) <= check.count(work.text) / 2):
+        return
+    if check.kind == "bullets":
+        await _drop(work, key, check, spare_bullets)
+    elif is_english(work.text):
+        await _drop(work, key, check, spare_sentences)
 
 
 async def _drop(work: Work, key: str, check: Count, spare: Callable[[str], list[Edit]]) -> None:

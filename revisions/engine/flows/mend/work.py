@@ -9,7 +9,7 @@ from revisions.engine.brief import Brief
 from revisions.engine.checks.base import Outcome
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
-from revisions.engine.edits import Edit, apply_edits, compose
+from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.replies import answer, object_schema
 from revisions.engine.values import Value
@@ -27,12 +27,13 @@ class Standing(Value):
     harmed: bool = False
 
 
-def standing(brief: Brief, old: str, new: str) -> Standing:
-    corrected = apply_edits(new, corrections(brief, new, at_any_cost=True))
+def standing(brief: Brief, old: str, new: str, *, drafted: bool) -> Standing:
+    corrected = apply_edits(new, corrections(brief, new, drafted=drafted, at_any_cost=True))
     # A model's own draft may lose a figure or gain one. The person's may not.
     strict = bool(brief.original)
     harmed = old != new and (
         any(damage(brief, old, new))
+        or bool(prose.literals(old) - prose.literals(new))
         or any(c.own or (strict and c.unsourced and c.kind != "placeholder") for c in brief.fact_changes(old, new))
     )
     return Standing(outcomes=outcomes(brief, corrected), harmed=harmed)
@@ -43,14 +44,14 @@ def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
 
 
 class Work:
-    def __init__(self, rt: Runtime, path: str, brief: Brief, text: str) -> None:
-        self.rt, self.brief, self.text, self.model = rt, brief, text, ""
+    def __init__(self, rt: Runtime, path: str, brief: Brief, text: str, *, drafted: bool) -> None:
+        self.rt, self.brief, self.text, self.drafted, self.model = rt, brief, text, drafted, ""
         self.edits: list[Edit] = []
         self.outcomes: dict[str, Outcome] = {}
         self._path, self._steps, self._original, self._unreadable = path, count(1), text, 0
 
     async def begin(self) -> None:
-        self.outcomes = (await self.step(standing, self.brief, self.text, self.text)).outcomes
+        self.outcomes = (await self.step(standing, self.brief, self.text, self.text, drafted=self.drafted)).outcomes
 
     async def step(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.rt.step(self._next(), work, *args, **kwargs)
@@ -65,31 +66,39 @@ class Work:
     async def places(self, key: str) -> tuple[prose.Span, ...]:
         return (await self.step(outcome_as_it_is, self.brief, key, self.text)).spans
 
-    async def ask(
+    def prompt(
         self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
-    ) -> dict[str, Any]:
+    ) -> Prompt:
         """Prompts leave out the whole text where they can: on a small machine, reading it is most of the cost."""
-        if self._unreadable >= MOST_UNREADABLE:
-            return {}
-        prompt = Prompt(
+        return Prompt(
             role="writer",
             messages=prompts.render(name, **{"brief": self.brief, "text": self.text, **context}),
             max_tokens=max_tokens,
             temperature=temperature,
             reply_schema=object_schema(**fields),
         )
-        reply = await self.rt.ask(self._next(), prompt)
-        self.model, given = reply.model, answer(reply)
-        self._unreadable = 0 if given else self._unreadable + 1
-        return given
+
+    async def ask(
+        self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
+    ) -> dict[str, Any]:
+        return (await self.ask_each([self.prompt(name, fields, max_tokens, temperature, **context)]))[0]
+
+    async def ask_each(self, questions: list[Prompt]) -> list[dict[str, Any]]:
+        """Side by side. Nothing may depend on which reply comes first, or a resumed run would go another way."""
+        if self._unreadable >= MOST_UNREADABLE:
+            return [{} for _ in questions]
+        replies = await self.rt.gather(*(self.rt.ask(self._next(), question) for question in questions))
+        answers = [answer(reply) for reply in replies]
+        self.model, self._unreadable = replies[-1].model, 0 if any(answers) else self._unreadable + len(answers)
+        return answers
 
     async def keep(self, key: str, *edits: Edit) -> bool:
         """Makes the edits if no check is the worse for them, one is better, and they do no damage."""
-        new = apply_edits(self.text, edits)
-        after = await self.step(standing, self.brief, self.text, new)
+        caused = for_criterion(key, self.text, edits)
+        new = apply_edits(self.text, caused)
+        after = await self.step(standing, self.brief, self.text, new, drafted=self.drafted)
         if after.harmed or not is_a_gain(self.outcomes, after.outcomes):
             return False
-        caused = [edit.model_copy(update={"findings": (key,)}) for edit in edits]
         self.edits, self.text, self.outcomes = compose(self._original, self.edits, caused), new, after.outcomes
         return True
 
