@@ -2,6 +2,7 @@ import pytest
 
 from revisions.engine.edits import apply_edits
 from revisions.engine.spare import spare_passages
+from revisions.engine.wordiness import plainer
 
 
 def shorter(text):
@@ -14,6 +15,8 @@ def shorter(text):
         ("The mill, which stands by the river, is shut.", "The mill is shut."),
         ("We sell fruit, such as figs and plums.", "We sell fruit."),
         ("We sell fruit (e.g. figs) by the crate.", "We sell fruit by the crate."),
+        ("We built OAK, a tool for counting trees.", "We built OAK."),
+        ("We counted the trees, and then we went home.", "We counted the trees."),
         ("The dam held, sparing the town.", "The dam held."),
         ("In this paper, we count the trees.", "We count the trees."),
         ("Trees cool streets. Parks are nice.", "Trees cool streets."),
@@ -40,6 +43,8 @@ def test_what_may_go(text, expected):
         "Do trees cool streets? They mostly do.",
         "Trees cool streets. We thank Ada Byron.",
         "Trees cool streets.\n\n- Alone.",
+        "Recently, a debate began.",
+        "These are the hopes that people choose their words in order to express.",
         "Take one a day. Avoid alcohol. Store it cold.",
         "It was a good year. I am resigning.",
         "Bring a passport (or a driving licence).",
@@ -48,3 +53,16 @@ def test_what_may_go(text, expected):
 )
 def test_what_may_not(text):
     assert shorter(text) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("In order to vote, you really need a total of $4.", "To vote, you need $4."),
+        ("It should be noted that we are able to go.", "We can go."),
+        ("It is not very good, on the very day, and I'd very much like it.", None),
+        ('She said "it is really cold" to `very fast`.', None),
+    ],
+)
+def test_wordy_phrases_give_way_to_plainer_ones(text, expected):
+    assert apply_edits(text, plainer(text)) == (expected or text)

@@ -10,6 +10,7 @@ from revisions.engine.meaning import is_english
 from revisions.engine.replies import choice_schema, line_of, line_schema, lines_of, list_schema
 from revisions.engine.shortening import safe_shortening
 from revisions.engine.spare import spare_bullets, spare_passages, spare_sentences
+from revisions.engine.wordiness import plainer
 
 # Past this share of a text, deleting leaves fragments, and it is better written again.
 MOST_DELETED = 0.35
@@ -26,6 +27,8 @@ async def trim(work: Work, key: str, check: Count) -> None:
         return
     if not is_english(work.text):
         return
+    if edits := await work.step(plainer, work.text):
+        await work.keep(key, *edits[: int(work.off(key))])
     sentences = [work.text[start:end] for start, end in prose.sentence_spans(work.text)]
     wordy = [sentence for sentence in sentences if len(prose.words(sentence)) >= SHORTEST_WORTH_ASKING]
     wordy = sorted(wordy, key=len, reverse=True)[:MOST_SENTENCES]

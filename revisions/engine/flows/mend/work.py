@@ -10,7 +10,7 @@ from revisions.engine.checks.base import Outcome
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
 from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
-from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.ports import CHECKER, Prompt, Runtime
 from revisions.engine.replies import answer, object_schema
 from revisions.engine.values import Value
 
@@ -45,7 +45,7 @@ def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
 
 class Work:
     def __init__(self, rt: Runtime, path: str, brief: Brief, text: str, *, drafted: bool) -> None:
-        self.rt, self.brief, self.text, self.drafted, self.model = rt, brief, text, drafted, ""
+        self.rt, self.brief, self.text, self.drafted, self.model = rt, brief, text, drafted, CHECKER
         self.edits: list[Edit] = []
         self.outcomes: dict[str, Outcome] = {}
         self._path, self._steps, self._original, self._unreadable = path, count(1), text, 0
