@@ -61,7 +61,7 @@ class Request:
             return "judge"
         if "Does the text meet each criterion?" in self.prompt:
             return "critic"
-        return "mender" if self.fields else "writer"
+        return "mender" if self.fields or "<passage>" in self.prompt else "writer"
 
     @property
     def fields(self):
@@ -126,6 +126,8 @@ class ScriptedModel:
         if request.role == "judge":
             a, b = request.part("text_a"), request.part("text_b")
             return json.dumps({label: self.judge(label, a, b) for label in request.labels})
+        if "<passage>" in request.prompt:
+            return self.mender(request).get("sentence", "")
         return json.dumps(self.mender(request)) if request.role == "mender" else self.writer(request)
 
 

@@ -19,7 +19,7 @@ def candidate(doc):
 
 def answering(**replies):
     """A mender that gives, for each field that it is asked for, the next of that field's replies."""
-    return lambda request: {name: replies[name].pop(0) for name in request.fields if replies.get(name)}
+    return lambda request: {name: replies[name].pop(0) for name in request.fields or ["sentence"] if replies.get(name)}
 
 
 def test_the_checkers_edit_is_a_version_of_its_own_and_costs_no_call_or_round(api, model):
@@ -118,6 +118,16 @@ def test_a_small_edit_mends_a_check_and_leaves_the_rest_byte_for_byte(api, model
     doc = api.document(rubric=rubric(check), draft=draft, run={"rounds": 1})
     assert (candidate(doc), doc.run["stop_reason"]) == (expected, "rubric_met")
     assert (len(model.asked("writer")), len(model.asked("judge"))) == (0, 2)
+
+
+def test_terms_are_spread_over_the_paragraphs_and_the_ending_stays_last(api, model):
+    model.mender = answering(sentence=["He sold a fig and a nut.", '"She asked for jam."'])
+    doc = api.document(
+        "mention 'fig', 'nut' and 'jam'", draft="Ada came in.\n\nBo was busy.\n\nThen they shut the shop."
+    )
+    assert candidate(doc) == (
+        "Ada came in. She asked for jam.\n\nBo was busy. He sold a fig and a nut.\n\nThen they shut the shop."
+    )
 
 
 def test_a_judge_can_turn_down_small_edits_of_a_persons_words(api, model):
@@ -223,7 +233,7 @@ def test_a_banned_mark_is_kept_out_by_the_schema(api, model):
     assert model.asked("mender")[0].fields["sentence"]["pattern"] == r'^[^"\\\n,]+$'
 
 
-def test_a_model_that_gives_no_json_is_soon_asked_for_the_whole_text_instead(api, model):
+def test_a_model_that_gives_no_small_edit_is_soon_asked_for_the_whole_text_instead(api, model):
     model.texts = ["Fig. And a nut. And then some tea. Last of all we had jam with our bread."]
     doc = api.document("mention 'fig', 'nut', 'tea' and 'jam'", draft="Food.", run={"rounds": 1})
     assert (len(model.asked("mender")), doc.manager["candidate"]) == (2, 2)

@@ -134,7 +134,7 @@ def test_every_request_is_on_record_and_a_quirk_is_learnt_once(api, model):
     [
         ({"max_calls": 5}, "call_limit", 5, 2),
         ({"max_tokens": 200}, "token_limit", 2, None),
-        ({"rounds": 1}, "round_limit", 7, 2),
+        ({"rounds": 1}, "round_limit", 6, 2),
     ],
 )
 def test_a_run_stops_at_a_limit_says_which_and_offers_what_it_has(api, model, limit, reason, calls, candidate):
@@ -218,7 +218,7 @@ def test_a_write_that_committed_just_as_the_database_was_lost_is_not_doubled(api
         monkeypatch.setattr(StoredRuntime, name, loses_the_answer(getattr(StoredRuntime, name)))
     doc = queued(api, run={"rounds": 1}).work()
     assert (doc.position, len(doc.versions), Critique.objects.count()) == ((1, 2, "pending"), 2, 2)
-    assert Call.objects.count() == len(model.requests) == 7
+    assert Call.objects.count() == len(model.requests) == 6
 
 
 def test_a_workspace_at_its_limit_waits_in_order_and_others_do_not(api, outsider, pages, model, settings, monkeypatch):

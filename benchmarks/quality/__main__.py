@@ -47,11 +47,13 @@ async def each(work, concurrency):
     turns, done = asyncio.Semaphore(concurrency), []
 
     async def finish(item):
-        async with turns:
-            try:
+        try:
+            async with turns:
                 result = await item
-            except NotStored:
-                return None
+        except NotStored:
+            return None
+        finally:
+            item.close()  # After a fault, those still waiting for their turn never start.
         done.append(item)
         click.echo(f"\r{len(done)} of {len(work)}", err=True, nl=False)
         return result

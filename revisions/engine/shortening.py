@@ -6,18 +6,19 @@ Asked to shorten, a small model paraphrases, and "may take 15 years" becomes "to
 import regex
 from rapidfuzz.distance import Indel
 
+from revisions.engine import prose
 from revisions.engine.facts import facts_of
 from revisions.engine.meaning import NEGATIONS, content_words
 
 _TOKEN = regex.compile(r"\s*(?:\w+(?:['’.,-]\w+)*|\S)")
 # Without one of these, a claim is a different claim.
 _LOAD_BEARING = regex.compile(
-    rf"\b(?:{NEGATIONS}|or|potentially|usually|generally|typically|largely|relatively|nominally|previously|formerly"
-    r"|(?:stop|avoid|prevent)\w*|may|might|could|must|should|only|if|unless|except"
-    r"|until|after|before|than|about|roughly|approximately|nearly|almost|least|up to|little|few|some|mostly|mainly"
-    r"|often|rarely|likely|unlikely|suggests?|estimates?|estimated|alleged|allegedly|reportedly|according|said|says"
-    r"|claims?|claimed|average|hardly|barely|scarcely|partly|partially|possibly|probably|apparently|seemingly|falsely"
-    r"|wrongly|(?:fail|refus|den|declin|ceas|lack|unabl|appear|seem|plan|hop|tr|attempt)(?:e|s|es|ed|ing|y|ies|ied)?)\b",
+    rf"\b(?:{NEGATIONS}|and|or|but|however|indicated?|potentially|usually|generally|typically|largely|relatively"
+    r"|nominally|previously|formerly|(?:stop|avoid|prevent)\w*|may|might|could|must|should|only|if|unless|except|until"
+    r"|after|before|than|about|roughly|approximately|nearly|almost|least|up to|little|few|some|mostly|mainly|often"
+    r"|rarely|likely|unlikely|suggests?|estimates?|estimated|alleged|allegedly|reportedly|according|said|says|claims?"
+    r"|claimed|average|hardly|barely|scarcely|partly|partially|possibly|probably|apparently|seemingly|falsely|wrongly"
+    r"|(?:fail|refus|den|declin|ceas|lack|unabl|appear|seem|plan|hop|tr|attempt)(?:e|s|es|ed|ing|y|ies|ied)?)\b",
     regex.IGNORECASE,
 )
 # Past this many words of substance, a shorter sentence is a summary, and may say something else.
@@ -57,7 +58,7 @@ def _says_nothing_new(sentence: str, suggestion: str) -> bool:
 
 
 def _words(sentence: str) -> list[str]:
-    return ["a" if word == "an" else word for word in regex.findall(r"\w+", sentence.lower())]
+    return ["a" if word == "an" else word for word in regex.findall(r"\w+|[^\w\s,]", prose.straight(sentence).lower())]
 
 
 def _keeps_the_claim(old: str, new: str) -> bool:

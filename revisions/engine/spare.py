@@ -28,8 +28,10 @@ _CAVEAT_OR_POINT = regex.compile(
     regex.IGNORECASE,
 )
 _WARNING = regex.compile(r"\b(?:never|must|do not|don['’]t|warning|danger\w*|caution)\b", regex.IGNORECASE)
-_COMMAND = regex.compile(
-    r"(?:Do|Be|Keep|Make|Take|Run|Use|Check|Call|Stop|Turn|Read|Send|Bring|Store|Wear|Remove|Ensure|Remember|Pay)\b"
+# A command, the other side of an argument, or the circumstances in which what follows holds.
+_NEEDED = regex.compile(
+    r"(?:Do|Be|Keep|Make|Take|Run|Use|Check|Call|Stop|Turn|Read|Send|Bring|Store|Wear|Remove|Ensure|Remember|Pay"
+    r"|Others?|Another|Second(?:ly)?|In contrast|After|Before|When|Once|Given|Under|Suppose)\b"
 )
 _LEANS_BACK = regex.compile(
     r"(?:Its?|They|Their|This|That|These|Those|Such|Both|He|She|His|Her|However|Instead|But|Yet|So|Thus|Hence|Then"
@@ -78,7 +80,7 @@ def spare_sentences(text: str) -> list[Edit]:
         follows = after if after and _adjoins(text, span, after) else None
         if (
             (follows or _adjoins(text, before, span))
-            and not (_CAVEAT_OR_POINT.search(sentence) or _COMMAND.match(sentence))
+            and not (_CAVEAT_OR_POINT.search(sentence) or _NEEDED.match(sentence))
             and not (after and _LEANS_BACK.match(text, after.start))
             and not text[before.start : before.end].endswith(("?", ":"))
             and _leaves_the_rest_whole(text, edit)

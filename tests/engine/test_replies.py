@@ -87,6 +87,8 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
         ("The firm pays the client a fee.", "The client pays the firm.", "The firm pays the client a fee."),
         ("Bring a guest or a child.", "Bring a guest.", "Bring a guest or a child."),
         ("It is potentially fatal.", "It is fatal.", "It is potentially fatal."),
+        ("It was cut and weighed.", "It was cut weighed.", "It was cut and weighed."),
+        ("In short, the lexicon grows.", "'Lexicon' grows.", "In short, the lexicon grows."),
         ("It is quick to do.", "", "It is quick to do."),
     ],
 )

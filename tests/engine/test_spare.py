@@ -43,6 +43,7 @@ def test_what_may_go(text, expected):
         "Do trees cool streets? They mostly do.",
         "Trees cool streets. We thank Ada Byron.",
         "Trees cool streets.\n\n- Alone.",
+        "Trees cool streets. After pruning, crowns are thin. Air warms by 2 degrees.",
         "Recently, a debate began.",
         "These are the hopes that people choose their words in order to express.",
         "Take one a day. Avoid alcohol. Store it cold.",

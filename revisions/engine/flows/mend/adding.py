@@ -11,11 +11,12 @@ from revisions.engine.checks.terms import Includes
 from revisions.engine.damage import is_stuffed, repeats
 from revisions.engine.edits import Edit
 from revisions.engine.flows.mend.work import Work
+from revisions.engine.phrasing import counted
 from revisions.engine.replies import line_of, line_schema, lines_of, list_schema
 
 TRIES = 2
-MOST_CALLS = 16
-TERMS_AT_ONCE = 3
+MOST_CALLS = 24
+TERMS_AT_ONCE = 2
 # What a small model puts in one paragraph, by the unit counted.
 _PER_PARAGRAPH = {"words": 60, "characters": 350, "sentences": 3, "paragraphs": 1}
 _CLOSING = regex.compile(
@@ -64,20 +65,20 @@ async def add_bullets(work: Work, key: str, check: Bullets) -> None:
 async def add_terms(work: Work, key: str, check: Includes) -> None:
     """A few terms to a sentence. Asked for many at once, a small model lists them."""
     tried: dict[str, int] = {}
-    for _ in range(MOST_CALLS):
+    for turn in range(MOST_CALLS):
         missing = [t for t in work.outcomes[key].misses if check.count(t, work.text) < (check.min or 0)]
         missing = sorted((t for t in missing if tried.get(t, 0) < TRIES + 1), key=lambda term: tried.get(term, 0))
         if not missing:
             return
-        terms, place = missing[: max(TERMS_AT_ONCE - tried.get(missing[0], 0), 1)], _before_closing(work)
-        before = _last_sentences(work.text[:place])
-        given = await work.ask("terms", {"sentence": line_schema(work.brief)}, 120, 0.7, terms=terms, before=before)
-        line = " ".join(_new_sentences(work, line_of(given.get("sentence"))))
+        terms, places = missing[: max(TERMS_AT_ONCE - tried.get(missing[0], 0), 1)], _places_for_a_sentence(work)
+        place, named = places[turn % len(places)], ", ".join(f'"{term}"' for term in terms)
+        line = await work.next_sentence(place, f"with the word{'s' * (len(terms) > 1)} {named} in it")
+        line = " ".join(_new_sentences(work, line))
         used = [term for term in terms if check.count(term, line)]
         # A term in quotation marks is mentioned, not used.
         mentions = any(regex.search(rf"[\"“'‘]{regex.escape(term)}[.,]?[\"”'’]", line, regex.I) for term in used)
         sound = used and not mentions and not is_stuffed(line, sum(check.count(term, line) for term in check.terms))
-        kept = sound and await work.keep(key, _next_sentence(work, line))
+        kept = sound and await work.keep(key, _joined(work, place, line))
         tried |= {term: tried.get(term, 0) + 1 for term in terms if not (kept and term in used)}
 
 
@@ -86,13 +87,12 @@ async def add_placeholders(work: Work, key: str, check: Marked) -> None:
     for _ in range(MOST_CALLS):
         if misses == TRIES or (wanted := (check.min or 0) - len(check.places(work.text))) <= 0:
             return
-        number, before = min(wanted, 3), _last_sentences(work.text[: _before_closing(work)])
-        # Having named the gaps first, a small model is far likelier to leave them.
-        gap = {"type": "string", "pattern": r"^\[[a-z][a-z ]+\]$"}
-        fields = {"gaps": list_schema(gap, number, number), "sentence": line_schema(work.brief)}
-        given = await work.ask("placeholders", fields, 160, 0.7, before=before, number=number)
-        line = " ".join(_new_sentences(work, line_of(given.get("sentence"))))
-        misses = 0 if line and await work.keep(key, _next_sentence(work, line)) else misses + 1
+        gaps, place = counted(min(wanted, 3), "placeholders"), _before_closing(work)
+        line = await work.next_sentence(
+            place, f"as a template with {gaps} in square brackets, such as [name] or [date]"
+        )
+        line = " ".join(_new_sentences(work, line))
+        misses = 0 if line and await work.keep(key, _joined(work, place, line)) else misses + 1
 
 
 async def add_paragraphs(work: Work, key: str, check: Count) -> None:
@@ -137,13 +137,16 @@ def _before_closing(work: Work) -> int:
     return end
 
 
-def _last_sentences(text: str) -> str:
-    return " ".join(prose.sentences(text)[-2:])
+def _places_for_a_sentence(work: Work) -> list[int]:
+    """The ends of paragraphs, the latest first. Where there are several, the last is left to be the ending."""
+    end = _before_closing(work)
+    spans = [span for span in prose.outline(work.text).paragraphs if work.body.start <= span.start and span.end < end]
+    running = [span.end for span in spans if "\n" not in (text := work.text[slice(*span)]) and prose.is_finished(text)]
+    return running[::-1] if len(running) > 1 else [end]
 
 
-def _next_sentence(work: Work, sentence: str) -> Edit:
-    """It joins the last paragraph, unless that is a list, a verse or long already."""
-    place = _before_closing(work)
+def _joined(work: Work, place: int, sentence: str) -> Edit:
+    """It joins the paragraph before it, unless that is a list, a verse or long already."""
     last = regex.split(r"\n\s*\n", work.text[:place])[-1]
-    runs_on = prose.is_finished(last) and "\n" not in last and not prose.outline(last).bullets and len(last) < 600
+    runs_on = prose.is_finished(last) and "\n" not in last and not prose.outline(last).bullets and len(last) < 900
     return _insertion(place, (" " if runs_on else "\n\n") + sentence)

@@ -38,10 +38,13 @@ async def trim(work: Work, key: str, check: Count) -> None:
         replies = await work.ask_each(
             [work.prompt("trim", fields, 40 + 2 * prose.estimate_tokens(old), sentence=old) for old in batch]
         )
+        before = work.text
         for old, given in zip(batch, replies, strict=True):
             new, start = safe_shortening(old, line_of(given.get("sentence"))), work.text.find(old)
             if work.off(key) and new != old and start >= 0:
                 await work.keep(key, Edit(start=start, end=start + len(old), text=new))
+        if work.text == before:
+            break  # The longest sentences had nothing to spare, so shorter ones won't.
     # Whole passages go only if trimming isn't enough, and then only as many as it takes.
     await _drop(work, key, check, spare_passages)
 

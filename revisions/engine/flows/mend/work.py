@@ -7,17 +7,19 @@ from typing import Any, ParamSpec, TypeVar
 from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief
 from revisions.engine.checks.base import Outcome
+from revisions.engine.checks.style import Punctuation
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
 from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
+from revisions.engine.phrasing import listed
 from revisions.engine.ports import CHECKER, Prompt, Runtime
-from revisions.engine.replies import answer, object_schema
+from revisions.engine.replies import answer, object_schema, written_text
 from revisions.engine.values import Value
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# After so many replies in a row without JSON, this model won't be mending anything.
+# After so many replies in a row that aren't what was asked for, this model won't be mending anything.
 MOST_UNREADABLE = 2
 
 
@@ -91,6 +93,23 @@ class Work:
         answers = [answer(reply) for reply in replies]
         self.model, self._unreadable = replies[-1].model, 0 if any(answers) else self._unreadable + len(answers)
         return answers
+
+    async def next_sentence(self, place: int, wanted: str) -> str:
+        """As plain text: writing JSON, a small model uses half as many of the words that it is given."""
+        if self._unreadable >= MOST_UNREADABLE:
+            return ""
+        before = " ".join(prose.sentences(self.text[:place])[-2:])
+        marks = [mark for _, c in self.brief.checks if isinstance(c, Punctuation) and not c.max for mark in c.marks]
+        context = {"brief": self.brief, "before": before, "wanted": wanted, "banned": listed(marks, last="or")}
+        messages = prompts.render("next_sentence", **context)
+        reply = await self.rt.ask(
+            self._next(), Prompt(role="writer", messages=messages, max_tokens=120, temperature=0.5)
+        )
+        line = written_text(reply)
+        line = line[1:-1] if line[:1] == line[-1:] == '"' and line.count('"') == 2 else line
+        usable = line and "\n" not in line and len(prose.split_sentences(line)) <= 2
+        self.model, self._unreadable = reply.model, 0 if usable else self._unreadable + 1
+        return line if usable else ""
 
     async def keep(self, key: str, *edits: Edit) -> bool:
         """Makes the edits if no check is the worse for them, one is better, and they do no damage."""
