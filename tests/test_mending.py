@@ -56,6 +56,19 @@ def test_a_draft_that_stops_after_its_required_opening_is_carried_on(api, model)
     assert [version["text"] for version in doc.versions] == ["Name a fish.\n\nCod."]
 
 
+def test_a_text_that_only_restates_the_task_fails_whatever_the_critic_would_say(api, model):
+    model.texts = ["Name a fish.", "Name a fish.", "Name a fish.\n\nCod."]
+    doc = api.document('start with "Name a fish."', task="Name a fish. Repeat this first.")
+    assert (doc.statuses(1)["Does the task"], candidate(doc)) == ("fail", "Name a fish.\n\nCod.")
+
+
+def test_a_term_of_two_words_is_swapped_whole(api, model):
+    model.mender = answering(sentence=[""], alternatives=[["memory box"]])
+    check = {"kind": "includes", "terms": ["capsule"], "min": 0, "max": 1}
+    doc = api.document(rubric=rubric(check), draft="Buy a time capsule. Bury the time capsule.", run={"rounds": 1})
+    assert candidate(doc) == "Buy a time capsule. Bury the memory box."
+
+
 def test_with_judged_criteria_the_checkers_edit_is_judged_like_any_other(api, model):
     model.judge = prefers("Works")
     doc = api.document("all lowercase", "must be formal", draft="It Works.", run={"rounds": 1, "max_calls": 4})
@@ -203,7 +216,11 @@ def test_a_text_is_trimmed_by_deletion_and_no_further_than_its_limit(api, model)
 
 
 def test_a_short_draft_is_continued_before_its_sign_off_without_repeats(api, model):
-    more = ["The roof is mended now. The gutters are new too. And then we", "Come and see it in spring."]
+    more = [
+        "The roof is mended now. The gutters are new too. And then we",
+        "The week, the roof, the gutters, the whole.",
+        "Come and see it in spring.",
+    ]
     model.texts, model.mender = [LETTER], answering(more=[[{"topic": "x", "paragraph": text}] for text in more])
     expected = LETTER.replace("week.", "week.\n\nThe gutters are new too.\n\nCome and see it in spring.")
     assert candidate(api.document("at least 24 words")) == expected

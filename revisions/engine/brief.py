@@ -17,6 +17,7 @@ from revisions.engine.values import Value
 
 TASK_KEY = "standing:task"
 PREFERENCES_KEY = "standing:preferences"
+DOES_THE_TASK = Criterion(key=TASK_KEY, name="Does the task", must=True)
 
 # "250 words" in an instruction is no source for "250 patients" in the text.
 _LENGTH = regex.compile(
@@ -59,7 +60,7 @@ class Brief(Value):
 
     @property
     def criteria(self) -> list[Criterion]:
-        standing = [Criterion(key=TASK_KEY, name="Does the task", must=True)]
+        standing = [DOES_THE_TASK]
         if self.preferences:
             standing.append(Criterion(key=PREFERENCES_KEY, name="Follows the preferences"))
         return [*self.rubric.criteria, *(note.criterion for note in self.notes), *standing]
@@ -101,6 +102,15 @@ class Brief(Value):
             elif check.kind == "ends_with" and inner.endswith(wording):
                 end = start + len(inner[: -len(wording)].rstrip())
         return prose.Span(start, max(start, end))
+
+    @property
+    def question(self) -> str:
+        """The task's own opening, if the text is to start by restating it."""
+        openings = (c for _, c in self.checks if isinstance(c, Wording) and c.kind == "starts_with" and c.stands_alone)
+        return next((check.text for check in openings if self.task.startswith(check.text)), "")
+
+    def only_restates(self, text: str) -> bool:
+        return bool(self.question) and not self.says_something(text)
 
     def says_something(self, text: str) -> bool:
         """Beyond the wording that it has to start and end with. A text that is to quote the task may quote too much."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from revisions.engine import prose
-from revisions.engine.brief import Brief, Version
+from revisions.engine.brief import DOES_THE_TASK, Brief, Version
 from revisions.engine.checks.base import Outcome
 from revisions.engine.critique import Critique, Row, row_fields
 from revisions.engine.damage import damage
@@ -76,6 +76,8 @@ def measure(brief: Brief, old: Version, new: Version) -> Measured:
     for criterion, check in brief.checks:
         was, now = (check.run(version.text, brief.original) for version in (old, new))
         results.append(Difference.of(criterion, verdict_on(was, now), now.detail))
+    if brief.only_restates(old.text) and not brief.only_restates(new.text):
+        results.append(Difference.of(DOES_THE_TASK, "better", "It does more than restate the task.", checked=True))
     facts = brief.fact_changes(old.text, new.text)
     if changed := [f"{quoted(c.old)} to {quoted(c.new)}" for c in facts if c.own and c.new and not c.asked]:
         results.append(Difference.of(_FACTS_GUARD, "worse", f"It changed {listed(changed, 5)}.", checked=True))

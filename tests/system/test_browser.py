@@ -181,3 +181,19 @@ def test_editing_the_task_keeps_what_a_colleague_changed_meanwhile(page, install
     expect(page.locator("h1")).to_have_text("Their title")
     now = api.get(path).json()
     assert (now["task"], now["material"], len(now["rubric"]["criteria"])) == ("Their task.", "Mine.", 1)
+
+
+@pytest.mark.once
+def test_a_judge_is_tested_with_one_click_and_found_out(page, install, server):
+    server.judge, server.delay = lambda label, a, b: "A", 0.05
+    install(server).serve().create_owner(page)
+    follow(page, "Models")
+    press(page, "Test this judge")
+    expect(page.locator("#judge")).to_contain_text("No better than chance")
+
+    follow(page, "New document")
+    server.texts = [FIRST]
+    page.get_by_label("Task", exact=True).fill("Write a release note.")
+    page.get_by_label("Criteria", exact=True).fill("no hype")
+    press(page, "Start")
+    expect(page.get_by_text("The judged criteria are yours to decide.")).to_be_visible()

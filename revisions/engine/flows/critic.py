@@ -3,7 +3,7 @@
 from typing import get_args
 
 from revisions.engine import prompts
-from revisions.engine.brief import Brief, Version
+from revisions.engine.brief import DOES_THE_TASK, Brief, Version
 from revisions.engine.critique import Critique, FindingKind, Result, in_order, run_checks, verified_finding
 from revisions.engine.flows.questions import NO_BUDGET, Batch, ask, batches_of, word, wordings
 from revisions.engine.plan import Job
@@ -37,6 +37,8 @@ async def critique(
     if version.number in job.critiques:
         return Critiqued(version, job.critiques[version.number])
     brief = job.brief
+    if restates := brief.only_restates(version.text):
+        unasked = "Not asked: the text only restates the task."
     kept = [result for result in like.results if not result.checked] if like else []
     carried = bool(kept) and all(result.status == "pass" for result in kept)
     batches = [] if unasked or carried else list(batches_of(brief))
@@ -50,6 +52,8 @@ async def critique(
         if reply:
             given, model = answer(reply), reply.model
             results += [_read_result(c, given.get(label.casefold()), version.text) for label, c in batch.items()]
+    if restates:
+        results.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
     results = in_order(brief.criteria, results, unasked or NO_BUDGET)
     made = Critique(edition=brief.edition, results=results, model=model)
     await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))

@@ -32,6 +32,8 @@ async def draft(rt: Runtime, path: str, brief: Brief) -> Version:
 async def _carried_on(rt: Runtime, path: str, brief: Brief, opening: str) -> str:
     """Told to open with some wording, a small model may write that and stop."""
     messages = prompts.render("carry_on", brief=brief, opening=opening)
+    if brief.question:  # Shown the instruction to restate it, the model only does so again.
+        messages = prompts.render("answer", brief=brief.model_copy(update={"task": brief.question}))
     rest = written_text(await rt.ask(f"{path}/rest", _writer_prompt(messages, brief)))
     if not rest or not brief.says_something(rest):
         return opening

@@ -11,12 +11,15 @@ from revisions.engine.checks.terms import Includes
 from revisions.engine.damage import is_stuffed, repeats
 from revisions.engine.edits import Edit
 from revisions.engine.flows.mend.work import Work
+from revisions.engine.meaning import content_words
 from revisions.engine.phrasing import counted
 from revisions.engine.replies import line_of, line_schema, lines_of, list_schema
 
 TRIES = 2
 MOST_CALLS = 24
 TERMS_AT_ONCE = 2
+# Of an added paragraph's words of substance.
+LEAST_NEW = 0.3
 # What a small model puts in one paragraph, by the unit counted.
 _PER_PARAGRAPH = {"words": 60, "characters": 350, "sentences": 3, "paragraphs": 1}
 _CLOSING = regex.compile(
@@ -108,9 +111,16 @@ async def add_paragraphs(work: Work, key: str, check: Count) -> None:
         given = await work.ask("continue", fields, 100 + 250 * number, 0.8, text=text, number=number)
         kept = False
         for paragraph in lines_of(given.get("more"), "paragraph"):
-            if work.off(key) and (new := " ".join(_new_sentences(work, paragraph))):
+            new = " ".join(_new_sentences(work, paragraph))
+            if work.off(key) and _says_more(new, work.text):
                 kept |= await work.keep(key, _insertion(_before_closing(work), f"\n\n{new}"))
         misses = 0 if kept else misses + 1
+
+
+def _says_more(paragraph: str, text: str) -> bool:
+    """Padding says the same again in another order."""
+    words = content_words(paragraph)
+    return bool(words) and len(words - content_words(text)) >= LEAST_NEW * len(words)
 
 
 def _insertion(place: int, text: str) -> Edit:

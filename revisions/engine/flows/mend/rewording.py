@@ -8,7 +8,7 @@ from revisions.engine.checks.terms import Avoids, Includes, Matches
 from revisions.engine.checks.wording import ParagraphStart, Wording
 from revisions.engine.edits import Edit
 from revisions.engine.flows.mend.work import Work
-from revisions.engine.meaning import keeps_the_sense
+from revisions.engine.meaning import content_words, keeps_the_sense
 from revisions.engine.replies import line_of, line_schema, lines_of, list_schema
 
 MOST_SENTENCES = 30
@@ -63,6 +63,7 @@ async def _reword(work: Work, key: str, span: prose.Span, rule: str, temperature
 
 async def _swap(work: Work, key: str, sentence: prose.Span, place: prose.Span) -> bool:
     """Told to avoid a word, a small model repeats it. Asked for others like it, it has some."""
+    place = _compound(work.text, place)
     word, context = work.text[slice(*place)], work.text[slice(*sentence)]
     if not prose.words(word):
         return False
@@ -76,12 +77,23 @@ async def _swap(work: Work, key: str, sentence: prose.Span, place: prose.Span) -
             if word.isupper()
             else (other[0].upper() if word[0].isupper() else other[0].lower()) + other[1:]
         )
+        other = other.title() if word.istitle() and " " in word else other
         start = place.start
         if article := regex.match(r"(?r)\b([Aa])n? ", work.text, endpos=start):
             start, other = article.start(), f"{article[1]}{'n' * (other[0] in 'aeiouAEIO')} {other}"
         if await work.keep(key, Edit(start=start, end=place.end, text=other)):
             return True
     return False
+
+
+def _compound(text: str, place: prose.Span) -> prose.Span:
+    """Half of a term that recurs can't be swapped alone: "time capsule" would become "time memory box"."""
+    before = regex.match(r"(?r)\b(\p{L}+) ", text, endpos=place.start)
+    whole = (
+        prose.Span(before.start(), place.end) if before and len(before[1]) > 3 and content_words(before[1]) else None
+    )
+    owned = before and before[1].lower() in ("your", "their", "this", "these", "those", "each", "every")
+    return whole if whole and not owned and len(prose.find_phrase(text[slice(*whole)], text)) > 1 else place
 
 
 def _without(work: Work, places: list[prose.Span]) -> str:
