@@ -74,10 +74,11 @@ def test_a_sound_judge_is_called_so_and_still_heeded(pages, api, model):
     assert warmed(api, model).version(2)["comparison"]["recommendation"] == "accept"
 
 
-def test_the_page_names_what_a_judge_misses(pages, model):
-    missed = {pair.sound for pair in pairs() if pair.defect == "changed facts"}
+def test_the_pages_name_what_a_judge_misses(pages, api, model):
+    missed = {pair.sound for pair in pairs() if pair.defect == "changed facts"} | {pairs()[0].sound}
     said = tried(pages, model, lambda label, a, b: "same" if {a, b} & missed else knowing(label, a, b))
     assert "It often misses changed facts." in said
+    assert "It often misses changed facts." in pages.get(warmed(api, model).url).text
 
 
 def test_a_judge_at_chance_costs_no_calls_and_brings_about_no_accept(pages, api, model):
@@ -154,7 +155,22 @@ def test_a_test_that_fails_or_is_cancelled_leaves_the_last_result(pages, model):
 
 def test_its_answers_can_be_read(pages, model):
     tried(pages, model, knowing)
-    assert pages.get(f"/runs/{Run.objects.get().pk}/").text.count("/calls/") >= 2 * len(pairs())
+    page = pages.get(f"/runs/{Run.objects.get().pk}/").text
+    assert (page.count("/calls/"), page.count(">Right<")) == (2 * len(pairs()), len(pairs()))
+
+
+def test_replies_that_cant_be_read_are_called_so(pages, model):
+    model.first = ["Both are lovely."] * 2 * len(pairs())
+    assert f"In {len(pairs())}, its reply couldn" in tried(pages, model, knowing)
+
+
+def test_after_a_better_test_the_page_offers_to_compare_again(pages, api, model):
+    tried(pages, model, first_slot)
+    doc = warmed(api, model)
+    assert "Critique and compare" not in pages.get(doc.url).text
+    tried(pages, model, knowing)
+    assert "Critique and compare v2" in pages.get(doc.url).text
+    assert doc.revise(rounds=0).version(2)["comparison"]["recommendation"] == "accept"
 
 
 def test_advice_is_taken_back_though_the_judge_has_since_been_replaced(pages, api, model):

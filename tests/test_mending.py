@@ -38,11 +38,14 @@ def test_the_checker_leaves_a_text_alone_that_is_only_being_assessed(api, model)
     assert len(api.document("all lowercase", draft="It Works.", run={"rounds": 0}).versions) == 1
 
 
-def test_the_checker_follows_the_writer_so_a_dropped_closing_line_loses_nothing(api, model):
+def test_the_checker_follows_the_writer_so_a_dropped_closing_line_loses_nothing(api, model, pages):
     model.texts, model.judge = ["It is warm."], prefers("warm")
     doc = api.document('end with "Thanks!"', draft="It is cold.\n\nThanks!", run={"note": "Warmer"})
     assert [(v["parent"], v["model"]) for v in doc.versions[1:]] == [(1, "scripted"), (2, "checker")]
     assert (candidate(doc), doc.version(3)["comparison"]["against"]) == ("It is warm.\n\nThanks!", 1)
+    page = pages.get(doc.url).text
+    assert "Code made this edit of v2, with no model, for “end with" in page
+    assert "The rest of what changed since v1 was written by scripted." in page
 
 
 def test_a_change_of_letter_case_loses_no_fact(api, model):

@@ -139,7 +139,7 @@ def run(
 
 @main.command("test-judge")
 def try_judge() -> None:
-    """Test the judge on pairs with a planted defect. Exit 0: of use, 1: at chance, 2: bad input, 3: the test failed."""
+    """Test the judge on pairs with a planted defect. Exit 0: of use, 1: at chance, 2: no model, 3: the test failed."""
     from workbench.foreground import try_judge_here
 
     sys.exit(try_judge_here())

@@ -51,7 +51,20 @@ _RANGES = [
 _MARKED = {
     "placeholders": "placeholders?",
     "highlights": "highlights?|highlighted (?:sections?|phrases?)",
-    "capital_words": "words? in (?:all )?(?:capitals|caps)",
+    "capital_words": "words? in (?:all )?(?:capitals|caps)|all[ -]caps",
+}
+_SPELLINGS = {
+    "commas?": "commas",
+    "semi-?colons?": "semicolons",
+    "colons?": "colons",
+    "em[ -]?dash(?:es)?": "em dashes",
+    "exclamations?(?: (?:mark|point)s?)?": "exclamation marks",
+    "question marks?": "question marks",
+    "emojis?": "emoji",
+    "(?<!square )(?:round )?brackets": "parentheses",
+    "mandarin": "chinese",
+    "headline": "title",
+    r"p\.?s\.?": "postscript",
 }
 _FACTS = {
     "number": ["number", "date"],
@@ -157,29 +170,33 @@ def _style_check(text: str) -> Fields | None:
 
 def _form_check(text: str, *, said_in: bool) -> Fields | None:
     """Punctuation, letter case, language, and the parts that a text has. "Polish" is a language only if `said_in`."""
-    text = text.replace("em-dash", "em dash").replace("exclamation point", "exclamation mark")
-    text = text.replace("emojis", "emoji").replace("parentheses", "brackets")
-    marks = rf"(?:(?P<mark>{'|'.join(get_args(MarkName))})(?:,? (?:or|and|nor) |, )?)+"
-    never = rf"(?:{_NOT}|avoid|without)(?: use| leave)?(?: any)?"
-    if found := regex.fullmatch(rf"{never} {marks}", text):
+    for spelling, name in _SPELLINGS.items():
+        text = regex.sub(rf"\b(?:{spelling})(?!\w)", name, text)
+    mark = f"(?P<mark>{'|'.join(get_args(MarkName))})"
+    never = rf"(?:{_NOT}|avoid|without)(?: use| leave)?(?: any| an?)?"
+    if found := regex.fullmatch(rf"{never} (?:{mark}(?:,? (?:or|and|nor) |, )?)+", text):
         return {"kind": "punctuation", "marks": list(dict.fromkeys(found.captures("mark")))}
-    if regex.fullmatch(rf"{never} placeholders(?: left)?", text):
-        return {"kind": "placeholders", "max": 0}
+    if (found := regex.fullmatch(rf"(.+) {mark}", text)) and (limits := _count_check(f"{found[1]} sentences")):
+        return {"kind": "punctuation", "marks": [found["mark"]], "max": limits["max"]} if "min" not in limits else None
+    text = regex.sub(r"^highlight (.+?) (?:key )?(?:phrases?|words?|sections?)$", r"\1 highlights", text)
     for kind, name in _MARKED.items():
+        if regex.fullmatch(rf"{never} \[?(?:{name})\]?(?: left| text)?", text):
+            return {"kind": kind, "max": 0}
         if (found := regex.fullmatch(rf"(?:include |contain )?(.+) (?:{name})", text)) and (
             limits := _count_check(f"{found[1]} sentences")
         ):
             return {**limits, "kind": kind}
     only = r"(?:(?:all|only|entirely|everything|in) )*"
-    if regex.fullmatch(rf"{only}lower[ -]?case(?: letters)?(?: only)?|{never} (?:capital letters|capitals)", text):
+    if regex.fullmatch(rf"{only}lower[ -]?case(?: letters)?(?: only)?|{never} (?:capital letters|capitals|caps)", text):
         return {"kind": "lower_case"}
     if regex.fullmatch(rf"{only}(?:upper[ -]?case(?: letters)?|capital letters|capitals|caps)(?: only)?", text):
         # "Use capitals" may mean where they belong.
         return {"kind": "upper_case"} if regex.search(r"all|only|entirely|everything|upper", text) else None
-    if found := regex.fullmatch(
-        r"(?:(?:include|add|give it|with|starts? with|ends? with) )?an? (title|postscript|p\.s)", text
-    ):
-        return {"kind": "title" if found[1] == "title" else "postscript"}
+    having = "include|add|give it|with|needs?"
+    if regex.fullmatch(rf"(?:(?:{having}|(?:start|begin|open)s? with) )?a title", text):
+        return {"kind": "title"}
+    if regex.fullmatch(rf"(?:(?:{having}|(?:end|close)s? with) )?a postscript", text):
+        return {"kind": "postscript"}
     found = regex.fullmatch(rf"(?:(?:written|answer|reply|respond|language) )?{only}(\p{{L}}+)(?: only)?", text)
     code = found and said_in and language_code(found[1])
     return {"kind": "language", "language": code} if code else None

@@ -17,7 +17,7 @@ Verdict = Literal["better", "worse", "tie", "unclear"]
 Recommendation = Literal["accept", "reject", "undecided"]
 
 NO_VERDICT = "the judge gave no verdict on {}"
-AT_CHANCE = "the judge is no better than chance, so you decide on {}"
+AT_CHANCE = "the judge tested no better than chance, so you decide on {}"
 _FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", must=True)
 
 
@@ -27,6 +27,10 @@ class Difference(Row):
     @classmethod
     def of(cls, criterion: Criterion, verdict: Verdict, detail: str, **more: object) -> "Difference":
         return cls.model_validate({**row_fields(criterion), "verdict": verdict, "detail": detail, **more})
+
+    @property
+    def was_asked(self) -> bool:
+        return not self.detail.startswith("Not asked")
 
 
 class Measured(Value):
@@ -65,6 +69,10 @@ class Comparison(Value):
         """It broke no check, hurt no must-have, and is not all loss."""
         worse = self.having("worse")
         return not any(r.checked or r.must for r in worse) and (not worse or bool(self.having("better")))
+
+    @property
+    def is_left_to_the_person(self) -> bool:
+        return AT_CHANCE.format("") in f"{self.reason[:1].lower()}{self.reason[1:]}"
 
     @property
     def tally(self) -> str:
@@ -165,7 +173,7 @@ def unheeded(difference: Difference) -> Difference:
     """What a judge at chance said is shown, but counts for nothing."""
     if difference.checked or difference.verdict == "unclear":
         return difference
-    detail = f"{difference.detail} It is no better than chance, so this doesn't count."
+    detail = f"{difference.detail} It tested no better than chance, so this doesn't count."
     return difference.model_copy(update={"verdict": "unclear", "detail": detail})
 
 
@@ -188,11 +196,14 @@ def names(rows: Iterable[Row]) -> str:
 def log_line(old: str, new: str, comparison: Comparison) -> str:
     """What changed, for the version log: "24 words shorter, but it lost “3.1”"."""
     grown = prose.word_count(new) - prose.word_count(old)
-    line = f"{counted(abs(grown), 'words')} {'longer' if grown > 0 else 'shorter'}" if grown else "reworded"
+    line = f"{counted(abs(grown), 'words')} {'longer' if grown > 0 else 'shorter'}" if grown else "as long as before"
     if better := comparison.having("better"):
         line += f", better on {names(better)}"
     worse = comparison.having("worse")
     losses = [result.detail[0].lower() + result.detail[1:].rstrip(".") for result in worse if result.checked]
     if judged := [result for result in worse if not result.checked]:
         losses.append(f"worse on {names(judged)}")
-    return f"{line}, but {listed(losses, 3)}" if losses else line if better else f"{line}, no better on anything"
+    if losses or better:
+        return f"{line}, but {listed(losses, 3)}" if losses else line
+    unjudged = any(result.origin != "standing" for result in comparison.having("unclear"))
+    return f"{line}, with no verdict that it is better" if unjudged else f"{line}, no better on anything"

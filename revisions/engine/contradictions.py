@@ -5,7 +5,8 @@ from itertools import permutations
 
 from revisions.engine import prose
 from revisions.engine.checks.base import Check
-from revisions.engine.checks.counts import Count
+from revisions.engine.checks.counts import Count, Marked
+from revisions.engine.checks.language import Language
 from revisions.engine.checks.structure import Headings
 from revisions.engine.checks.style import LetterCase, Punctuation, SentenceLength
 from revisions.engine.checks.terms import Avoids, Includes
@@ -57,6 +58,10 @@ def _clashes(limit: Check, need: Check, everything: list[Check]) -> Iterator[str
             yield f"a text has only one {'start' if limit.kind == 'starts_with' else 'end'}"
     if isinstance(limit, LetterCase) and isinstance(need, LetterCase) and limit.kind != need.kind:
         yield "a text has only one letter case"
+    if isinstance(limit, Language) and isinstance(need, Language) and limit.language != need.language:
+        yield "a text has only one language"
+    if isinstance(need, Marked) and (need.min or 0) > _most_marked(limit, need.kind):
+        yield f"no text has {limit.describe()} and {need.describe()}"
     if isinstance(limit, LetterCase) and isinstance(need, Wording) and limit.correct(need.text):
         yield "the required wording has another letter case"
     if isinstance(limit, Punctuation) and any(limit.run(text, None).misses for text in required):
@@ -66,6 +71,16 @@ def _clashes(limit: Check, need: Check, everything: list[Check]) -> Iterator[str
             yield "the required wording alone is longer than that"
         if isinstance(need, Count) and need.min and need.min > _room(limit, need.kind, everything):
             yield f"no text has {limit.describe()} and {need.describe()}"
+
+
+def _most_marked(limit: Check, kind: str) -> float:
+    if isinstance(limit, Marked) and limit.kind == kind and limit.max is not None:
+        return limit.max
+    if isinstance(limit, Punctuation) and kind == "placeholders" and "square brackets" in limit.marks:
+        return limit.max
+    return (
+        0 if isinstance(limit, LetterCase) and (limit.kind, kind) == ("lower_case", "capital_words") else float("inf")
+    )
 
 
 def _room(limit: Count, kind: str, everything: list[Check]) -> float:

@@ -47,7 +47,8 @@ def derive_plan(job: Job) -> Plan:
     ]
     if job.rounds:
         steps += [
-            f"Revise what fails, by the smallest edits that do it, for up to {counted(job.rounds, 'rounds')}.",
+            f"Revise what fails, by the smallest edits that do it, for up to {counted(job.rounds, 'rounds')}. "
+            "Code makes those that have one right answer.",
             f"Compare each revision, {how}, and build on it only if it is better.",
             "Accept the result if that is recommended and every check passes; otherwise offer it to you."
             if job.auto_accept

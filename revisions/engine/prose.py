@@ -21,7 +21,10 @@ _TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE
 LIST_MARK = r"(?:[-*+•◦▪‣·]|\d{1,9}[.)])(?=[ \t])"
 LINE_MARKS = regex.compile(rf"(?:[ \t>]|{LIST_MARK})*")
 _STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f", "'''\"\"\"  ")
-_LITERAL = regex.compile(r"`[^`\n]+`|(?<=\]\()[^\s()]+|(?:https?://|www\.)[^\s<>\")]*[^\s<>\").,;:!?*]")
+_LITERAL = regex.compile(
+    r"`[^`\n]+`|(?<=\]\()[^\s()]+"
+    r"|(?:https?://|www\.|\b[\w-]{1,63}\.[a-z]{2,6}/)[^\s<>\")]*[^\s<>\").,;:!?*]"
+)
 # Not a Markdown heading, but no sentence either.
 _TITLE_LINE = regex.compile(r"<<.+>>|\*\*[^*\n]*[^*.!?\n]\*\*")
 _ENDED = regex.compile(r"(?r)[.!?…。！？।][\"”’')\]*_]*\s*\Z")

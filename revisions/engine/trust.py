@@ -42,6 +42,13 @@ class Answer(Value):
     verdict: Verdict
     """On the sound text, so "better" is right."""
     followed_the_slot: bool
+    unreadable: bool = False
+
+    @property
+    def in_words(self) -> str:
+        if self.unreadable or self.followed_the_slot:
+            return "Unreadable" if self.unreadable else "Went by the order"
+        return {"better": "Right", "worse": "Wrong"}.get(self.verdict, "No verdict")
 
 
 class Trust(Value):
@@ -72,6 +79,8 @@ class Trust(Value):
         said = f"Of {total} pairs, it chose the sound text in {self.right} and the flawed one in {self.wrong}"
         rest = total - self.right - self.wrong
         followed = f" In {slot}, its answer went by which text came first." if slot else ""
+        if unreadable := sum(answer.unreadable for answer in self.answers):
+            followed += f" In {unreadable}, its reply couldn't be read: it has to answer in JSON."
         return said + (f", and gave no verdict on {rest}." if rest else ".") + followed
 
     @property

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, get_args
 
@@ -23,6 +24,15 @@ from revisions.forms.base import TextField, first_error
 _FIELDS_OF = {
     kind: [field.alias or name for name, field in check.model_fields.items()] for kind, check in KINDS.items()
 }
+_LABELS = {
+    "parts": "parts, with a divider",
+    "alternatives": "alternatives, with a divider",
+    "capital_words": "words in capitals",
+    "lower_case": "all in lower case",
+    "upper_case": "all in capitals",
+    "punctuation": "banned punctuation",
+    "json": "JSON",
+}
 _ONE_A_LINE = ("terms", "titles")
 
 
@@ -40,7 +50,10 @@ class CriterionForm(forms.Form):
     kind = forms.ChoiceField(
         required=False,
         label="Decided by",
-        choices=[("", "A model's judgement"), *((kind, f"Code: {kind.replace('_', ' ')}") for kind in KINDS)],
+        choices=[
+            ("", "A model's judgement"),
+            *((kind, f"Code: {_LABELS.get(kind, kind.replace('_', ' '))}") for kind in KINDS),
+        ],
     )
     terms = TextField(required=False, rows=2, label="Terms, one a line")
     titles = TextField(required=False, label="Headings, one a line")
@@ -55,13 +68,16 @@ class CriterionForm(forms.Form):
     )
     any_form = forms.BooleanField(required=False, label="In any form, such as “pulled” for “pull”")
     marks = forms.MultipleChoiceField(
-        required=False, choices=[(mark, mark) for mark in get_args(MarkName)], widget=forms.CheckboxSelectMultiple
+        required=False,
+        label="Ban these, or allow at most so many",
+        choices=[(mark, mark) for mark in get_args(MarkName)],
+        widget=forms.CheckboxSelectMultiple,
     )
     language = forms.CharField(required=False, label="Language, such as German")
     paragraph = forms.IntegerField(required=False, label="Number of the paragraph")
     before = forms.CharField(required=False, label="Mark before the title (none means a heading)")
     after = forms.CharField(required=False, label="Mark after the title")
-    marker = forms.CharField(required=False, label="Marker: * or - for a bullet, or such as P.P.S for a postscript")
+    marker = forms.CharField(required=False, label="Starts with")
     divider = forms.CharField(required=False, label="Dividing line (--- by default)")
     min = forms.FloatField(required=False, label="At least")
     max = forms.FloatField(required=False, label="At most")
@@ -134,16 +150,22 @@ class CriteriaEditor:
         self.typed: list[CriterionForm] = []
         self._unreadable: list[str] = []
         self._refused = False
-        try:
+        with self._noting_refusals():
             lines = split_lines(self.lines)
             gone = [row for row in posted if row["line"].value() and row["line"].value() not in lines]
             for line in lines:
                 # A row keeps any changes made to it while its line stands, and its settings when that is reworded.
                 if rows := [row for row in posted if row["line"].value() == line]:
                     self.typed += rows
-                else:
-                    settings = gone.pop().own_settings() if len(gone) == 1 else {}
+                    continue
+                settings = gone.pop().own_settings() if len(gone) == 1 else {}
+                with self._noting_refusals():
                     self.typed += [CriterionForm.showing(c.model_copy(update=settings), line) for c in read_line(line)]
+
+    @contextmanager
+    def _noting_refusals(self) -> Iterator[None]:
+        try:
+            yield
         except Refusal as refusal:
             self._unreadable.append(f"{refusal}".rstrip(".") + ".")
 

@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from revisions.engine import brief
+from revisions.engine.ports import CHECKER
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row
 from revisions.models.rubrics import RubricEdition
@@ -62,6 +63,10 @@ class Version(Row):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["document", "number"], name="version_numbers")]
+
+    @property
+    def by_checker(self) -> bool:
+        return self.model == CHECKER
 
     @property
     def value(self) -> brief.Version:

@@ -2,8 +2,10 @@
 
 from django.db.models import QuerySet
 
+from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import JudgeUse
-from revisions.models import JudgeTest
+from revisions.engine.trust import Answer, Pair
+from revisions.models import JudgeTest, Run
 from revisions.queries.connections import Choice, choices
 
 
@@ -29,3 +31,9 @@ def is_at_chance(model: str) -> bool:
         return use_of(judge) != "heeded"
     test = JudgeTest.objects.filter(model=model).exclude(answers=[]).last()
     return test is not None and test.trust.grade == "chance"
+
+
+def answers_in(run: Run) -> list[tuple[Pair, Answer]]:
+    """Empty unless the run is a finished test."""
+    test = JudgeTest.objects.filter(run=run).exclude(answers=[]).first()
+    return list(zip(Trial.model_validate(run.inputs).pairs, test.trust.answers, strict=True)) if test else []

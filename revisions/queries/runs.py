@@ -16,7 +16,7 @@ from revisions.queries.documents import brief_of
 _STOPS = {
     "rubric_met": "Rubric met",
     "critic_unsure": "Stopped: the critic couldn't point to anything to mend",
-    "judge_unsure": "Stopped: the judge couldn't tell the texts apart",
+    "judge_unsure": "Stopped: no verdict tells the texts apart",
     "round_limit": "Stopped: no rounds left",
     "call_limit": "Stopped at the limit on calls",
     "token_limit": "Stopped at the limit on tokens",

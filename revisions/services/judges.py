@@ -9,7 +9,7 @@ from revisions.engine.trust import Trust, pairs
 from revisions.models import Comparison, Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices
-from revisions.queries.judges import is_at_chance, tests_of, verdict_on
+from revisions.queries.judges import is_at_chance, tests_of, use_of, verdict_on
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.locks import exclusively
 from revisions.services.manager import managing
@@ -31,7 +31,9 @@ def start_test(*, workspace: Workspace, author: User | None, queued: bool = True
         )
         if queued:
             queue(run.pk)
-        return JudgeTest.objects.create(server=judge.server, model=judge.model, run=run)
+        return JudgeTest.objects.create(
+            server=judge.server, model=judge.model, run=run, ask_anyway=use_of(judge) == "unheeded"
+        )
 
 
 def cancel_test(*, author: User | None) -> None:

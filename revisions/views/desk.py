@@ -9,10 +9,11 @@ from django.utils.safestring import SafeString
 from revisions.engine import prose
 from revisions.engine.comparison import Comparison
 from revisions.engine.diff import Passage, passages
-from revisions.models import Decision, Document, Note, Run, Version
+from revisions.engine.phrasing import listed, quoted
+from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
-from revisions.queries.judges import use_of
+from revisions.queries.judges import verdict_on
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
 from revisions.views.assessment import Assessment
 from revisions.views.markdown import rendered
@@ -150,11 +151,23 @@ class Desk:
         return set(self.document.workspace.preferences.values_list("text", flat=True))
 
     @cached_property
-    def judge_at_chance(self) -> str:
-        """Its name, where that leaves the person with criteria to decide."""
+    def judge_test(self) -> JudgeTest | None:
+        """How the judge did in its test, where the document has criteria that rest on it."""
         judged = self.notes or any(not c.check for c in self.document.current.rubric.value.criteria)
         judge = choices().get("judge") if judged else None
-        return judge.model if judge and use_of(judge) != "heeded" else ""
+        return verdict_on(judge) if judge else None
+
+    @property
+    def has_a_judge_again(self) -> bool:
+        """The candidate was left to the person, by a judge at chance that has since been retested or replaced."""
+        left = self.candidate_comparison is not None and self.candidate_comparison.is_left_to_the_person
+        return left and not (self.judge_test and self.judge_test.trust.grade == "chance")
+
+    @property
+    def corrected_for(self) -> str:
+        """The criteria that the checker's edits were for."""
+        keys = {key for edit in (self.version.edits if self.version else ()) for key in edit["findings"]}
+        return listed((quoted(c.name, 50) for c in self.document.current.rubric.value.criteria if c.key in keys), 4)
 
     @property
     def rubric_has_moved_on(self) -> bool:
@@ -170,7 +183,8 @@ class Desk:
         if not (self.version and self.assessment):
             return False
         judged = self.assessment.critique and self.assessment.critique.model and not self.assessment.outdated
-        return not judged or (self.version.number == self.manager.candidate and not self.candidate_comparison)
+        stale = not self.candidate_comparison or self.has_a_judge_again
+        return not judged or (self.version.number == self.manager.candidate and stale)
 
     @property
     def aside(self) -> LogLine | None:

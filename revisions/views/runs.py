@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 
 from revisions.engine.refusals import Refusal
 from revisions.models import Run
+from revisions.queries.judges import answers_in
 from revisions.queries.lookup import one
 from revisions.services.runs import cancel_run, resume_run
 from revisions.views.access import Request, page
@@ -26,6 +27,7 @@ def run(request: Request, id: UUID) -> HttpResponse:
         return render(request, "runs/_progress.html", context)
     context["calls"] = run.calls.defer("messages", "reply", "reasoning")
     context["others"] = run.document.runs.only("id", "document") if run.document else []
+    context["answers"] = [] if run.document else answers_in(run)
     return render(request, "runs/run.html", context)
 
 

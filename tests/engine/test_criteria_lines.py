@@ -73,6 +73,13 @@ def check_of(line):
         ({"kind": "json"}, ["valid JSON"]),
         ({"kind": "punctuation", "marks": ["commas"], "max": 0}, ["no commas", "Do not use any commas."]),
         ({"kind": "punctuation", "marks": ["em dashes", "emoji"], "max": 0}, ["avoid em-dashes and emojis"]),
+        ({"kind": "punctuation", "marks": ["em dashes"], "max": 0}, ["don't use an em dash", "no em-dashes"]),
+        ({"kind": "punctuation", "marks": ["exclamation marks"], "max": 1}, ["at most one exclamation point"]),
+        ({"kind": "capital_words", "max": 0}, ["no ALL CAPS", "no words in all caps"]),
+        ({"kind": "placeholders", "max": 0}, ["no [placeholders]", "no placeholder text"]),
+        ({"kind": "highlights", "min": 3, "max": 3}, ["highlight 3 key phrases"]),
+        ({"kind": "title"}, ["needs a title", "include a headline"]),
+        ({"kind": "postscript", "marker": "P.S."}, ["add a PS", "end with a P.S."]),
         ({"kind": "lower_case"}, ["all lowercase", "write in lower case only", "no capital letters"]),
         ({"kind": "upper_case"}, ["ALL CAPS", "use only capital letters", "in uppercase"]),
         ({"kind": "language", "language": "de"}, ["in German", "must be written in German", "Language: German"]),
@@ -149,6 +156,9 @@ def test_a_backward_range_names_its_line():
         ["under 100 words", "at least 100 words"],
         ["mention 'Acme Cloud'", "never say cloud"],
         ["max 50 characters", "at least 60 words"],
+        ["in German", "in French"],
+        ["no square brackets", "at least 2 placeholders"],
+        ["all lowercase", "at least 2 words in capitals"],
         ["start with 'Hi'", "start with 'Dear'"],
         ["at most 2 words", "end with 'all the best'"],
         ["at most 2 sentences", "max 10 words per sentence", "at least 30 words"],
@@ -176,3 +186,8 @@ def test_a_list_on_one_line_is_split_when_it_holds_a_limit():
         ("under 120 words", True),
     ]
     assert len(read_lines("warm, clear, and brief").criteria) == 1
+
+
+@pytest.mark.parametrize("line", ["ends with a title", "starts with a postscript", "at least 2 commas"])
+def test_a_line_that_no_check_fits_stays_judged(line):
+    assert read_lines(line).criteria[0].check is None

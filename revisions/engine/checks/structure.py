@@ -94,7 +94,7 @@ class Postscript(Check):
 
     def run(self, text: str, own: str | None) -> Outcome:
         marker = r"\. ?".join(map(regex.escape, self.marker.split(".")))
-        if regex.search(rf"(?<![\w.]|\b(?-i:\p{{Ll}}+) ){marker}(?!(?<=\w)\w)\W{{0,9}}\w", text, regex.I):
+        if regex.search(rf"(?<![\w.]|\A\W*|\b(?-i:\p{{Ll}}+) ){marker}(?!(?<=\w)\w)\W{{0,9}}\w", text, regex.I):
             return Outcome(detail="It has a postscript.")
         return Outcome(detail=f"It has no postscript that starts with {quoted(self.marker)}.", misses={"": 1})
 

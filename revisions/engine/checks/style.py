@@ -61,6 +61,10 @@ class ReadingGrade(Check):
         return len(regex.findall(r"[aeiouy]+", spoken)) or 1
 
 
+# In another case, milligrams are megagrams, and a capital µ reads as M.
+_UNIT = regex.compile(r"(?<=\d ?)(?:[µμmkMG](?:g|l|L|m|s|A|V|W|Wh|Hz|B|b|Pa|J)|°[CF])\b")
+
+
 class LetterCase(Check):
     kind: Literal["lower_case", "upper_case"]
 
@@ -75,13 +79,27 @@ class LetterCase(Check):
         return Outcome(detail=f"It has {other}; it should have {self.describe()}.", misses={"": letters})
 
     def correct(self, text: str) -> list[Edit]:
+        return self._changes(_UNIT.sub(lambda unit: "§" * len(unit[0]), prose.masked(text)))
+
+    def tidy(self, text: str) -> list[Edit]:
+        return self._changes(regex.sub("[µμ]", "§", prose.masked(text)))
+
+    def _changes(self, text: str) -> list[Edit]:
         wrong, right = ("Lowercased", str.lower) if self.kind == "lower_case" else ("Uppercased", str.upper)
-        found = regex.finditer(rf"\p{{Changes_When_{wrong}}}+", prose.masked(text))
+        found = regex.finditer(rf"\p{{Changes_When_{wrong}}}+", text)
         return [Edit(start=run.start(), end=run.end(), text=right(run[0])) for run in found]
 
 
 MarkName = Literal[
-    "commas", "semicolons", "colons", "em dashes", "exclamation marks", "question marks", "brackets", "emoji"
+    "commas",
+    "semicolons",
+    "colons",
+    "em dashes",
+    "exclamation marks",
+    "question marks",
+    "parentheses",
+    "square brackets",
+    "emoji",
 ]
 _MARKS: dict[MarkName, str] = {
     "commas": "[,，、،]",
@@ -90,7 +108,8 @@ _MARKS: dict[MarkName, str] = {
     "em dashes": "—",
     "exclamation marks": r"[!！](?![\[=])",
     "question marks": "[?？؟]",
-    "brackets": r"(?<!\])[(（]|\[(?![^\]\n]*\]\()",
+    "parentheses": r"(?<!\])[(（]",
+    "square brackets": r"\[(?![^\]\n]*\]\()",
     "emoji": r"(?=\p{Emoji_Presentation}|.\uFE0F)\X",
 }
 _OPENERS = (

@@ -11,7 +11,7 @@ from revisions.engine.revising import Attempt, Critiqued, Revised
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
 _SLIGHT = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
-_AT_CHANCE = "Not asked: the judge is no better than chance, so this is yours to decide."
+_AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
 async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised, *, slight: bool) -> Attempt:

@@ -10,6 +10,8 @@ from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.rubric import Criterion
 
+UNREADABLE = "The judge's reply couldn't be read."
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -56,7 +58,7 @@ def _difference(criterion: Criterion, answers: tuple[str, str]) -> Difference:
     if answers in agreed:
         return Difference.of(criterion, *agreed[answers])
     if not {"a", "b", "same", "unknown"}.issuperset(answers):
-        return Difference.of(criterion, "unclear", "The judge's reply couldn't be read.")
+        return Difference.of(criterion, "unclear", UNREADABLE)
     if "unknown" in answers:
         return Difference.of(criterion, "unclear", "The judge couldn't tell.")
     return Difference.of(criterion, "unclear", "The judge's answer changed when the order was swapped.")

@@ -84,6 +84,7 @@ async def _add_correction(
         edits=tuple(edits),
         notes=parent.notes,
     )
+    heading = heading if how == "checker" else f"v{parent.number} and the checker's edit of it"
     return Revised(await add_version(rt, path, change), how, heading)
 
 

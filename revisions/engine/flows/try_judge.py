@@ -1,7 +1,7 @@
 """Tests the judge, by the very calls that compare two versions, on pairs whose better text is known."""
 
 from revisions.engine.brief import Brief
-from revisions.engine.flows.judge import Ruling, judge
+from revisions.engine.flows.judge import UNREADABLE, Ruling, judge
 from revisions.engine.ports import LimitReached, RecordTrust, Runtime
 from revisions.engine.rubric import Criterion, Rubric
 from revisions.engine.trust import Answer, Pair, Trust
@@ -22,7 +22,12 @@ async def try_judge(rt: Runtime, trial: Trial) -> None:
 
 async def _answer(rt: Runtime, path: str, pair: Pair) -> Answer:
     ruling = await rule_on(rt, path, pair.task, pair.criterion, pair.flawed, pair.sound)
-    return Answer(defect=pair.defect, verdict=ruling.difference.verdict, followed_the_slot=ruling.followed_the_slot)
+    return Answer(
+        defect=pair.defect,
+        verdict=ruling.difference.verdict,
+        followed_the_slot=ruling.followed_the_slot,
+        unreadable=ruling.difference.detail == UNREADABLE,
+    )
 
 
 async def rule_on(rt: Runtime, path: str, task: str, criterion: str, old: str, new: str) -> Ruling:
