@@ -214,8 +214,15 @@ def test_a_text_is_trimmed_by_deletion_and_no_further_than_its_limit(api, model)
 
     model.mender = mender
     assert candidate(api.document("at most 22 words", "keep every number", draft=draft)) == (
-        "We did fit 412 sensors along the streets. The streets with trees may be 1.8 degrees cooler than those without."
+        "We really did fit 412 sensors along the streets. "
+        "The streets with trees may be 1.8 degrees cooler than those without."
     )
+
+
+def test_what_a_later_cut_made_needless_is_put_back(api, model):
+    kept = "We really did fit 412 sensors along the streets of the old town in June and July."
+    model.mender = lambda request: {"drop": ["1"], "sentence": ""}
+    assert candidate(api.document("at most 18 words", draft=f"{kept} Summer was long and hot.")) == kept
 
 
 def test_a_short_draft_is_continued_before_its_sign_off_without_repeats(api, model):

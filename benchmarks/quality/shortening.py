@@ -7,7 +7,7 @@ from benchmarks.quality.product import brief_for, run_product
 from benchmarks.quality.tables import share, table
 from revisions.engine.prose import word_count
 
-TUNING, REPORTED = 8, 10
+TUNING, REPORTED = 36, 10
 SHORTEST, LONGEST = 150, 260
 
 

@@ -13,7 +13,7 @@ from revisions.engine.meaning import NEGATIONS, content_words
 _TOKEN = regex.compile(r"\s*(?:\w+(?:['’.,-]\w+)*|\S)")
 # Without one of these, a claim is a different claim.
 _LOAD_BEARING = regex.compile(
-    rf"\b(?:{NEGATIONS}|and|or|but|however|indicated?|potentially|usually|generally|typically|largely|relatively"
+    rf"\b(?:{NEGATIONS}|and|or|but|however|indicated?|shown|potentially|usually|generally|typically|largely|relatively"
     r"|nominally|previously|formerly|(?:stop|avoid|prevent)\w*|may|might|could|must|should|only|if|unless|except|until"
     r"|after|before|than|about|roughly|approximately|nearly|almost|least|up to|little|few|some|mostly|mainly|often"
     r"|rarely|likely|unlikely|suggests?|estimates?|estimated|alleged|allegedly|reportedly|according|said|says|claims?"
@@ -25,7 +25,7 @@ _LOAD_BEARING = regex.compile(
 _MOST_LOST = 3
 # The shapes of passage that an English sentence survives losing. "§" marks where the passage starts.
 _DETACHABLE = regex.compile(
-    r"§(?:in order|it (?:is|should be) [\w ]+ that|(?!(?:in|on|at|by|for|from|during|since)\b)\w+(?: \w+)?,)"
+    r"§(?:in order|it (?:is|should be) [\w ]+ that|(?!(?:in|on|at|by|for|from|during|since|as)\b)\w+(?: \w+)?,)"
     r"|.*§ ?(?:\w+ly|very|quite|rather|just|also|much|at all|in order|an? (?:\w+ ){1,2}of|, (?:\w+ ){0,3}\w+,)",
     regex.IGNORECASE,
 )

@@ -23,7 +23,8 @@ _QUALIFIER = regex.compile(
     rf"\b(?:{_QUALIFIES}|may|might|could|assuming|provided|depending|excluding|adjusted|knowledge)\b", regex.I
 )
 _CAVEAT_OR_POINT = regex.compile(
-    rf"\b(?:{_QUALIFIES}|I|you|your|recommend|please|therefore|(?:show|indicate|suggest|find|conclude)(?:s|e?d)? that"
+    rf"\b(?:{_QUALIFIES}|(?-i:I)|you|your|recommend|please|therefore"
+    r"|(?:show|indicate|suggest|find|conclude)(?:s|e?d)? that"
     r"|(?:we|this \w+) (?:\w+ ){0,2}?(?:propose|present|introduce|construct|develop)s?)\b",
     regex.IGNORECASE,
 )
@@ -38,7 +39,9 @@ _LEANS_BACK = regex.compile(
     r"|Therefore|Otherwise|Second(?:ly)?|Third(?:ly)?|Another|Others?|If so|For (?:example|instance)|In particular"
     r"|In contrast|As a result|In other words|Specifically|\w+ then)\b(?! is worth| should be)"
 )
-_REFERS_BACK = regex.compile(r"\b(?:this|these|those|such|the|our) ((?:[\w-]+ )?[\w-]+)", regex.IGNORECASE)
+_REFERS_BACK = regex.compile(
+    r"(?:\b(?:this|these|those|such)|(?<=^\W*(?:\S+ ){0,6})(?:the|our)) ((?:[\w-]+ )?[\w-]+)", regex.IGNORECASE
+)
 _RESTATES = regex.compile(r"(?:In other words|That is|Put (?:simply|differently)|In short),")
 _CLAUSE = r"(?:[^,;:()\n]|(?<=\d),(?=\d))+?"
 _VERB = r"(?:is|are|was|were|has|have|had|can|will|do|does|did)\b"
@@ -50,17 +53,20 @@ _ASIDES = regex.compile(
     r" \((?:e\.g\.|i\.e\.|aka|see|such as|for example|also),? [^()\n]+\)"
     rf"|(?<=\b[A-Z]{{2,}}\)?) ?, (?:an?|often) (?![^,]* {_VERB}|.* and ){_CLAUSE}"
     rf"(?: ?,(?= (?:to |{_VERB}))|{_TO_THE_END})"
-    rf"| ?, (?:and (?:we|they|it|this|then|thus|so|in turn|also)|since|because|as well as) {_CLAUSE}{_TO_THE_END}"
+    rf"| ?, (?:and (?:we|they|it|this|then|thus|so|in turn|also)|since|because|as well as|along with|thanks to)"
+    rf" {_CLAUSE}{_TO_THE_END}"
     rf"|(?<=(?:\S+ ){{7}}\S*[^\s,]) (?:because of|in order to|and thereby|and thus|by using) (?=\w+ \w+ \w)"
     rf"{_CLAUSE}{_TO_THE_END}"
-    rf"| ?, (?:which|who|where) {_CLAUSE}(?: ?,(?= {_VERB})|{_TO_THE_END})"
+    rf"| ?, (?:which|who|where) {_CLAUSE}(?: ?,(?= {_VERB})|(?= ?(?:;|, (?:but|while|and we) ))|{_TO_THE_END})"
+    rf"| ?; (?:that|this|it) {_CLAUSE}{_TO_THE_END}"
     rf"| ?, (?:such as|including|especially|particularly|namely) {_EXAMPLES}(?: ?,(?= {_VERB})|{_TO_THE_END})"
     rf"| ?, (?:thus |thereby )?(?!during|\w*thing)[a-z]{{3,}}ing (?=(?:the|an?|its?|their|them|to|us|that|for) )"
     rf"{_CLAUSE}{_TO_THE_END}"
     rf"|(?<=(?:\S+ ){{7}}\S*[^\s,]) (?:as well as|such as) {_EXAMPLES}{_TO_THE_END}"
     r"|^(?P<opener>(?:In (?:this|our) (?:work|paper|study|article)|In addition|Additionally|Furthermore|Moreover|Also"
     r"|Indeed|In fact|In particular|Specifically|Overall|Finally|Notably|Importantly|Interestingly|Of course"
-    rf"|(?:To|In order to|With the aim of|Motivated by|Inspired by|Via|Through) {_CLAUSE}(?= ?, we )) ?, )"
+    r"|(?:To|In order to|With the aim of|Motivated by|Inspired by|Equipped with|Via|Through|Leveraging"
+    rf"|Building on) {_CLAUSE}(?= ?, (?:we|they) )) ?, )"
     r"(?=(?:we|this|the|our|it|an?|they) )"
 )
 

@@ -27,6 +27,11 @@ async def trim(work: Work, key: str, check: Count) -> None:
         return
     if not is_english(work.text):
         return
+    await _cut(work, key, check)
+    await work.spare_what_can_be(key)
+
+
+async def _cut(work: Work, key: str, check: Count) -> None:
     if edits := await work.step(plainer, work.text):
         await work.keep(key, *edits[: int(work.off(key))])
     sentences = [work.text[start:end] for start, end in prose.sentence_spans(work.text)]

@@ -8,6 +8,7 @@ from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief
 from revisions.engine.checks.base import Outcome
 from revisions.engine.checks.style import Punctuation
+from revisions.engine.comparison import verdict_on
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
 from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
@@ -120,6 +121,16 @@ class Work:
             return False
         self.edits, self.text, self.outcomes = compose(self._original, self.edits, caused), new, after.outcomes
         return True
+
+    async def spare_what_can_be(self, key: str) -> None:
+        """Takes back the edits for a check that later ones have made needless, the largest first."""
+        for edit in sorted(self.edits, key=lambda edit: len(edit.text) - (edit.end - edit.start)):
+            if self.off(key) or edit.findings != (key,):
+                continue
+            text = apply_edits(self._original, rest := [other for other in self.edits if other != edit])
+            after = await self.step(standing, self.brief, text, text, drafted=self.drafted)
+            if all(verdict_on(self.outcomes[k], outcome) != "worse" for k, outcome in after.outcomes.items()):
+                self.edits, self.text, self.outcomes = rest, text, after.outcomes
 
     def _next(self) -> str:
         return f"{self._path}/{next(self._steps)}"
