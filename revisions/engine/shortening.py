@@ -4,7 +4,7 @@ Asked to shorten, a small model paraphrases, and "may take 15 years" becomes "to
 """
 
 import regex
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Opcode
 
 from revisions.engine import prose
 from revisions.engine.facts import facts_of
@@ -29,6 +29,7 @@ _DETACHABLE = regex.compile(
     r"|.*§ ?(?:\w+ly|very|quite|rather|just|also|much|at all|in order|an? (?:\w+ ){1,2}of|, (?:\w+ ){0,3}\w+,)",
     regex.IGNORECASE,
 )
+_IMPLIED = regex.compile(r"that|(?:that|which|who) (?:is|are|was|were)(?: an?| the)?")
 
 
 def safe_shortening(sentence: str, suggestion: str) -> str:
@@ -54,7 +55,19 @@ def _says_nothing_new(sentence: str, suggestion: str) -> bool:
     lost = [stem for stem in old - new if not stem.endswith("ly")]
     rest = iter(_words(sentence))
     in_order = all(word in rest for word in _words(suggestion))
-    return whole and len(suggestion) < len(sentence) and in_order and len(lost) <= min(_MOST_LOST, len(new))
+    fewer = len(suggestion) < len(sentence) and len(lost) <= min(_MOST_LOST, len(new))
+    return whole and in_order and fewer and not _is_telegraphic(sentence, suggestion)
+
+
+def _is_telegraphic(sentence: str, suggestion: str) -> bool:
+    """It lost a "to", an "in the" or a hyphen from between words that stay."""
+    old = _words(sentence)
+    gaps = [(gap.src_start, " ".join(old[gap.src_start : gap.src_end])) for gap in _deletions(old, _words(suggestion))]
+    return any(start and not content_words(lost) and not _IMPLIED.fullmatch(lost) for start, lost in gaps)
+
+
+def _deletions(old: list[str], new: list[str]) -> list[Opcode]:
+    return [step for step in Indel.opcodes(old, new) if step.tag == "delete"]
 
 
 def _words(sentence: str) -> list[str]:
