@@ -12,7 +12,8 @@ from workbench import celery  # noqa: F401  Sets Django up.
 from revisions.engine.criteria_lines import read_lines
 from revisions.models import Activity, Call, Document, Edition, Manager, Run, Step, User, Version
 from revisions.services.documents import create_document
-from revisions.services.review import decide, write_version
+from revisions.services.review import decide
+from revisions.services.versions import write_version
 
 DOCUMENTS, WITH_CALLS, VERSIONS = 10_000, 1000, 500
 

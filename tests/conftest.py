@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.contenttypes.management import create_contenttypes
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
@@ -112,6 +113,12 @@ class Api:
     def post(self, path, expect=None, **body):
         return self.send("post", path, body, expect)
 
+    def upload(self, path, name, content, expect=None, **fields):
+        data = {"file": SimpleUploadedFile(name, content), **fields}
+        response = self.client.post(f"/api/v1{path}", data, headers=self.headers)
+        assert response.status_code == expect if expect else response.status_code < 300, response.content
+        return response.json()
+
     def document(self, *criteria, **fields):
         """A new document, after its run if it has one."""
         given = {"criteria": list(criteria)} if criteria else {}
@@ -139,6 +146,17 @@ class Doc:
 
     def version(self, number):
         return self.api.get(f"{self.path}/versions/{number}")
+
+    def findings(self, number):
+        return self.api.get(f"{self.path}/versions/{number}/findings")["items"]
+
+    def changes(self, old, new):
+        return self.api.get(f"{self.path}/changes?old={old}&new={new}")["changes"]
+
+    def file(self, number, query):
+        return self.api.client.get(
+            f"/api/v1{self.path}/versions/{number}/file?{query}", headers=self.api.headers
+        ).content
 
     def statuses(self, number):
         return {r["criterion"]: r["status"] for r in self.version(number)["critique"]["results"]}

@@ -28,7 +28,14 @@ RUBRIC = {
         {"name": "Shape", "check": {"kind": "json", "schema": {"const": 1}}},
     ],
 }
-RUN = {"rounds": 1, "note": "Shorter.", "from_version": 1, "max_calls": 5}
+RUN = {
+    "rounds": 1,
+    "note": "Shorter.",
+    "from_version": 1,
+    "max_calls": 5,
+    "depth": "edit",
+    "selection": {"start": 0, "end": 2},
+}
 
 
 @pytest.fixture
@@ -49,7 +56,8 @@ def test_no_generated_request_breaks_the_api(api, ids):
     schema = schemathesis.openapi.from_dict(SCHEMA)
     schema.app = get_wsgi_application()
     for method, path in OPERATIONS:
-        fuzz(schema[path][method], {"id": ids[path.split("/")[3]], "note": ids["note"]}, api.headers)
+        api.send("patch", f"/documents/{ids['documents']}", {"place": "inbox"})
+        fuzz(schema[path][method], {"id": ids.get(path.split("/")[3]), "note": ids["note"], "number": 2}, api.headers)
 
 
 def fuzz(operation, real, headers):
@@ -81,8 +89,17 @@ def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
         ("POST", "/rubrics", RUBRIC),
         ("POST", "/documents", {**new, "draft": "D", "start": False}),
         ("PATCH", document, {"task": "Edit.", "title": "T", "rubric_id": ids["rubrics"]}),
-        ("POST", f"{document}/versions", {"text": "New.", "parent": 1, "expected_state": None}),
+        ("POST", f"{document}/versions", {"text": "New.", "parent": 1, "expected_state": None, "since": 1}),
         ("POST", f"{document}/decisions", {"action": "accept", "version": 1, "reason": "R", "expected_state": None}),
+        ("POST", f"{document}/picks", {"old": 1, "new": 2, "leave": [1]}),
+        ("POST", f"{document}/locks", {"version": 1, "selection": {"words": "Fine"}}),
+        ("POST", f"{document}/dismissals", {"version": 1, "finding": "any"}),
+        (
+            "POST",
+            f"{document}/overrulings",
+            {"version": 2, "key": "clear", "verdict": "tie", "against": 1, "reason": "R"},
+        ),
+        ("PATCH", f"{document}/versions/1", {"name": "N"}),
         ("PATCH", f"/preferences/{ids['preferences']}", {"text": "T", "enabled": True}),
         ("POST", f"{document}/runs", RUN),
     ]:

@@ -34,6 +34,8 @@ def used(api, model, owner):
     doc = api.document("clear", draft=TEXT, run={"rounds": 1})
     doc.edit("Mine.", 1)
     doc.decide("reject", 3, reason="No.")
+    api.post(f"{doc.path}/locks", version=3, selection={"words": "Mine"})
+    api.post(f"{doc.path}/dismissals", version=1, finding=doc.findings(1)[0]["id"])
     api.client.post(
         "/api/v1/preferences", {"text": "Rhyme."}, "application/json", headers={**api.headers, "Idempotency-Key": "k"}
     )

@@ -107,7 +107,7 @@ def test_retry_after_is_honoured_unless_it_is_beyond_the_budget(server):
         (
             Stream([{"error": {"message": "Prompt sequence length is greater than 8192"}}]),
             "context_too_long",
-            "Shorten",
+            "shorten the task",
         ),
         (Answer(200, "<html>Welcome</html>"), "wrong_address", "Check the address"),
         (Answer(404, "404 page not found"), "wrong_address", "Check the address"),

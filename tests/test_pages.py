@@ -23,7 +23,7 @@ def test_html_stays_text_on_every_page(pages, api, model):
     doc = api.document(task=HOSTILE, draft=HOSTILE, rubric_id=rubric["id"], run={"note": HOSTILE})
     doc.decide("reject", 2, reason=HOSTILE)
     urls = ["/", "/rubrics/", f"/rubrics/{rubric['id']}/", "/preferences/", "/documents/new/", f"{doc.url}edit/"]
-    urls += [f"{doc.url}?v=2&view={view}" for view in ("changes", "sides", "read", "edit")]
+    urls += [f"{doc.url}?v=2&view={view}" for view in ("changes", "sides", "read", "edit", "history")]
     for url in [
         *urls,
         f"/runs/{doc.run['id']}/",
@@ -134,8 +134,8 @@ def test_a_page_that_did_not_know_of_a_run_says_so_before_cancelling_it(pages, a
 
 
 def test_the_page_lists_the_facts_that_moved(pages, doc):
-    facts = pages.get(doc.url).context["desk"].assessment.facts
-    assert [(fact.change, fact.old, fact.new) for _, fact in facts] == [
+    facts = pages.get(doc.url).context["desk"].history.marks
+    assert [(fact.change, fact.old, fact.new) for fact in facts] == [
         ("changed", "$9", "$12"),
         ("dropped", "Leeds", ""),
     ]

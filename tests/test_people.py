@@ -107,6 +107,7 @@ def test_a_viewer_is_offered_nothing_that_they_cannot_do(pages, api, model):
         "/preferences/",
     ):
         main = client.get(url).text.partition("<main")[2]
+        main = re.sub(r'<form method="get".*?</form>|data-open="export"', "", main, flags=re.DOTALL)
         assert re.findall(r'<button(?! type="button")[^>]*>[^<]*|/new/|data-open', main) == [], url
 
 

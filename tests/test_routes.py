@@ -5,11 +5,12 @@ import re
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from revisions.api import api as ninja
-from revisions.models import Call, Connection, Decision, Invitation, Membership, Note, Token, User
+from revisions.models import Call, Connection, Decision, Dismissal, Invitation, Lock, Membership, Note, Token, User
 from revisions.services.tokens import create_token
 from revisions.services.workspaces import invite
 
@@ -28,6 +29,8 @@ WRITES = SIGN_IN, 404, 403
 OWNERS = *WRITES, 403
 API_READS, API_WRITES = (401, 404, 200), (401, 404, 403)
 API_LISTS, API_ADDS = (401, 200, 200), (401, 422, 403)
+
+DESK_FORMS = "returns", "picks", "names", "locks", "dismissals", "overrulings"
 
 ROUTES = {
     "GET /healthz": OPEN,
@@ -73,7 +76,15 @@ ROUTES = {
     "POST /documents/{document}/decisions/{decision}/keep/": WRITES,
     "GET /documents/{document}/versions/": BACK_TO_THE_DOCUMENT,
     "POST /documents/{document}/versions/": WRITES,
-    "GET /documents/{document}/versions/{number}.md": READS,
+    "GET /documents/{document}/versions/{number}.{ending}": READS,
+    "GET /documents/{document}/record.json": READS,
+    "POST /documents/read/": WRITES,
+    "GET POST /documents/import/": WRITES,
+    "POST /documents/example/": WRITES,
+    **{f"GET /documents/{{document}}/{form}/": BACK_TO_THE_DOCUMENT for form in DESK_FORMS},
+    **{f"POST /documents/{{document}}/{form}/": WRITES for form in (*DESK_FORMS, "place", "delete")},
+    "POST /documents/{document}/locks/{lock}/remove/": WRITES,
+    "POST /documents/{document}/dismissals/{dismissal}/remove/": WRITES,
     "GET /documents/{document}/runs/": BACK_TO_THE_DOCUMENT,
     "POST /documents/{document}/runs/": WRITES,
     "POST /documents/{document}/notes/{note}/withdraw/": WRITES,
@@ -96,11 +107,29 @@ ROUTES = {
     "GET /api/v1/documents": API_LISTS,
     "POST /api/v1/documents": API_ADDS,
     "GET /api/v1/documents/{document}": API_READS,
-    "PATCH /api/v1/documents/{document}": API_WRITES,
+    "PATCH DELETE /api/v1/documents/{document}": API_WRITES,
     "GET /api/v1/documents/{document}/versions": API_READS,
     "POST /api/v1/documents/{document}/versions": API_WRITES,
     "GET /api/v1/documents/{document}/versions/{number}": API_READS,
+    "PATCH /api/v1/documents/{document}/versions/{number}": API_WRITES,
+    "GET /api/v1/documents/{document}/versions/{number}/file": API_READS,
+    "GET /api/v1/documents/{document}/versions/{number}/findings": API_READS,
     "GET /api/v1/documents/{document}/diff": API_READS,
+    "GET /api/v1/documents/{document}/changes": API_READS,
+    "GET /api/v1/documents/{document}/grid": API_READS,
+    "GET /api/v1/documents/{document}/record": API_READS,
+    "POST /api/v1/documents/{document}/picks": API_WRITES,
+    "POST /api/v1/documents/{document}/returns": API_WRITES,
+    "POST /api/v1/documents/{document}/overrulings": API_WRITES,
+    "GET /api/v1/documents/{document}/locks": API_READS,
+    "POST /api/v1/documents/{document}/locks": API_WRITES,
+    "DELETE /api/v1/documents/{document}/locks/{lock}": API_WRITES,
+    "GET /api/v1/documents/{document}/dismissals": API_READS,
+    "POST /api/v1/documents/{document}/dismissals": API_WRITES,
+    "DELETE /api/v1/documents/{document}/dismissals/{dismissal}": API_WRITES,
+    "POST /api/v1/texts": API_ADDS,
+    "POST /api/v1/records": API_ADDS,
+    "POST /api/v1/example": (401, 201, 403),
     "GET /api/v1/documents/{document}/decisions": API_READS,
     "POST /api/v1/documents/{document}/decisions": API_WRITES,
     "GET /api/v1/documents/{document}/notes": API_READS,
@@ -122,6 +151,11 @@ ROUTES = {
 BODIES = {
     "/api/v1/documents/{document}/versions": {"text": "Mine.", "parent": 1},
     "/api/v1/documents/{document}/decisions": {"action": "accept", "version": 2},
+    "/api/v1/documents/{document}/versions/{number}": {"name": "Mine"},
+    "/api/v1/documents/{document}/picks": {"old": 1, "new": 2, "leave": [1]},
+    "/api/v1/documents/{document}/locks": {"version": 2, "selection": {"words": "too"}},
+    "/api/v1/documents/{document}/dismissals": {"version": 1, "finding": "any"},
+    "/api/v1/documents/{document}/overrulings": {"version": 1, "key": "confidential", "verdict": "fail"},
     "/api/v1/rubrics/{rubric}": {"criteria": [{"name": "Mine"}]},
 }
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
@@ -156,10 +190,13 @@ def things(api, model, owner, viewer):
     doc = api.document(SECRET, task=SECRET, title=SECRET)
     doc.edit(f"{SECRET} too.", 1)
     doc.decide("reject", 2, reason=SECRET)
+    api.post(f"{doc.path}/locks", version=1, selection={"words": SECRET})
+    Dismissal.objects.create(document_id=doc.id, key="confidential", quote=SECRET, problem=SECRET)
     member = owner.memberships.get()
     invite(member, name=SECRET, role="editor", days=1)
     firsts = {
-        table._meta.model_name: table.objects.first().pk for table in (Call, Connection, Decision, Invitation, Note)
+        table._meta.model_name: table.objects.first().pk
+        for table in (Call, Connection, Decision, Dismissal, Invitation, Lock, Note)
     }
     return firsts | {
         "document": doc.id,
@@ -171,6 +208,7 @@ def things(api, model, owner, viewer):
         "user": owner.pk,
         "workspace": member.workspace_id,
         "number": 1,
+        "ending": "md",
         "secret": "guess",
     }
 
@@ -188,6 +226,7 @@ def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, vi
     editor = User.objects.create_user("editor")
     Membership.objects.create(user=editor, workspace_id=things["workspace"], role="editor")
     people.append((editor, {}))
+    outsider.post("/example")  # Asking for it again changes nothing.
     before, wrong = everything_stored(), []
 
     for who, (user, token) in enumerate(people):
@@ -199,7 +238,9 @@ def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, vi
             if user and "_auth_user_id" not in client.session:
                 client.force_login(user)
             url = f"{path.format(**things)}?workspace={things['workspace']}&old=1&new=2"
-            if path.startswith("/api/"):
+            if path.startswith("/api/") and path.endswith("/returns") and method == "POST":
+                response = client.post(url, {"file": SimpleUploadedFile("mine.md", b"Mine.")}, headers=token)
+            elif path.startswith("/api/"):
                 response = client.generic(
                     method, url, json.dumps(BODIES.get(path, {})), "application/json", headers=token
                 )
@@ -219,6 +260,6 @@ def test_ones_own_document_or_run_does_not_open_anothers_parts(things, outsider,
     own = outsider.document("clear", draft="Mine.")
     client.force_login(User.objects.get(username="outsider"))
     mixed = things | {"document": own.id, "run": own.run["id"]}
-    nested = [route.split() for route in ROUTES if re.search(r"\{(note|decision|call)\}", route)]
+    nested = [route.split() for route in ROUTES if re.search(r"\{(note|decision|call|lock|dismissal)\}", route)]
     answers = [client.generic(method, path.format(**mixed), headers=outsider.headers) for method, path in nested]
     assert {answer.status_code for answer in answers} == {404}

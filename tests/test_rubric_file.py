@@ -4,7 +4,7 @@ import pytest
 
 from revisions.engine.refusals import Invalid, TooLarge
 from revisions.formats.rubric_file import parse_rubric, read_rubric
-from revisions.formats.text_file import read_text
+from revisions.formats.text_file import read_path
 
 CLEAN = """name: Summary
 criteria:
@@ -72,7 +72,7 @@ def test_a_file_that_is_not_utf8_or_too_large_is_refused_with_the_cause(tmp_path
     file = tmp_path / "draft.txt"
     file.write_bytes("café".encode("utf-16"))
     with pytest.raises(Invalid, match="isn't UTF-8"):
-        read_text(file)
+        read_path(file)
     file.write_bytes(b"a" * (2 * 1024 * 1024 + 1))
     with pytest.raises(TooLarge):
-        read_text(file)
+        read_path(file)

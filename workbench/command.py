@@ -11,13 +11,20 @@ import click
 from revisions.engine.critique import Critique, run_checks
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.formats.rubric_file import read_rubric
-from revisions.formats.text_file import read_text
+from revisions.formats.text_file import read_path
 from workbench import interpreter
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FILE_OR_DASH = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 rubric_option = click.option("--rubric", required=True, type=FILE, help="A rubric file, YAML or JSON.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def read_text(path: Path) -> str:
+    imported = read_path(path)
+    for loss in imported.all_losses:
+        click.echo(f"{path.name}: {loss}", err=True)
+    return imported.text
 
 
 class Commands(click.Group):

@@ -4,7 +4,7 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from revisions.api import documents, preferences, review, rubrics, runs
+from revisions.api import control, documents, files, history, preferences, review, rubrics, runs
 from revisions.api.access import Bearer
 from revisions.api.idempotency import idempotent
 from revisions.api.openapi import DescribedAPI
@@ -12,7 +12,7 @@ from revisions.engine.refusals import Refusal
 
 api = DescribedAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
 api.add_decorator(idempotent, mode="view")
-for topic in (documents, review, runs, rubrics, preferences):
+for topic in (documents, review, history, control, files, runs, rubrics, preferences):
     api.add_router("", topic.router)
 
 
@@ -45,4 +45,4 @@ def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
 def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     if isinstance(error.__cause__, RequestDataTooBig):
         return _error(request, 413, "too_large", "The request is too large. A text may have 2 MB.")
-    return _error(request, 422, "invalid", "The body isn't valid JSON.")
+    return _error(request, 422, "invalid", "The body isn't valid JSON, or isn't the form that this route takes.")

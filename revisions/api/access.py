@@ -4,7 +4,7 @@ from ninja.security import HttpBearer
 from revisions.engine.refusals import Forbidden
 from revisions.models import Document, Membership
 from revisions.queries.accounts import token_for
-from revisions.queries.documents import documents_of
+from revisions.queries.documents import documents_of, refuse_if_binned
 from revisions.queries.lookup import one
 from revisions.services.tokens import note_use
 
@@ -24,5 +24,8 @@ class Bearer(HttpBearer):
         return found.membership
 
 
-def document_for(request: Request, id: str) -> Document:
-    return one(documents_of(request.auth.workspace), id)
+def document_for(request: Request, id: str, *, even_in_the_bin: bool = False) -> Document:
+    document = one(documents_of(request.auth.workspace), id)
+    if request.method != "GET" and not even_in_the_bin:
+        refuse_if_binned(document)
+    return document

@@ -8,17 +8,18 @@ from revisions.api.schemas import DocumentOut, In, document_out, rubric_in
 from revisions.engine.criteria_lines import read_lines
 from revisions.engine.refusals import Invalid
 from revisions.models import Document
-from revisions.queries.documents import documents_of, recent_ids
+from revisions.queries.documents import documents_of
+from revisions.queries.inbox import Box, ids_in
 from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
 from revisions.queries.runs import latest_run_in_step, latest_runs, report_on, reports_on
-from revisions.services import documents
+from revisions.services import documents, inbox
 from revisions.services.runs import RunOptions
 
 router = Router(tags=["documents"], by_alias=True)
 
 
-class DocumentChange(In):
+class DocumentFields(In):
     title: str | None = None
     task: str | None = None
     material: str | None = None
@@ -27,14 +28,18 @@ class DocumentChange(In):
     rubric_id: str | None = None
 
 
-class NewDocument(DocumentChange):
+class DocumentChange(DocumentFields):
+    place: Document.Place | None = None
+
+
+class NewDocument(DocumentFields):
     task: str
     draft: str | None = None
     start: bool = True
     run: RunOptions | None = None
 
 
-def _criteria(request: Request, body: DocumentChange) -> documents.Criteria | None:
+def _criteria(request: Request, body: DocumentFields) -> documents.Criteria | None:
     if sum(given is not None for given in (body.criteria, body.rubric, body.rubric_id)) > 1:
         raise Invalid("Give only one of `criteria`, `rubric` and `rubric_id`.")
     if body.rubric_id is not None:
@@ -58,12 +63,13 @@ def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
         draft=body.draft or "",
         run=(body.run or RunOptions()) if body.start else None,
     )
-    return Status(201, _with_its_run(document))
+    return Status(201, with_its_run(document))
 
 
 @router.get("/documents", response=Page[DocumentOut])
-def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]:
-    ids = window.of(recent_ids(request.auth.workspace), lambda id: id)
+def list_documents(request: Request, window: Query[Window], box: Box | None = None, q: str = "") -> Page[DocumentOut]:
+    """By default the inbox; with `q`, the archive too. `q` searches titles and texts."""
+    ids = window.of(ids_in(request.auth.workspace, box or ("all" if q else "inbox"), q), lambda id: id)
     # The runs are read first, so that one that is done never comes with the manager from before it was.
     runs = {report.run.document_id: report for report in reports_on(latest_runs(ids.items))}
     rows = documents_of(request.auth.workspace).filter(pk__in=ids.items)
@@ -72,10 +78,10 @@ def list_documents(request: Request, window: Query[Window]) -> Page[DocumentOut]
 
 @router.get("/documents/{id}", response=DocumentOut)
 def get_document(request: Request, id: str) -> DocumentOut:
-    return _with_its_run(document_for(request, id))
+    return with_its_run(document_for(request, id))
 
 
-def _with_its_run(document: Document) -> DocumentOut:
+def with_its_run(document: Document) -> DocumentOut:
     run = latest_run_in_step(document)
     return document_out(document, report_on(run) if run else None)
 
@@ -83,6 +89,17 @@ def _with_its_run(document: Document) -> DocumentOut:
 @router.patch("/documents/{id}", response=DocumentOut)
 def change_document(request: Request, id: str, body: DocumentChange) -> DocumentOut:
     texts = body.model_dump(include={"title", "task", "material"})
-    document = document_for(request, id)
-    documents.change_document(document, author=request.auth.user, criteria=_criteria(request, body), **texts)
-    return get_document(request, id)
+    moves_only = body.model_fields_set == {"place"}
+    document = document_for(request, id, even_in_the_bin=moves_only)
+    if not moves_only:
+        documents.change_document(document, author=request.auth.user, criteria=_criteria(request, body), **texts)
+    if body.place:
+        inbox.move_document(document, author=request.auth.user, place=body.place)
+    return with_its_run(document_for(request, id, even_in_the_bin=True))
+
+
+@router.delete("/documents/{id}", response={204: None})
+def delete_document(request: Request, id: str) -> Status[None]:
+    """For good, with its prompts and replies. It has to be in the bin."""
+    inbox.delete_document(document_for(request, id, even_in_the_bin=True), by=request.auth)
+    return Status(204, None)

@@ -31,9 +31,15 @@ def idempotent(view: View) -> View:
             response = view(request, **kwargs)
             return response.status_code, response.content.decode()
 
-        asked = hashlib.sha256(request.get_full_path().encode() + b"\n" + request.body).hexdigest()
-        receipt, replayed = at_most_once(member, key=key, request=asked, work=work)
+        asked = hashlib.sha256(request.get_full_path().encode() + b"\n" + _content(request)).hexdigest()
+        receipt, replayed = at_most_once(member, key=key, path=request.path, request=asked, work=work)
         headers = {"Idempotent-Replayed": "true"} if replayed else {}
         return HttpResponse(receipt.answer, "application/json; charset=utf-8", receipt.status, headers=headers)
 
     return once
+
+
+def _content(request: HttpRequest) -> bytes:
+    """Clients choose a new boundary each time that they send the same file."""
+    boundary = (request.content_params or {}).get("boundary", "")
+    return request.body.replace(boundary.encode(), b"") if boundary else request.body

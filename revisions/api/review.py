@@ -10,7 +10,7 @@ from revisions.engine.manager import Action
 from revisions.queries.documents import version_of
 from revisions.queries.lookup import one
 from revisions.queries.review import versions_with_results
-from revisions.services import notes, review
+from revisions.services import notes, review, versions
 
 router = Router(tags=["review"])
 
@@ -18,6 +18,19 @@ router = Router(tags=["review"])
 class NewVersion(In):
     text: str
     parent: int | None = None
+    expected_state: int | None = None
+    since: int | None = None
+
+
+class VersionChange(In):
+    name: str
+
+
+class Picks(In):
+    old: int
+    new: int
+    leave: list[int] = []
+    leave_unrequested: bool = False
     expected_state: int | None = None
 
 
@@ -31,6 +44,8 @@ class NewDecision(In):
 class NoteOut(Out):
     id: UUID
     text: str
+    quote: str
+    who: str
     status: str
     rejected: int | None
 
@@ -50,7 +65,21 @@ def get_version(request: Request, id: str, number: int) -> VersionOut:
 
 @router.post("/documents/{id}/versions", response={201: VersionOut})
 def write_version(request: Request, id: str, body: NewVersion) -> Status[VersionOut]:
-    version = review.write_version(document_for(request, id), author=request.auth.user, **body.model_dump())
+    """With `since`, the newest version that you knew of, a later one by a person is merged with yours."""
+    version = versions.write_version(document_for(request, id), author=request.auth.user, **body.model_dump())
+    return Status(201, get_version(request, id, version.number))
+
+
+@router.patch("/documents/{id}/versions/{number}", response=VersionOut)
+def name_version(request: Request, id: str, number: int, body: VersionChange) -> VersionOut:
+    versions.name_version(document_for(request, id), author=request.auth.user, number=number, name=body.name)
+    return get_version(request, id, number)
+
+
+@router.post("/documents/{id}/picks", response={201: VersionOut})
+def pick_changes(request: Request, id: str, body: Picks) -> Status[VersionOut]:
+    """Makes a version with every change from `old` to `new` but those that are left."""
+    version = versions.pick_changes(document_for(request, id), author=request.auth.user, **body.model_dump())
     return Status(201, get_version(request, id, version.number))
 
 
@@ -73,7 +102,7 @@ def list_decisions(request: Request, id: str, window: Query[Window]) -> Page[Dec
 
 @router.get("/documents/{id}/notes", response=Page[NoteOut])
 def list_notes(request: Request, id: str, window: Query[Window]) -> Page[NoteOut]:
-    return window.of(document_for(request, id).notes.all(), NoteOut.model_validate)
+    return window.of(document_for(request, id).notes.select_related("author"), NoteOut.model_validate)
 
 
 @router.delete("/documents/{id}/notes/{note}", response={204: None})

@@ -76,6 +76,7 @@ class DocumentOut(Out):
     title: str
     task: str
     material: str
+    place: models.Document.Place
     edition: int
     rubric: RubricOut
     run: RunOut | None
@@ -89,6 +90,7 @@ class VersionOut(Out):
     parent: int | None
     text: str
     summary: str
+    name: str
     set_aside: bool
     author: str | None
     model: str | None
@@ -147,7 +149,7 @@ def version_out(version: models.Version, edition: int) -> VersionOut:
         VersionOut,
         version,
         parent=version.parent.number if version.parent else None,
-        author=version.author.username if version.author else None,
+        author=version.who or None,
         model=version.model or None,
         critique=critiques[-1].value if critiques else None,
         comparison=comparisons[-1].value.under(edition) if comparisons else None,
@@ -155,7 +157,7 @@ def version_out(version: models.Version, edition: int) -> VersionOut:
 
 
 def decision_out(decision: models.Decision) -> DecisionOut:
-    return _out(DecisionOut, decision, author=decision.author.username if decision.author else None)
+    return _out(DecisionOut, decision, author=decision.who or None)
 
 
 def _out(schema: type[S], row: object, **derived: object) -> S:

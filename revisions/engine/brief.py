@@ -10,8 +10,8 @@ from revisions.engine.checks import AnyCheck
 from revisions.engine.checks.counts import Count
 from revisions.engine.checks.wording import Wording
 from revisions.engine.edits import Edit, apply_edits
-from revisions.engine.fact_changes import FactChange, fact_changes
-from revisions.engine.phrasing import clipped
+from revisions.engine.fact_changes import FactChange, Inputs, fact_changes
+from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.rubric import Criterion, Rubric
 from revisions.engine.values import Value
 
@@ -30,13 +30,19 @@ class Note(Value):
     text: str
     rejected: int | None = None
     """The version that was rejected, when the note is the reason for that."""
+    quote: str = ""
+    """The passage that it is about."""
+
+    @property
+    def wording(self) -> str:
+        return f"About {quoted(self.quote, 200)}: {self.text}" if self.quote else self.text
 
     @property
     def criterion(self) -> Criterion:
         # The critic and the judge read this too, so it doesn't say which version was meant.
         lead_in = "Avoids what the author objected to" if self.rejected else "Follows the author's instruction"
         name = f"{'Objection' if self.rejected else 'Note'}: {clipped(self.text, 60).rstrip('.')}"
-        return Criterion(key=f"note:{self.number}", name=name, description=f"{lead_in}: {self.text}")
+        return Criterion(key=f"note:{self.number}", name=name, description=f"{lead_in}: {self.wording}")
 
 
 class Version(Value):
@@ -122,14 +128,17 @@ class Brief(Value):
             given.append(_bare(self.task))
         return any(_bare(sentence) not in "".join(given) for sentence in prose.sentences(text) or [text])
 
-    def fact_changes(self, old: str, new: str) -> list[FactChange]:
+    @property
+    def inputs(self) -> Inputs:
         task, *remarks = (
             _LENGTH.sub("", text) for text in (self.task, *(n.text for n in self.notes), *self.preferences)
         )
         typed = "\n\n".join(f"see {fact}" for fact in self.typed_facts)
         rubric = _LENGTH.sub("", "\n\n".join(criterion.wording for criterion in self.rubric.criteria))
-        own = [self.own_draft, self.material, typed, task]
-        return fact_changes(old, new, own=own, instructions=[task, typed, "\n\n".join(remarks)], rubric=rubric)
+        return Inputs([self.own_draft, self.material, typed, task], [task, typed, "\n\n".join(remarks)], rubric)
+
+    def fact_changes(self, old: str, new: str) -> list[FactChange]:
+        return fact_changes(old, new, self.inputs)
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

@@ -8,7 +8,9 @@ from revisions.engine.brief import DOES_THE_TASK, Brief, Version
 from revisions.engine.checks.base import Outcome
 from revisions.engine.critique import Critique, Row, row_fields
 from revisions.engine.damage import damage
+from revisions.engine.diff import hunks
 from revisions.engine.fact_changes import FactChange
+from revisions.engine.marks import qualifier_marks
 from revisions.engine.phrasing import counted, listed, quoted, sentence
 from revisions.engine.rubric import Criterion
 from revisions.engine.values import Value
@@ -18,6 +20,7 @@ Recommendation = Literal["accept", "reject", "undecided"]
 
 NO_VERDICT = "the judge gave no verdict on {}"
 AT_CHANCE = "the judge tested no better than chance, so you decide on {}"
+_CUT_SHORT = "the run reached a limit before it was fully assessed"
 _FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", must=True)
 
 
@@ -93,7 +96,7 @@ def measure(brief: Brief, old: Version, new: Version) -> Measured:
         results += [
             Difference.of(guard, "worse", how, checked=True) for guard, how in damage(brief, old.text, new.text)
         ]
-    return Measured(results=tuple(results), concerns=tuple(_concerns(facts)))
+    return Measured(results=tuple(results), concerns=tuple(concerns_about(brief, old.text, new.text, facts)))
 
 
 def verdict_on(old: Outcome, new: Outcome) -> Verdict:
@@ -106,7 +109,10 @@ def verdict_on(old: Outcome, new: Outcome) -> Verdict:
     return "tie" if new.misses == old.misses else "better"
 
 
-def _concerns(facts: list[FactChange]) -> Iterable[str]:
+def concerns_about(brief: Brief, old: str, new: str, facts: list[FactChange]) -> Iterable[str]:
+    qualifiers = qualifier_marks(old, new, hunks(old, new)) if brief.own_draft else []
+    if turned := dict.fromkeys(f"{mark.change} a {quoted(mark.old or mark.new)}" for mark in qualifiers):
+        yield f"it {listed(turned, 4)}, which may alter a claim"
     if lost := [quoted(change.old) for change in facts if change.own]:
         yield f"it lost or changed your {listed(lost, 4)}"
     if gaps := [change.new for change in facts if change.kind == "placeholder"]:
@@ -130,8 +136,8 @@ def conclude(
     given = {result.key: result for result in (*judged, *measured.results)}
     results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear)) for c in brief.criteria]
     results += given.values()
-    unfinished = ["the run reached a limit before it was fully assessed"] if cut_short else []
-    silence = AT_CHANCE if at_chance else NO_VERDICT if model else "no judge has been asked about {}"
+    unfinished = [_CUT_SHORT] if cut_short else []
+    silence = _silence(model, at_chance=at_chance)
     recommendation, reason = recommend(results, [*measured.concerns, *unfinished], critique, silence)
     return Comparison(
         against=against,
@@ -171,7 +177,7 @@ def recommend(
 
 def unheeded(difference: Difference) -> Difference:
     """What a judge at chance said is shown, but counts for nothing."""
-    if difference.checked or difference.verdict == "unclear":
+    if difference.checked or difference.overruled_by or difference.verdict == "unclear":
         return difference
     detail = f"{difference.detail} It tested no better than chance, so this doesn't count."
     return difference.model_copy(update={"verdict": "unclear", "detail": detail})
@@ -179,10 +185,30 @@ def unheeded(difference: Difference) -> Difference:
 
 def without_the_judge(comparison: Comparison, critique: Critique) -> Comparison:
     """An `accept`, as it stands once its judge has turned out to be at chance."""
-    results = [unheeded(result) for result in comparison.results]
-    recommendation, reason = recommend(results, (), critique, AT_CHANCE)
+    return _advised(comparison, [unheeded(result) for result in comparison.results], (), critique, AT_CHANCE)
+
+
+def reconsidered(
+    comparison: Comparison, verdicts: Iterable[Difference], concerns: Iterable[str], critique: Critique
+) -> Comparison:
+    """With a person's verdicts, here or in the critique, and the recommendation that follows from them."""
+    given = {verdict.key: verdict for verdict in verdicts}
+    results = [given.get(result.key, result) for result in comparison.results]
+    silence = _silence(comparison.model, at_chance=comparison.is_left_to_the_person)
+    unfinished = [_CUT_SHORT] * (_CUT_SHORT in comparison.reason.lower())
+    return _advised(comparison, results, [*concerns, *unfinished], critique, silence)
+
+
+def _advised(
+    comparison: Comparison, results: list[Difference], concerns: Iterable[str], critique: Critique, silence: str
+) -> Comparison:
+    recommendation, reason = recommend(results, concerns, critique, silence)
     advice = {"results": tuple(results), "recommendation": recommendation, "reason": sentence(reason)}
     return comparison.model_copy(update=advice)
+
+
+def _silence(model: str, *, at_chance: bool) -> str:
+    return AT_CHANCE if at_chance else NO_VERDICT if model else "no judge has been asked about {}"
 
 
 def may_accept_by_itself(comparison: Comparison, critique: Critique) -> bool:

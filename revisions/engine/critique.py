@@ -18,6 +18,15 @@ class Finding(Value):
     start: int | None = None
     end: int | None = None
     verified: bool = True
+    dismissed: bool = False
+
+    @property
+    def place(self) -> prose.Span | None:
+        return None if self.start is None or self.end is None else prose.Span(self.start, self.end)
+
+    def moved(self, by: int) -> "Finding":
+        place = self.place
+        return self.model_copy(update={"start": place.start + by, "end": place.end + by}) if place else self
 
 
 class Row(Value):
@@ -29,6 +38,8 @@ class Row(Value):
     weight: float
     checked: bool
     detail: str
+    overruled_by: str = ""
+    """The person whose verdict this is."""
 
     @property
     def origin(self) -> Origin:
@@ -44,6 +55,8 @@ class Result(Row):
     status: Status
     measure: str = ""
     findings: tuple[Finding, ...] = ()
+    partial: bool = False
+    """Some passage of a long text got no verdict."""
 
     @classmethod
     def of(cls, criterion: Criterion, status: Status, detail: str, **more: object) -> "Result":
@@ -62,6 +75,10 @@ class Critique(Value):
 
     def result(self, key: str) -> Result | None:
         return next((result for result in self.results if result.key == key), None)
+
+    def with_results(self, results: Iterable[Result]) -> "Critique":
+        given = {result.key: result for result in results}
+        return self.model_copy(update={"results": tuple(given.get(result.key, result) for result in self.results)})
 
     def must_haves(self, *statuses: Status) -> list[Result]:
         return [result for result in self.results if result.must and result.counts and result.status in statuses]

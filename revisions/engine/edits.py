@@ -13,11 +13,15 @@ class Edit(Value):
     text: str
     findings: tuple[str, ...] = ()
     """The keys of the criteria whose findings asked for it."""
+    broad: bool = False
+    """It comes from writing a whole passage again, so it may hold changes that nothing asked for."""
 
 
 class Revision(Value):
     edits: tuple[Edit, ...]
     model: str
+    remark: str = ""
+    """For the version log."""
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -74,7 +78,8 @@ def compose(text: str, first: Iterable[Edit], then: Iterable[Edit]) -> list[Edit
         before, shift = shift, shift + sum(item[2] or 0 for item in group)
         findings = tuple(dict.fromkeys(key for *_, edit in group for key in edit.findings))
         new = apply_edits(between[start:end], later)
-        composed.append(Edit(start=start - before, end=end - shift, text=new, findings=findings))
+        broad = any(edit.broad for *_, edit in group)
+        composed.append(Edit(start=start - before, end=end - shift, text=new, findings=findings, broad=broad))
     return composed
 
 

@@ -1,6 +1,7 @@
 """What became of one text's facts in another."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from rapidfuzz import fuzz
@@ -28,24 +29,34 @@ class FactChange(Value):
         return "changed" if self.old and self.new else "added" if self.new else "dropped"
 
 
-def fact_changes(
-    old: str, new: str, *, own: Sequence[str] = (), instructions: Sequence[str] = (), rubric: str = ""
-) -> list[FactChange]:
-    """What `new` added, dropped or changed. The other arguments are the inputs that a fact may have come from."""
-    owned, instructed = [facts_of(text) for text in own], [facts_of(text) for text in instructions]
-    inputs = [*owned, *instructed, facts_of(rubric)]
+@dataclass(frozen=True)
+class Inputs:
+    """The texts that a fact may have come from."""
 
-    def within(fact: Fact | None, texts: list[Facts]) -> bool:
-        return fact is not None and any(fact in facts for facts in texts)
+    owned: Sequence[str] = ()
+    instructions: Sequence[str] = ()
+    rubric: str = ""
 
+    def own(self, fact: Fact) -> bool:
+        return any(fact in facts_of(text) for text in self.owned)
+
+    def asked(self, fact: Fact) -> bool:
+        return any(fact in facts_of(text) for text in self.instructions)
+
+    def have(self, fact: Fact) -> bool:
+        return self.own(fact) or self.asked(fact) or fact in facts_of(self.rubric)
+
+
+def fact_changes(old: str, new: str, inputs: Inputs) -> list[FactChange]:
+    """What `new` added, dropped or changed."""
     return [
         FactChange(
             kind=kind,
             old=was.text if was else "",
             new=now.text if now else "",
-            own=within(was, owned),
-            asked=within(now, instructed),
-            unsourced=now is not None and not within(now, inputs),
+            own=was is not None and inputs.own(was),
+            asked=now is not None and inputs.asked(now),
+            unsourced=now is not None and not inputs.have(now),
         )
         for kind, was, now in _pairs(facts_of(old), facts_of(new))
     ]

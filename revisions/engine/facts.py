@@ -69,6 +69,8 @@ class Fact:
     """The same for every spelling: "3" and "three", "1 May 2024" and "May 1, 2024"."""
     before: tuple[str, ...]
     after: tuple[str, ...]
+    near: prose.Span
+    """From the earliest that it can start in the source, since marks only add to a text, to the end of its block."""
 
 
 class Facts:
@@ -81,7 +83,8 @@ class Facts:
         self._facts: dict[tuple[Kind, str], Fact] = {}
         self.figures: dict[tuple[str, ...], list[Fact]] = {}
         """Every number and date, by the words around it."""
-        for fact in _scan(markdown, set(regex.findall(r"\b\p{Ll}+\b", markdown))):
+        self.occurrences = list(_scan(markdown, set(regex.findall(r"\b\p{Ll}+\b", markdown))))
+        for fact in self.occurrences:
             self._facts.setdefault((fact.kind, fact.value), fact)
             if fact.kind in ("number", "date") and len(fact.before) > 1:
                 self.figures.setdefault((*fact.before[-2:], *fact.after[:1]), []).append(fact)
@@ -102,6 +105,12 @@ class Facts:
             return self._words.issuperset(parts) and f" {' '.join(parts)} " in self._phrases
         return fact.value in self._implied
 
+    def mention(self, fact: Fact) -> bool:
+        """More lenient than `in`: a name may be in the plural, or have its parts apart."""
+        parts = regex.findall(r"[[:alnum:]]+", fact.value) if fact.kind == "name" else []
+        spellings = ({part, f"{part}s", part.removesuffix("s")} for part in parts)
+        return fact in self or (bool(parts) and all(self._words & forms for forms in spellings))
+
 
 @lru_cache(maxsize=64)
 def facts_of(markdown: str) -> Facts:
@@ -113,37 +122,43 @@ def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:
     one_case = (cased := prose.masked(markdown)).islower() or cased.isupper()
     dates = _DATE_IN_ANY_CASE if one_case else _DATE
     for link in _LINK.finditer(markdown):
-        yield _fact("link", link, link[0].rstrip("/"))
+        yield _fact("link", link, link[0].rstrip("/"), prose.Span(0, link.end()))
+    row, at = None, prose.Span(0, 0)
     for block in prose.outline(markdown).blocks:
+        # The cells of a row share their source.
+        at, row = at if block.source == row else block.source, block.source
         text = _LINK.sub(_blank, prose.straight(block.text))
         if block.kind != "code":
             for found in PLACEHOLDER.finditer(text):
-                yield _fact("placeholder", found, found[0].casefold())
+                yield _fact("placeholder", found, found[0].casefold(), at)
             text = PLACEHOLDER.sub(_blank, text)
             for found in _QUOTATION.finditer(text):
-                yield _fact("quotation", found, (found[1] or found[2]).strip(".,").casefold())
+                yield _fact("quotation", found, (found[1] or found[2]).strip(".,").casefold(), at)
         for found in dates.finditer(text):
-            yield _fact("date", found, _date_value(found))
+            yield _fact("date", found, _date_value(found), at)
         text = dates.sub(_blank, text)
         for found in _NUMBER.finditer(text):
             if value := _number_value(found):
-                yield _fact("number", found, value)
+                yield _fact("number", found, value, at)
         is_sentence_case = block.kind in ("prose", "cell") or (block.kind == "title" and not text.startswith("<<"))
         if is_sentence_case and not one_case:
             text = _POSTSCRIPT.sub("", _QUOTATION.sub(_blank, text))
             for start, end in prose.split_sentences(text):
-                yield from _names(text[start:end], lower_case)
+                yield from _names(text[start:end], lower_case, prose.Span(at.start + start, at.end))
+        at = prose.Span(at.start + len(block.text), at.end)
 
 
 def _blank(found: regex.Match[str]) -> str:
     return "§" * len(found[0])
 
 
-def _fact(kind: Kind, found: regex.Match[str], value: str, text: str = "") -> Fact:
+def _fact(kind: Kind, found: regex.Match[str], value: str, within: prose.Span, text: str = "") -> Fact:
     start, end = found.span()
     before = _WORD.findall(found.string[max(0, start - 50) : start].casefold())[-5:]
     after = _WORD.findall(found.string[end : end + 50].casefold())[:5]
-    return Fact(kind, text or found[0], value, tuple(before), tuple(after))
+    return Fact(
+        kind, text or found[0], value, tuple(before), tuple(after), prose.Span(within.start + start, within.end)
+    )
 
 
 def _date_value(found: regex.Match[str]) -> str:
@@ -159,6 +174,8 @@ def _number_value(found: regex.Match[str]) -> str | None:
     if spelled := found["words"]:
         if spelled.lower() == "one" and not unit:
             return None  # Far more often a pronoun than a figure.
+        if spelled.lower() == "zero" and found.string.startswith("-", found.end()):
+            return None  # As in "zero-sum".
         try:
             digits = str(text2num(spelled.lower(), "en"))
         except ValueError:
@@ -172,7 +189,7 @@ def _number_value(found: regex.Match[str]) -> str | None:
     return ("-" if found["sign"] else "") + digits + _UNITS.get(unit, unit)
 
 
-def _names(sentence: str, lower_case: set[str]) -> Iterator[Fact]:
+def _names(sentence: str, lower_case: set[str], within: prose.Span) -> Iterator[Fact]:
     for found in _NAME.finditer(sentence):
         parts = found[0].split()
         opens = not _MID_SENTENCE.search(sentence[max(0, found.start() - 12) : found.start()])
@@ -184,4 +201,4 @@ def _names(sentence: str, lower_case: set[str]) -> Iterator[Fact]:
         while parts and _NOT_NAMES.fullmatch(parts[0]) and parts[0] not in ("IT", "WHO"):
             parts = parts[1:]
         if len(name := " ".join(parts)) > 1:
-            yield _fact("name", found, name.casefold(), name)
+            yield _fact("name", found, name.casefold(), within, name)

@@ -1,10 +1,13 @@
 """What a run is going to do, derived by code and stored before the first call."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from revisions.engine.bounds import CEILINGS, Bounds
 from revisions.engine.brief import Brief, Version
 from revisions.engine.critique import Critique
-from revisions.engine.phrasing import clipped, counted, listed
+from revisions.engine.overruling import Dismissal, Overruling
+from revisions.engine.passages import CONTEXT, fits, parts_of
+from revisions.engine.phrasing import clipped, counted, listed, quoted
 from revisions.engine.values import Value
 
 ROUNDS = 3
@@ -27,6 +30,14 @@ class Job(Value):
     candidate_is_compared: bool = False
     known_texts: tuple[str, ...] = ()
     """Fingerprints of the baseline, the candidate and the rejected versions, none of which is worth writing again."""
+    bounds: Bounds = Bounds()
+    context: int = CONTEXT
+    """In tokens: the least of the three roles' models."""
+    dismissals: tuple[Dismissal, ...] = ()
+    overrulings: tuple[Overruling, ...] = ()
+
+    def overruled(self, version: int, against: int | None) -> list[Any]:
+        return [said.row for said in self.overrulings if (said.version, said.against) == (version, against)]
 
 
 class Plan(Value):
@@ -45,8 +56,12 @@ def derive_plan(job: Job) -> Plan:
         f"Start from v{job.start.number}." if job.start else f"Draft from {listed(filter(None, given))}.",
         "Critique it: code runs the checks, and the critic judges the rest.",
     ]
+    if job.start and not fits(brief, job.context, job.start.text):
+        parts = counted(len(parts_of(brief, job.context, job.start.text)), "passages")
+        steps.append(f"Work on it in {parts}, each with an outline, since it is too long for the model's context.")
     if job.rounds:
         steps += [
+            *_bounds_in_words(job.bounds, job.start.text if job.start else ""),
             f"Revise what fails, by the smallest edits that do it, for up to {counted(job.rounds, 'rounds')}. "
             "Code makes those that have one right answer.",
             f"Compare each revision, {how}, and build on it only if it is better.",
@@ -62,3 +77,13 @@ def derive_plan(job: Job) -> Plan:
         judged=tuple(criterion.name for criterion in brief.judged),
         steps=tuple(steps),
     )
+
+
+def _bounds_in_words(bounds: Bounds, text: str) -> list[str]:
+    locks = sum(lock in text for lock in bounds.locks)
+    limits = [
+        f"change only {quoted(text[slice(*bounds.editable(text))])}" if bounds.outside else "",
+        f"leave {counted(locks, 'passages')} locked" if locks else "",
+        f"{bounds.depth} only, altering at most {CEILINGS[bounds.depth]:.0%}" if bounds.original else "",
+    ]
+    return [f"Code holds each revision to this: {listed(filter(None, limits))}."] if any(limits) else []

@@ -28,12 +28,20 @@ _LITERAL = regex.compile(
 # Not a Markdown heading, but no sentence either.
 _TITLE_LINE = regex.compile(r"<<.+>>|\*\*[^*\n]*[^*.!?\n]\*\*")
 _ENDED = regex.compile(r"(?r)[.!?…。！？।][\"”’')\]*_]*\s*\Z")
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+DEEPEST = 100
+_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST}).enable(["table", "strikethrough"])
 
 
 class Span(NamedTuple):
     start: int
     end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        """An empty span overlaps one that it is strictly inside."""
+        return self.start < other.end and other.start < self.end
+
+    def touches(self, other: "Span") -> bool:
+        return self.start <= other.end and other.start <= self.end
 
 
 @dataclass(frozen=True)

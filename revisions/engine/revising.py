@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from revisions.engine import prose
+from revisions.engine.bounds import Bounds
 from revisions.engine.brief import Brief, Version
 from revisions.engine.comparison import Comparison, names
-from revisions.engine.critique import Critique, Finding
+from revisions.engine.critique import Critique
+from revisions.engine.passages import CONTEXT, fits
 from revisions.engine.phrasing import quoted
+from revisions.engine.places import located
 from revisions.engine.shapes import shape_for
 from revisions.engine.values import Value
 
@@ -16,6 +19,7 @@ StopReason = Literal[
     "rubric_met",
     "critic_unsure",
     "judge_unsure",
+    "out_of_bounds",
     "round_limit",
     "call_limit",
     "token_limit",
@@ -23,7 +27,10 @@ StopReason = Literal[
     "compared",
 ]
 How = Literal["checker", "mend", "whole"]
-Approach = Literal["rewrite", "patch", "assemble", "redraft"]
+Approach = Literal["rewrite", "patch", "assemble", "redraft", "passages"]
+
+
+_THROUGHOUT = ("words", "characters", "reading_grade", "language", "lower_case", "upper_case")
 
 
 class Fault(Value):
@@ -31,7 +38,9 @@ class Fault(Value):
 
     key: str
     instruction: str
-    finding: Finding | None = None
+    place: prose.Span | None = None
+    throughout: bool = False
+    """With no place: it is in every part of the text, as a length is and a missing heading isn't."""
 
 
 @dataclass(frozen=True)
@@ -61,21 +70,24 @@ def fingerprint(text: str) -> str:
 
 def faults(brief: Brief, lead: Critiqued) -> list[Fault]:
     """Failed checks, verified findings, and notes that this version wasn't written for or fails."""
-    found = []
+    found, kinds = [], {criterion.key: check.kind for criterion, check in brief.checks}
     for note in brief.notes:
-        result = lead.critique.result(note.criterion.key)
+        key, result = note.criterion.key, lead.critique.result(note.criterion.key)
         if note.number not in lead.version.notes or (result and result.status == "fail"):
-            asked = f"The author rejected an earlier version, saying: {note.text}" if note.rejected else note.text
-            found.append(Fault(key=note.criterion.key, instruction=asked))
-    for result in lead.critique.results:
-        if result.status == "fail" and result.checked:
-            places = result.findings or (None,)
-            found += [Fault(key=result.key, instruction=result.detail, finding=finding) for finding in places]
-        elif result.status == "fail":
-            for finding in (finding for finding in result.findings if finding.verified):
-                where = f", at {quoted(finding.quote, 300)}" if finding.quote else ""
-                instruction = f"{result.criterion}{where}: {finding.problem}"
-                found.append(Fault(key=result.key, instruction=instruction, finding=finding))
+            asked = f"The author rejected an earlier version, saying: {note.text}" if note.rejected else note.wording
+            place = located(note.quote, lead.version.text)
+            found.append(Fault(key=key, instruction=asked, place=place, throughout=not note.quote))
+    for result in (result for result in lead.critique.results if result.status == "fail"):
+        standing = [finding for finding in result.findings if finding.verified and not finding.dismissed]
+        if result.checked:
+            places = [finding.place for finding in standing] if result.findings else [None]
+            fault = Fault(key=result.key, instruction=result.detail, throughout=kinds.get(result.key) in _THROUGHOUT)
+            found += [fault.model_copy(update={"place": place}) for place in places]
+            continue
+        for finding in standing:
+            where = f", at {quoted(finding.quote, 300)}" if finding.quote else ""
+            instruction = f"{result.criterion}{where}: {finding.problem}"
+            found.append(Fault(key=result.key, instruction=instruction, place=finding.place))
     return found
 
 
@@ -94,6 +106,8 @@ class Search:
     lead: Critiqued
     seen: set[str]
     """Fingerprints of texts that it would be no use to write again."""
+    bounds: Bounds = field(default_factory=Bounds)
+    context: int = CONTEXT
     lead_is_new: bool = False
     set_aside: list[Attempt] = field(default_factory=list)
     setbacks: list[str] = field(default_factory=list)
@@ -108,8 +122,20 @@ class Search:
     _misses: int = 0
     _judge_unsure: bool = False
 
+    @property
+    def faults(self) -> list[Fault]:
+        """Those that the run may do something about."""
+        bounds, text = self.bounds, self.lead.version.text
+        return [
+            fault
+            for fault in faults(self.brief, self.lead)
+            if (bounds.can_reach(text, fault.place) if fault.place else fault.throughout or not bounds.outside)
+        ]
+
     def reason_to_stop(self) -> StopReason | None:
-        if not faults(self.brief, self.lead):
+        if not self.faults:
+            if self._fails_a_check or faults(self.brief, self.lead):
+                return "out_of_bounds"
             met = all(result.status == "pass" for result in self.lead.critique.results if result.counts)
             return "rubric_met" if met else "critic_unsure"
         return "judge_unsure" if self._judge_unsure else None
@@ -117,7 +143,7 @@ class Search:
     @property
     def only_checks_fail(self) -> bool:
         checked = {result.key for result in self.lead.critique.results if result.checked}
-        return all(fault.key in checked for fault in faults(self.brief, self.lead))
+        return all(fault.key in checked for fault in self.faults)
 
     def take_turn_to_mend(self) -> bool:
         """Small edits come first, once for each lead. A note or a judged fault gets one whole revision before that."""
@@ -128,18 +154,20 @@ class Search:
     @property
     def approach(self) -> Approach:
         """How the next whole revision is made."""
-        lead = self.lead
-        shape = shape_for(self.brief, lead.version.text, lead.critique)
+        lead, free = self.lead, not self.bounds.restrict
+        if self.bounds.outside or not fits(self.brief, self.context, lead.version.text):
+            return "passages"
+        shape = shape_for(self.brief, lead.version.text, lead.critique) if free else None
         assemble_first = shape is not None and shape.exact and self.drafted_here and self.only_checks_fail
-        quoting = (f for f in faults(self.brief, lead) if f.finding and f.finding.quote)
-        fits: list[tuple[Approach, bool]] = [
+        quoting = (fault for fault in self.faults if fault.place)
+        suitable: list[tuple[Approach, bool]] = [
             ("assemble", assemble_first),
             ("rewrite", True),
             ("patch", not self.only_checks_fail and any(quoting)),
             ("assemble", shape is not None and not assemble_first),
-            ("redraft", True),
+            ("redraft", free),
         ]
-        approaches = [approach for approach, fit in fits if fit]
+        approaches = [approach for approach, fit in suitable if fit]
         return approaches[self._turn % len(approaches)]
 
     def is_slight(self, how: How) -> bool:

@@ -9,7 +9,7 @@ import yaml
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric, build_rubric
-from revisions.formats.text_file import read_text
+from revisions.formats.text_file import read_path
 
 Location = tuple[int | str, ...]
 
@@ -20,7 +20,7 @@ _MOST_VALUES = 100_000
 
 
 def read_rubric(path: Path) -> Rubric:
-    text = read_text(path)
+    text = read_path(path).text
     try:
         return parse_rubric(text)
     except Invalid as error:

@@ -1,17 +1,46 @@
-"""Reads a text or Markdown file."""
+"""Reads a text from a file of any kind that the workbench takes."""
 
-from pathlib import Path
+import io
+from dataclasses import replace
+from pathlib import Path, PurePath
 
 from revisions.engine.refusals import Invalid, TooLarge
 from revisions.engine.values import MAX_TEXT_BYTES, valid_text
+from revisions.formats.docx_in import read_docx
+from revisions.formats.html_in import read_html
+from revisions.formats.imported import MAX_FILE_BYTES, Imported
+
+MAX_HTML_BYTES = 5 * 1024 * 1024
+_OTHER_PROGRAMS = {".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages", ".pdf"}
 
 
-def read_text(path: Path) -> str:
+def read_file(name: str, data: bytes) -> Imported:
+    """By the name's ending. One that is unknown is taken for text."""
+    ending = PurePath(name).suffix.lower()
+    if ending in _OTHER_PROGRAMS:
+        raise Invalid(f"{name} is a kind of file that can't be read. Save it as .docx, .html, .md or .txt.")
+    most = {".docx": MAX_FILE_BYTES, ".html": MAX_HTML_BYTES, ".htm": MAX_HTML_BYTES}.get(ending, MAX_TEXT_BYTES)
+    if len(data) > most:
+        raise TooLarge(f"{name} is larger than the limit of {most >> 20} MB. Split it into parts.")
+    if ending == ".docx":
+        imported = read_docx(data, name)
+    elif ending in (".html", ".htm"):
+        imported = read_html(data)
+    else:
+        imported = Imported(_decoded(name, data))
+    return replace(imported, text=valid_text(imported.text, f"text of {name}", required=False))
+
+
+def read_path(path: Path) -> Imported:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise TooLarge(f"{path.name} is larger than the limit of 2 MB. Split it into parts.")
-        return valid_text(path.read_text("utf-8-sig"), f"file {path.name}", required=False)
-    except UnicodeDecodeError:
-        raise Invalid(f"{path.name} isn't UTF-8 text. Save it as plain text with the encoding UTF-8.") from None
+        with path.open("rb") as file:
+            return read_file(path.name, file.read(MAX_FILE_BYTES + 1))
     except OSError as error:
         raise Invalid(f"{path} can't be read: {error.strerror}.") from None
+
+
+def _decoded(name: str, data: bytes) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise Invalid(f"{name} isn't UTF-8 text. Save it as plain text with the encoding UTF-8.") from None

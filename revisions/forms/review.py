@@ -4,6 +4,8 @@ from django import forms
 
 from revisions.engine.manager import Action
 from revisions.forms.base import TextField
+from revisions.forms.runs import SelectionForm
+from revisions.services.control import OwnVerdict
 
 
 class DecisionForm(forms.Form):
@@ -18,3 +20,36 @@ class HandEditForm(forms.Form):
     text = TextField()
     parent = forms.IntegerField(required=False)
     expected_state = forms.IntegerField(required=False)
+    since = forms.IntegerField(required=False)
+
+
+class PicksForm(forms.Form):
+    old = forms.IntegerField()
+    new = forms.IntegerField()
+    leave = forms.RegexField(r"^\d{1,9}( \d{1,9})*$", required=False)
+    expected_state = forms.IntegerField()
+
+    def clean_leave(self) -> list[int]:
+        return [int(number) for number in self.cleaned_data["leave"].split()]
+
+
+class NameForm(forms.Form):
+    number = forms.IntegerField()
+    name = forms.CharField(required=False)
+
+
+class LockForm(SelectionForm):
+    version = forms.IntegerField()
+
+
+class DismissalForm(forms.Form):
+    version = forms.IntegerField()
+    finding = forms.CharField()
+
+
+class OverrulingForm(forms.Form):
+    version = forms.IntegerField()
+    against = forms.IntegerField(required=False)
+    key = forms.CharField()
+    verdict = forms.ChoiceField(choices=[(verdict, verdict) for verdict in get_args(OwnVerdict)])
+    reason = TextField(required=False)

@@ -3,14 +3,39 @@ from typing import Any
 from django import forms
 from pydantic import ValidationError
 
+from revisions.engine.bounds import CEILINGS
 from revisions.engine.refusals import problems
 from revisions.forms.base import TextField
-from revisions.services.runs import RunOptions
+from revisions.services.runs import RunOptions, Selection
 
 _DEFAULTS = RunOptions()
 
 
-class RunForm(forms.Form):
+class SelectionForm(forms.Form):
+    """The page's script gives the offsets of what is selected. Without them, the words are looked for."""
+
+    start = forms.IntegerField(required=False)
+    end = forms.IntegerField(required=False)
+    words = TextField(required=False)
+
+    @property
+    def selection(self) -> Selection:
+        start, end, words = (self.cleaned_data.get(name) for name in ("start", "end", "words"))
+        return Selection(start=start, end=end, words=words or "")
+
+
+class RunForm(SelectionForm):
+    depth = forms.ChoiceField(
+        required=False,
+        initial=_DEFAULTS.depth,
+        label="How much may change",
+        widget=forms.RadioSelect,
+        choices=[
+            ("proofread", f"Proofread: single words, {CEILINGS['proofread']:.0%} at most"),
+            ("edit", f"Edit: {CEILINGS['edit']:.0%} at most"),
+            ("rewrite", "Rewrite: anything"),
+        ],
+    )
     note = TextField(required=False, label="A note for the writer (optional)", placeholder="Open with the result.")
     from_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     expected_state = forms.IntegerField(required=False)
@@ -25,8 +50,10 @@ class RunForm(forms.Form):
     options: RunOptions
 
     def clean(self) -> None:
-        given: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value is not None}
-        given.pop("expected_state", None)
+        given: dict[str, Any] = {name: self.cleaned_data.get(name) for name in RunOptions.model_fields}
+        given = {name: value for name, value in given.items() if value not in (None, "")}
+        if self.selection.end or self.selection.words.strip():
+            given["selection"] = self.selection
         try:
             self.options = RunOptions(attended=True, **given)
         except ValidationError as error:

@@ -24,7 +24,8 @@ _NO_MODEL = regex.compile(
 
 def too_long(endpoint: Endpoint, why: str) -> ModelFault:
     advice = (
-        "Shorten the text or the facts, or use a model with a larger context. With Ollama, set OLLAMA_CONTEXT_LENGTH; "
+        "A long text is worked on in passages once the connection's context is set to the model's own. Otherwise "
+        "shorten the task or the facts, or use a model with a larger context. With Ollama, set OLLAMA_CONTEXT_LENGTH; "
         "then raise the connection's context to match."
     )
     return ModelFault(

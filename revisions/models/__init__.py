@@ -1,9 +1,9 @@
 from revisions.models.accounts import Invitation, Membership, Receipt, Token, User, Workspace
 from revisions.models.activity import Activity
 from revisions.models.connections import Assignment, Connection, JudgeTest
-from revisions.models.documents import Document, Edition, Note, Version
+from revisions.models.documents import Document, Edition, Lock, Note, Version
 from revisions.models.preferences import Preference
-from revisions.models.review import Comparison, Critique, Decision, Finding, Manager
+from revisions.models.review import Comparison, Critique, Decision, Dismissal, Finding, Manager
 from revisions.models.rubrics import Rubric, RubricEdition
 from revisions.models.runs import Call, Run, Scratch, Slot, Step, Worker
 
@@ -15,11 +15,13 @@ __all__ = [
     "Connection",
     "Critique",
     "Decision",
+    "Dismissal",
     "Document",
     "Edition",
     "Finding",
     "Invitation",
     "JudgeTest",
+    "Lock",
     "Manager",
     "Membership",
     "Note",

@@ -63,6 +63,7 @@ class Receipt(Row):
 
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="receipts")
     key = models.CharField(max_length=255)
+    path = models.TextField(default="", help_text="So that it can be deleted with the document that it is about.")
     request = models.CharField(max_length=64, help_text="A hash.")
     status = models.PositiveIntegerField()
     answer = models.TextField()

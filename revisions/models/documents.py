@@ -9,15 +9,38 @@ from revisions.models.base import Row
 from revisions.models.rubrics import RubricEdition
 
 
+class Signed(Row):
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    signed = models.CharField(max_length=150, blank=True, help_text="The author's name, where a file gave it.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def who(self) -> str:
+        return self.signed or (self.author.username if self.author else "")
+
+
 class Document(Row):
+    class Place(models.TextChoices):
+        INBOX = "inbox"
+        ARCHIVE = "archive"
+        BIN = "bin"
+
+    class Source(models.TextChoices):
+        RECORD = "record"
+        EXAMPLE = "example"
+
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="documents")
     title = models.CharField(max_length=200)
     edition = models.OneToOneField("Edition", models.SET_NULL, null=True, related_name="+")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     updated_at = models.DateTimeField(default=timezone.now)
+    place = models.CharField(max_length=10, choices=Place, default=Place.INBOX)
+    source = models.CharField(max_length=10, choices=Source, blank=True, help_text="Where its history came from.")
 
     class Meta:
-        indexes = [models.Index(fields=["workspace", "-updated_at", "id"], name="documents_by_recency")]
+        indexes = [models.Index(fields=["workspace", "place", "-updated_at", "id"], name="documents_by_recency")]
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])
@@ -28,7 +51,7 @@ class Document(Row):
         return self.edition
 
 
-class Edition(Row):
+class Edition(Signed):
     """Immutable: the task, the facts to write from and the rubric, as they stood together."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="editions")
@@ -36,13 +59,12 @@ class Edition(Row):
     task = models.TextField()
     material = models.TextField(blank=True)
     rubric = models.ForeignKey(RubricEdition, models.RESTRICT, related_name="+")
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "number"], name="edition_numbers")]
 
 
-class Version(Row):
+class Version(Signed):
     """The text never changes. `summary` and `set_aside` are settled once the version has been compared."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
@@ -50,10 +72,11 @@ class Version(Row):
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
     text = models.TextField()
     by_person = models.BooleanField()
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     model = models.CharField(max_length=500, blank=True)
     run = models.ForeignKey("Run", models.SET_NULL, null=True, related_name="versions")
     summary = models.TextField()
+    name = models.CharField(max_length=100, blank=True)
+    picked = models.BooleanField(default=False, help_text="It is its parent, less the changes that a person left.")
     set_aside = models.BooleanField(default=False)
     preferences = models.JSONField(default=list, help_text="The wording of the preferences that its writer was given.")
     notes = models.JSONField(default=list, help_text="The numbers of the notes that it was written for.")
@@ -73,7 +96,7 @@ class Version(Row):
         return brief.Version(number=self.number, text=self.text, by_person=self.by_person, notes=tuple(self.notes))
 
 
-class Note(Row):
+class Note(Signed):
     class Status(models.TextChoices):
         OPEN = "open"
         WITHDRAWN = "withdrawn"
@@ -82,9 +105,9 @@ class Note(Row):
     document = models.ForeignKey(Document, models.CASCADE, related_name="notes")
     number = models.PositiveIntegerField()
     text = models.TextField()
+    quote = models.TextField(blank=True, help_text="The passage that it is about.")
     rejected = models.PositiveIntegerField(null=True, help_text="The version whose rejection this is the reason for.")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["number"]
@@ -92,4 +115,14 @@ class Note(Row):
 
     @property
     def value(self) -> brief.Note:
-        return brief.Note(number=self.number, text=self.text, rejected=self.rejected)
+        return brief.Note(number=self.number, text=self.text, rejected=self.rejected, quote=self.quote)
+
+
+class Lock(Signed):
+    """Wording that no run may change, wherever it stands."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="locks")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["created_at"]

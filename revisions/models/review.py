@@ -2,12 +2,11 @@ from functools import cached_property
 
 from django.db import models
 
-from revisions.engine import comparison, critique
+from revisions.engine import comparison, critique, overruling
 from revisions.engine.critique import Finding as FindingValue
 from revisions.engine.manager import Position
-from revisions.models.accounts import User
 from revisions.models.base import Row
-from revisions.models.documents import Document, Edition, Version
+from revisions.models.documents import Document, Edition, Signed, Version
 
 
 class Manager(Row):
@@ -66,6 +65,7 @@ class Finding(Row):
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
     verified = models.BooleanField()
+    dismissed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
@@ -73,6 +73,22 @@ class Finding(Row):
     @property
     def value(self) -> FindingValue:
         return FindingValue.model_validate(self, from_attributes=True)
+
+
+class Dismissal(Signed):
+    """A finding that no later round is to act on."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="dismissals")
+    key = models.CharField(max_length=80)
+    quote = models.TextField(blank=True)
+    problem = models.TextField()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    @property
+    def value(self) -> overruling.Dismissal:
+        return overruling.Dismissal.model_validate(self, from_attributes=True)
 
 
 class Comparison(Row):
@@ -94,7 +110,7 @@ class Comparison(Row):
         return comparison.Comparison.model_validate({**fields, "edition": self.edition.number})
 
 
-class Decision(Row):
+class Decision(Signed):
     """Append-only."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="decisions")
@@ -103,7 +119,6 @@ class Decision(Row):
     reason = models.TextField(blank=True)
     state = models.PositiveIntegerField(help_text="The manager's state that it was made in.")
     recommendation = models.CharField(max_length=10, blank=True, help_text="The advice at the time, if any.")
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(default=False)
 
     class Meta:

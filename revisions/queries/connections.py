@@ -9,6 +9,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from revisions.engine.passages import CONTEXT
 from revisions.engine.ports import Role
 from revisions.llm import builtin
 from revisions.llm.chat import Endpoint, ModelFault
@@ -29,6 +30,12 @@ class Choice:
     def server(self) -> str:
         """What the limit on concurrent calls applies to."""
         return self.connection.base_url or BUILTIN
+
+    @property
+    def context(self) -> int:
+        if self.connection.preset == BUILTIN:
+            return builtin.status(settings.DATA_DIR).context_tokens or builtin.DEFAULT_CONTEXT
+        return self.connection.context_tokens or CONTEXT
 
     async def endpoint(self) -> Endpoint:
         connection = self.connection

@@ -1,11 +1,10 @@
 import hashlib
-from uuid import UUID
 
 from django.db.models import QuerySet
 
 from revisions.engine.brief import Brief
 from revisions.engine.fact_changes import FactChange
-from revisions.engine.refusals import NotFound
+from revisions.engine.refusals import Conflict, NotFound
 from revisions.models import Document, Note, Preference, Version, Workspace
 
 
@@ -13,9 +12,9 @@ def documents_of(workspace: Workspace) -> QuerySet[Document]:
     return workspace.documents.select_related("manager", "edition__rubric__rubric").order_by("-updated_at", "id")
 
 
-def recent_ids(workspace: Workspace) -> QuerySet[Document, UUID]:
-    """For paging. Skipping ids reads only an index, where skipping whole documents would join each one's tables."""
-    return workspace.documents.order_by("-updated_at", "id").values_list("pk", flat=True)
+def refuse_if_binned(document: Document) -> None:
+    if document.place == Document.Place.BIN:
+        raise Conflict("This document is in the bin. Restore it to work on it.", code="in_the_bin")
 
 
 def version_of(document: Document, number: int) -> Version:

@@ -11,12 +11,14 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from revisions.engine.plan import Job, Plan
 from revisions.models import Call, Document, Run, Step
+from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import brief_of
 
 _STOPS = {
     "rubric_met": "Rubric met",
     "critic_unsure": "Stopped: the critic couldn't point to anything to mend",
     "judge_unsure": "Stopped: no verdict tells the texts apart",
+    "out_of_bounds": "Stopped: what is left is locked, dismissed or outside the selection",
     "round_limit": "Stopped: no rounds left",
     "call_limit": "Stopped at the limit on calls",
     "token_limit": "Stopped at the limit on tokens",
@@ -25,6 +27,7 @@ _STOPS = {
     "judge_tested": "Tested",
     "cancelled": "Cancelled",
     "decision": "Cancelled by a decision",
+    "binned": "Cancelled: the document went to the bin",
     "hand_edit": "Cancelled by a hand edit",
 }
 
@@ -84,6 +87,8 @@ class Report:
         detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
         if not over and name == "judge":
             detail = f"{done} of {len(steps)} calls"
+        elif not over and any(step.path.endswith(("/parts", "/passages")) for step in steps):
+            detail = f"{done} of {len(steps)} steps"
         number = int(round_) if round_.isdigit() else None
         return Stage(name, number, "done" if over else "running" if self.run.unfinished else "stopped", detail)
 
@@ -151,4 +156,7 @@ def is_resumable(run: Run, document: Document) -> bool:
     if improving_runs(document).filter(created_at__gt=run.created_at).exists():
         return False
     job = Job.model_validate(run.inputs)
-    return job.brief == brief_of(document, job.start.number if job.start else None)
+    numbers = {version.number for version in (job.start, job.baseline, job.candidate) if version}
+    settled = locks_of(document), dismissals_of(document), overrulings_of(document, numbers)
+    same_brief = job.brief == brief_of(document, job.start.number if job.start else None)
+    return same_brief and (job.bounds.locks, job.dismissals, job.overrulings) == settled and document.place != "bin"

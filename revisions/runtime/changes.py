@@ -9,7 +9,7 @@ from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import Job
 from revisions.engine.ports import AddComparison, AddCritique, AddVersion, Change, Finish, LogOutcome, RecordTrust
 from revisions.models import Document, Run, Scratch, Version
-from revisions.queries.documents import version_of
+from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.results import add_comparison, add_critique, add_version
@@ -41,6 +41,7 @@ class DocumentChanges:
     def __init__(self, run: Run, job: Job) -> None:
         assert run.document
         self._run, self._document, self._brief = run, run.document, job.brief
+        self._basis = basis_of(job.brief)
         self._versions: dict[int, Version] = {}
 
     def lock_for(self, change: Change) -> AbstractContextManager[None]:
@@ -54,9 +55,9 @@ class DocumentChanges:
             case AddVersion():
                 return self._add_version(change)
             case AddCritique():
-                add_critique(self._version(change.version), self._brief, change.critique)
+                add_critique(self._version(change.version), self._basis, change.critique)
             case AddComparison():
-                add_comparison(self._version(change.version), self._brief, change.comparison)
+                add_comparison(self._version(change.version), self._basis, change.comparison)
             case LogOutcome():
                 outcome = change.model_dump(include={"summary", "set_aside"})
                 self._document.versions.filter(number=change.version).update(**outcome)

@@ -10,9 +10,9 @@ from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.services.activity import record_on
 from revisions.services.manager import managing, move
-from revisions.services.review import add_own_draft
 from revisions.services.rubrics import create_rubric, edit_rubric
 from revisions.services.runs import RunOptions, refuse_while_running, start_run
+from revisions.services.versions import add_own_draft
 
 # A saved rubric, or criteria for this document alone.
 Criteria = Rubric | RubricValue

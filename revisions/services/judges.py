@@ -13,6 +13,7 @@ from revisions.queries.judges import is_at_chance, tests_of, use_of, verdict_on
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.locks import exclusively
 from revisions.services.manager import managing
+from revisions.services.results import add_comparison
 from revisions.services.runs import DELIVERY, RunOptions, cancel_run, end_runs, models_or_refusal, queue
 
 
@@ -66,8 +67,7 @@ def withdraw_advice(document: Document) -> bool:
         return False
     if (advice := without_the_judge(row.value, critique.value)).recommendation == "accept":
         return False
-    same = {"version": row.version, "edition": row.edition, "basis": row.basis}
-    Comparison.objects.create(**same, **advice.model_dump(exclude={"edition"}))
+    add_comparison(row.version, row.basis, advice)
     return True
 
 

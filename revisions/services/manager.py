@@ -29,6 +29,7 @@ def managing(document: Document) -> Iterator[None]:
     with touching(document):
         fresh = Document.objects.select_related("manager").get(pk=document.pk)
         document.title, document.updated_at, document.manager = fresh.title, fresh.updated_at, fresh.manager
+        document.place = fresh.place
         if fresh.edition_id and document.edition_id != fresh.edition_id:
             document.edition = Edition.objects.select_related("rubric").get(pk=fresh.edition_id)
         outer = _held.set(document)

@@ -1,23 +1,46 @@
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+
+from revisions.engine.phrasing import counted, quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.values import valid_remark
+from revisions.formats.imported import Comment
 from revisions.models import Document, Note, User
 from revisions.services.activity import record_on
 from revisions.services.manager import managing
 
 MOST_OPEN_NOTES = 20
+MOST_COMMENTS = 100
 
 
-def add_note(document: Document, *, author: User | None, text: str, rejected: int | None = None) -> None:
+def add_note(
+    document: Document, *, author: User | None, text: str, rejected: int | None = None, quote: str = ""
+) -> None:
     """The caller holds the document."""
     text = valid_remark(text, "note")
     standing = document.notes.filter(status=Note.Status.OPEN)
-    if standing.filter(text=text).exists():
+    if standing.filter(text=text, quote=quote).exists():
         return
-    if not rejected and standing.count() >= MOST_OPEN_NOTES:
+    if not rejected and standing.filter(signed="").count() >= MOST_OPEN_NOTES:
         raise Invalid(f"A document can have {MOST_OPEN_NOTES} open notes. Withdraw one first.")
-    Note.objects.create(
-        document=document, number=document.notes.count() + 1, text=text, rejected=rejected, author=author
-    )
+    number = document.notes.count() + 1
+    Note.objects.create(document=document, number=number, text=text, quote=quote, rejected=rejected, author=author)
+
+
+def add_comments(document: Document, *, author: User | None, comments: Sequence[Comment]) -> int:
+    """Returns how many were new: a file that goes back and forth keeps its old comments."""
+    had, number = set(document.notes.values_list("signed", "text", "quote")), document.notes.count()
+    named = {replace(comment, author=comment.author[:150] or "Unknown"): None for comment in comments}
+    new = [comment for comment in named if astuple(comment) not in had]
+    if len(new) + document.notes.filter(status=Note.Status.OPEN).exclude(signed="").count() > MOST_COMMENTS:
+        raise Invalid(f"A document can have {MOST_COMMENTS} open comments, and this file brings {len(new):,} new ones.")
+    for comment in new:
+        text, number = valid_remark(comment.text, f"comment that starts {quoted(comment.text, 40)}"), number + 1
+        fields = {"text": text, "quote": comment.quote, "signed": comment.author}
+        Note.objects.create(document=document, number=number, author=author, **fields)
+    if new:
+        record_on(document, author, f"imported {counted(len(new), 'comments')} as notes")
+    return len(new)
 
 
 def withdraw_note(note: Note, *, author: User | None) -> None:

@@ -10,7 +10,7 @@ from revisions.services.locks import allow_pauses, exclusively
 
 
 def at_most_once(
-    member: Membership, *, key: str, request: str, work: Callable[[], tuple[int, str]]
+    member: Membership, *, key: str, path: str, request: str, work: Callable[[], tuple[int, str]]
 ) -> tuple[Receipt, bool]:
     """The receipt, and whether it is an earlier one. It commits with the work, so a crash leaves both or neither."""
     with exclusively("receipt", member.pk, key):
@@ -21,7 +21,7 @@ def at_most_once(
             return earlier, True
         allow_pauses()
         status, answer = work()
-        receipt = Receipt(membership=member, key=key, request=request, status=status, answer=answer)
+        receipt = Receipt(membership=member, key=key, path=path, request=request, status=status, answer=answer)
         if status < 300:
             receipt.save(force_insert=True)
         else:

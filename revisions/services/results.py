@@ -5,9 +5,7 @@ from typing import Any
 from django.db.models import Max
 
 from revisions.engine import comparison, critique
-from revisions.engine.brief import Brief
 from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
-from revisions.queries.documents import basis_of
 from revisions.services.manager import move
 
 
@@ -18,13 +16,14 @@ def add_version(document: Document, **fields: Any) -> Version:
     return Version.objects.create(document=document, number=number, **fields)
 
 
-def add_critique(version: Version, brief: Brief, value: critique.Critique) -> None:
+def add_critique(version: Version, basis: str, value: critique.Critique, **more: Any) -> None:
     stored = Critique.objects.create(
         version=version,
         edition=_edition(version.document, value.edition),
-        basis=basis_of(brief),
+        basis=basis,
         model=value.model,
         results=[result.model_dump(exclude={"findings"}) for result in value.results],
+        **more,
     )
     findings = [(result.key, finding) for result in value.results for finding in result.findings]
     Finding.objects.bulk_create(
@@ -33,10 +32,10 @@ def add_critique(version: Version, brief: Brief, value: critique.Critique) -> No
     )
 
 
-def add_comparison(version: Version, brief: Brief, value: comparison.Comparison) -> None:
+def add_comparison(version: Version, basis: str, value: comparison.Comparison, **more: Any) -> None:
     edition = _edition(version.document, value.edition)
     fields = value.model_dump(exclude={"edition"})
-    Comparison.objects.create(version=version, edition=edition, basis=basis_of(brief), **fields)
+    Comparison.objects.create(version=version, edition=edition, basis=basis, **fields, **more)
 
 
 def _edition(document: Document, number: int) -> Edition:

@@ -15,14 +15,19 @@ from kombu.exceptions import OperationalError
 from pydantic import BaseModel, ConfigDict, Field
 from redis import RedisError
 
+from revisions.engine.bounds import PROOFREAD, Bounds, Depth
+from revisions.engine.places import chosen, quotation
 from revisions.engine.plan import ROUNDS, Job
 from revisions.engine.ports import Role
+from revisions.engine.prose import Span
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.revising import fingerprint
-from revisions.models import Document, Run, User
+from revisions.engine.values import valid_remark
+from revisions.models import Document, Note, Run, User, Version
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice, choices
-from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.control import dismissals_of, locks_of, overrulings_of
+from revisions.queries.documents import basis_of, brief_of, refuse_if_binned, version_of
 from revisions.queries.judges import use_of
 from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
 from revisions.queries.runs import improving_runs, is_resumable
@@ -36,12 +41,29 @@ log = logging.getLogger(__name__)
 DELIVERY = timedelta(seconds=10)
 
 
+class Selection(BaseModel):
+    """A passage, by its offsets in code points or by words that stand once in the text."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    start: int | None = None
+    end: int | None = None
+    words: str = ""
+
+    def place_in(self, text: str) -> Span:
+        if self.start is not None and self.end is not None:
+            return chosen(text, (self.start, self.end))
+        return chosen(text, None, valid_remark(self.words, "selection"))
+
+
 class RunOptions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = ROUNDS
     note: str | None = None
     from_version: int | None = None
+    selection: Selection | None = None
+    depth: Depth = "rewrite"
     auto_accept: bool = False
     attended: bool = False
     max_calls: Annotated[int, Field(ge=1, le=10_000)] = 200
@@ -53,14 +75,20 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
     with managing(document):
         refuse_while_running(document)
         models = models_or_refusal()
-        if options.note and options.note.strip():
-            add_note(document, author=author, text=options.note)
+        start, bounds = _start_and_bounds(document, options)
+        if options.rounds:  # It was for one run, and would forbid what another is asked to do.
+            document.notes.filter(status=Note.Status.OPEN, text=PROOFREAD).update(status=Note.Status.WITHDRAWN)
+        if note := (options.note or "").strip() or (
+            PROOFREAD if options.depth == "proofread" and options.rounds else ""
+        ):
+            quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
+            add_note(document, author=author, text=note, quote=quote)
         run = Run.objects.create(
             workspace=document.workspace,
             document=document,
             author=author,
             flow="improve",
-            inputs=_job(document, options, models).model_dump(mode="json"),
+            inputs=_job(document, options, models, start.number if start else None, bounds).model_dump(mode="json"),
             state=document.manager.state,
             due_at=Now() + DELIVERY,
             **options.model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
@@ -77,9 +105,20 @@ def models_or_refusal() -> dict[Role, Choice]:
     return models
 
 
-def _job(document: Document, options: RunOptions, models: dict[Role, Choice]) -> Job:
+def _start_and_bounds(document: Document, options: RunOptions) -> tuple[Version | None, Bounds]:
     manager = document.manager
-    start = manager.candidate or manager.baseline if options.from_version is None else options.from_version
+    number = manager.candidate or manager.baseline if options.from_version is None else options.from_version
+    if number is None:
+        if options.selection or options.depth != "rewrite":
+            raise Invalid("There is no text yet to select from, proofread or edit. Give a draft, or choose rewrite.")
+        return None, Bounds()
+    start = version_of(document, number)
+    selection = options.selection.place_in(start.text) if options.selection else None
+    return start, Bounds.of(start.text, options.depth, locks_of(document), selection)
+
+
+def _job(document: Document, options: RunOptions, models: dict[Role, Choice], start: int | None, bounds: Bounds) -> Job:
+    manager = document.manager
     numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
     versions = {number: version_of(document, number).value for number in numbers}
     brief = brief_of(document, start)
@@ -87,7 +126,7 @@ def _job(document: Document, options: RunOptions, models: dict[Role, Choice]) ->
         number: made.value
         for number in numbers
         if (made := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
-        and all(result.status != "unknown" for result in made.value.results)
+        and all(result.status != "unknown" and not result.partial for result in made.value.results)
     }
     compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
     known = numbers and numbers | rejected_versions(document)
@@ -102,10 +141,15 @@ def _job(document: Document, options: RunOptions, models: dict[Role, Choice]) ->
         critiques=critiques,
         candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
         known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
+        bounds=bounds,
+        context=min(choice.context for choice in models.values()),
+        dismissals=dismissals_of(document),
+        overrulings=overrulings_of(document, numbers),
     )
 
 
 def refuse_while_running(document: Document) -> None:
+    refuse_if_binned(document)
     if improving_runs(document).filter(status__in=UNFINISHED).exists():
         raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 

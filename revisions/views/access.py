@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Literal
+from urllib.parse import urlsplit, urlunsplit
 from uuid import UUID
 
 from django.conf import settings
@@ -18,7 +19,7 @@ from django_htmx.middleware import HtmxDetails
 from revisions.engine.refusals import Forbidden, NotFound
 from revisions.models import Document, Membership, User
 from revisions.queries.accounts import memberships_of
-from revisions.queries.documents import documents_of
+from revisions.queries.documents import documents_of, refuse_if_binned
 from revisions.queries.lookup import one
 
 View = Callable[..., HttpResponseBase]
@@ -43,7 +44,7 @@ def account_page(*methods: str, admin: bool = False) -> Callable[[View], View]:
             if not request.user.is_authenticated:
                 if request.htmx:
                     return HttpResponseClientRedirect(reverse("sign-in"))
-                return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+                return redirect_to_login(request.get_full_path() if request.method == "GET" else _form_page(request))
             if request.method not in methods:
                 return HttpResponseNotAllowed(methods)
             if admin and not request.user.is_superuser:
@@ -96,6 +97,12 @@ def page(
     return decorate
 
 
+def _form_page(request: Request) -> str:
+    """Where what was typed can be had back. The sign-in page refuses an address on another site."""
+    came_from = urlsplit(request.headers.get("Referer", "").replace("[", "").replace("]", ""))
+    return urlunsplit(("", "", came_from.path or "/", came_from.query, ""))
+
+
 def _membership(request: Request, workspace: object) -> Membership | None:
     return next((member for member in request.memberships if str(member.workspace_id) == str(workspace)), None)
 
@@ -119,5 +126,8 @@ def link_to(request: HttpRequest, path: str) -> str:
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
-def document_for(request: Request, id: UUID) -> Document:
-    return one(documents_of(request.member.workspace), id)
+def document_for(request: Request, id: UUID, *, even_in_the_bin: bool = False) -> Document:
+    document = one(documents_of(request.member.workspace), id)
+    if request.method != "GET" and not even_in_the_bin:
+        refuse_if_binned(document)
+    return document

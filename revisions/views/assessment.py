@@ -1,15 +1,17 @@
 """The column beside the text: one version's criteria, facts and findings, next to those of another."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
-from revisions.engine import prose
+from revisions.engine.bounds import locked
 from revisions.engine.comparison import Comparison, Difference
 from revisions.engine.critique import Critique, Finding, Result, in_order, run_checks
-from revisions.engine.fact_changes import FactChange
-from revisions.models import Document, Version
-from revisions.queries.documents import brief_of
-from revisions.queries.review import critiques_of
+from revisions.engine.ledger import Entry
+from revisions.engine.places import located
+from revisions.engine.prose import Span
+from revisions.models import Dismissal, Lock, Note
+from revisions.queries.history import History
+from revisions.views.marked_text import Flag
 
 
 @dataclass(frozen=True)
@@ -20,25 +22,14 @@ class RubricRow:
     rule: str
 
 
-@dataclass
-class Remarks:
-    """All that was found about one quotation."""
-
-    finding: Finding
-    old: bool
-    fixed: bool
-    problems: dict[str, None] = field(default_factory=dict)
-    criteria: dict[str, None] = field(default_factory=dict)
+Flags = list[tuple[Span, Flag]]
 
 
 class Assessment:
-    def __init__(
-        self, document: Document, version: Version, against: Version | None, comparison: Comparison | None
-    ) -> None:
-        self._document, self._version, self._against, self._comparison = document, version, against, comparison
-        self._brief = brief_of(document, version.number)
-        self._critiques = list(critiques_of(document, version.number, against.number if against else None))
-        self.critique = next((row.value for row in self._critiques[::-1] if row.version_id == version.pk), None)
+    def __init__(self, history: History, comparison: Comparison | None) -> None:
+        self._history, self._comparison = history, comparison
+        self._document, self._version, self._brief = history.document, history.new, history.brief
+        self.critique = next((row.value for row in history.critiques[::-1] if row.version_id == history.new.pk), None)
 
     @property
     def outdated(self) -> bool:
@@ -66,33 +57,60 @@ class Assessment:
         ]
 
     def _old_critique(self, edition: int) -> Critique | None:
-        rows = (row for row in self._critiques[::-1] if row.version_id != self._version.pk)
+        old = self._history.old
+        rows = (row for row in self._history.critiques[::-1] if old and row.version_id == old.pk)
         return next((row.value for row in rows if row.edition.number == edition), None)
 
     @property
     def guards(self) -> list[Difference]:
         return [row for row in self._comparison.results if row.origin == "guard"] if self._comparison else []
 
-    @cached_property
-    def findings(self) -> list[Remarks]:
-        """This version's, then those of the other version that aren't raised again."""
-        found: dict[str, Remarks] = {}
-        for old, row in ((old, row) for old in (False, True) for row in self.rows):
-            result = row.old if old else row.new
-            for finding in (f for f in (result.findings if result else ()) if f.verified or not old):
-                gone = old and bool(finding.quote) and not prose.find_phrase(finding.quote, self._version.text)
-                fixed = old and (gone or (not finding.quote and row.new.status == "pass"))
-                remarks = found.setdefault(finding.quote or finding.problem, Remarks(finding, old, fixed))
-                if remarks.old == old:
-                    remarks.problems[finding.problem] = remarks.criteria[row.new.criterion] = None
-        return list(found.values())
+    @property
+    def judged(self) -> list[RubricRow]:
+        return [] if self.outdated else [row for row in self.rows if not row.new.checked]
+
+    @property
+    def unverified(self) -> list[tuple[Result, Finding]]:
+        return [(row.new, finding) for row in self.rows for finding in row.new.findings if not finding.verified]
+
+    @property
+    def findings(self) -> list[Entry]:
+        return [entry for entry in self._history.ledger if entry.state != "dismissed"]
 
     @cached_property
-    def facts(self) -> list[tuple[str, FactChange]]:
-        """What differs from the other version, then anything else that came from none of the inputs."""
-        text = self._version.text
-        changes = self._brief.fact_changes(self._against.text, text) if self._against else []
-        changes.sort(key=lambda change: ("changed", "dropped", "added").index(change.change))
-        listed = {change.new for change in changes}
-        others = [c for c in self._brief.fact_changes("", text) if c.unsourced and c.new not in listed]
-        return [*((c.change, c) for c in changes), *(("kept" if self._against else "added", c) for c in others)]
+    def dismissals(self) -> list[Dismissal]:
+        return list(self._document.dismissals.select_related("author"))
+
+    @cached_property
+    def locks(self) -> list[tuple[Lock, bool]]:
+        """Each with whether this version has its wording."""
+        return [(lock, lock.text in self._version.text) for lock in self._document.locks.all()]
+
+    @cached_property
+    def notes(self) -> list[tuple[Note, Span | None]]:
+        rows = self._document.notes.filter(status=Note.Status.OPEN)
+        return [(note, located(note.quote, self._version.text)) for note in rows]
+
+    @property
+    def flags(self) -> tuple[Flags, Flags]:
+        """What to show over the other version's text, and over this one's."""
+        olds: Flags = []
+        news: Flags = []
+        other = self._history.old.number if self._history.old else 0
+        for entry in self.findings:
+            said = f"{entry.result.criterion}: {entry.finding.problem}"
+            is_fixed = entry.state == "fixed"
+            flag = Flag("fixed" if is_fixed else "finding", f"finding-{entry.id}", said)
+            places = entry.places.get(other if is_fixed else self._version.number, ())
+            (olds if is_fixed else news).extend((place, flag) for place in places)
+        for number, mark in enumerate(self._history.marks, 1):
+            flag = Flag(
+                "fact", f"fact-{number}", f"{mark.kind.capitalize()} {mark.change}{', unsourced' * mark.unsourced}."
+            )
+            olds += [(mark.old_place, flag)] if mark.old_place else []
+            news += [(mark.new_place, flag)] if mark.new_place else []
+        for lock, _ in self.locks:
+            flag = Flag("locked", f"lock-{lock.pk}", "Locked.")
+            news += [(place, flag) for place, _ in locked([lock.text], self._version.text)]
+        news += [(place, Flag("noted", f"note-{note.number}", note.text)) for note, place in self.notes if place]
+        return olds, news

@@ -1,24 +1,25 @@
 """What the document page shows, worked out here so that its templates only lay it out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
 
 from django.db.models import Q
-from django.utils.safestring import SafeString
+from django.http import QueryDict
 
 from revisions.engine import prose
 from revisions.engine.comparison import Comparison
-from revisions.engine.diff import Passage, passages
 from revisions.engine.phrasing import listed, quoted
 from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
+from revisions.queries.history import Cell, History, grid
 from revisions.queries.judges import verdict_on
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
 from revisions.views.assessment import Assessment
-from revisions.views.markdown import rendered
+from revisions.views.marked_text import MarkedText
+from revisions.views.tree import LogLine, with_lanes
 
-VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit"}
+VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit", "history": "History"}
 REVIEW_STATUSES = {
     "none": "No decision yet",
     "pending": "Waiting for a decision",
@@ -37,36 +38,34 @@ NEXT_ACTIONS = {
 LOG_LINES = 30
 
 
-@dataclass(frozen=True)
-class LogLine:
-    number: int
-    summary: str
-    role: str
-    author: str | None
+def number_in(asked: QueryDict, name: str) -> int | None:
+    given = asked.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 10 else None
 
 
 class Desk:
     def __init__(
-        self, document: Document, run: Run | None, number: int | None, view: str, *, editable: bool, whole_log: bool
+        self, document: Document, run: Run | None, asked: QueryDict, *, editable: bool, view: str = ""
     ) -> None:
         self.document, self.manager = document, document.manager
-        self._most = None if whole_log else LOG_LINES
-        self.log_query = "&log" if whole_log else ""
+        self._most = None if "log" in asked else LOG_LINES
         newest = run.versions.values_list("number", flat=True).last() if run and run.unfinished else None
-        number = number or newest or self.manager.candidate or self.manager.baseline
-        self.version = version_of(document, number) if number else None
-        self._comparison = self._pick_comparison()
-        other = self._comparison.against if self._comparison else self.manager.baseline
+        number = number_in(asked, "v") or newest or self.manager.candidate or self.manager.baseline
+        self.version, chosen = version_of(document, number) if number else None, number_in(asked, "against")
+        self._comparison = self._pick_comparison(chosen)
+        other = chosen or (self._comparison.against if self._comparison else self.manager.baseline)
         self.against = version_of(document, other) if other and other != number else None
-        self.views = {name: label for name, label in VIEWS.items() if self.against or name in ("read", "edit")}
-        if not editable:
-            del self.views["edit"]
-        self.view = view if view in self.views else next(iter(self.views))
+        offered = {"changes": self.against, "sides": self.against, "edit": editable, "history": self.version}
+        self.views = {name: label for name, label in VIEWS.items() if offered.get(name, True)}
+        self.view = view if (view := view or asked.get("view", "")) in self.views else next(iter(self.views))
+        self.log_query = "&log" * ("log" in asked)
+        self.query = f"v={number or ''}{f'&against={chosen}' if chosen else ''}{self.log_query}"
+        self.history = History(document, self.version, self.against) if self.version else None
 
-    def _pick_comparison(self) -> Comparison | None:
+    def _pick_comparison(self, against: int | None) -> Comparison | None:
         if not self.version:
             return None
-        rows = comparisons_of(self.document, self.version.number)
+        rows = [row for row in comparisons_of(self.document, self.version.number) if against in (None, row.against)]
         row = max(rows, key=lambda row: (row.against == self.manager.baseline, row.created_at), default=None)
         return row.value if row else None
 
@@ -85,13 +84,9 @@ class Desk:
 
     @cached_property
     def candidate_comparison(self) -> Comparison | None:
-        shown = self._comparison
-        if self.version and self.version.number == self.manager.candidate:
-            is_current = shown and (shown.against, shown.edition) == (
-                self.manager.baseline,
-                self.document.current.number,
-            )
-            return shown if is_current else None
+        shown, current = self._comparison, (self.manager.candidate, self.manager.baseline, self.document.current.number)
+        if self.version and shown and (self.version.number, shown.against, shown.edition) == current:
+            return shown
         if not self.manager.candidate:
             return None
         rows = comparisons_of(self.document, self.manager.candidate).filter(edition=self.document.edition)
@@ -123,12 +118,28 @@ class Desk:
         )
         roles |= {self.manager.candidate or 0: "candidate", self.manager.baseline or 0: "baseline"}
         rows = self.document.versions.order_by("-number").values_list(
-            "number", "summary", "set_aside", "author__username"
+            "number", "parent__number", "name", "summary", "set_aside", "signed", "author__username"
         )
         if self._most:
-            wanted = (self.manager.baseline, self.manager.candidate, self.version.number if self.version else None)
-            rows = rows.filter(Q(number__gt=self.version_count - self._most) | Q(number__in=filter(None, wanted)))
-        return [LogLine(n, summary, roles.get(n, "set aside" if aside else ""), by) for n, summary, aside, by in rows]
+            wanted = [
+                self.manager.baseline,
+                self.manager.candidate,
+                *(v.number for v in (self.version, self.against) if v),
+            ]
+            recent = Q(number__gt=self.version_count - self._most)
+            rows = rows.filter(recent | Q(number__in=filter(None, wanted)) | ~Q(name=""))
+        return [
+            LogLine(number, parent, name, summary, roles.get(number, "set aside" if aside else ""), signed or by)
+            for number, parent, name, summary, aside, signed, by in rows
+        ]
+
+    @property
+    def tree(self) -> Iterator[tuple[LogLine, list[str]]]:
+        return with_lanes(self.log)
+
+    @property
+    def grid(self) -> list[tuple[str, list[Cell]]]:
+        return grid(self.document, [line.number for line in self.log[::-1]])
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -176,7 +187,7 @@ class Desk:
 
     @cached_property
     def assessment(self) -> Assessment | None:
-        return Assessment(self.document, self.version, self.against, self._comparison) if self.version else None
+        return Assessment(self.history, self._comparison) if self.history else None
 
     @property
     def needs_assessing(self) -> bool:
@@ -195,26 +206,21 @@ class Desk:
         return next((line for line in self.log if line.number == number), None)
 
     @property
-    def changes(self) -> int:
-        return sum(not passage.same for passage in self.passages)
+    def text(self) -> MarkedText:
+        assert self.history and self.assessment
+        new, compared = self.history.new.text, self.against and self.view != "read"
+        old, hunks = (self.against.text, self.history.hunks) if self.against and compared else (new, [])
+        olds, news = self.assessment.flags
+        return MarkedText(old, new, hunks, olds if compared else (), news)
+
+    @property
+    def tracked_since(self) -> int:
+        """What an export is most likely to be compared with: the baseline or, for that itself, the first text."""
+        return self.against.number if self.against else 1
 
     @cached_property
-    def passages(self) -> list[Passage]:
-        return passages(self.against.text, self.version.text) if self.against and self.version else []
-
-    @property
-    def side_by_side(self) -> list[list[Passage]]:
-        """The passages in rows that break at shared paragraph ends, which keeps the two sides level."""
-        rows: list[list[Passage]] = [[]]
-        for passage in self.passages:
-            first, *others = passage.old.split("\n\n") if passage.same else [None]
-            rows[-1].append(passage if first is None else Passage(first, first))
-            rows += [[Passage(paragraph or "", paragraph or "")] for paragraph in others]
-        return rows
-
-    @property
-    def html(self) -> SafeString:
-        return rendered(self.version.text if self.version else "")
+    def unrequested(self) -> int:
+        return sum(change.unrequested for change in self.history.changes) if self.history else 0
 
     @property
     def length(self) -> str:

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,19 +10,9 @@ from revisions.forms.documents import DocumentForm
 from revisions.forms.runs import RunForm
 from revisions.models import Document
 from revisions.queries.connections import choices
-from revisions.queries.documents import documents_of, recent_ids
 from revisions.queries.health import living_workers
 from revisions.services.documents import change_document, create_document
 from revisions.views.access import Request, document_for, page
-
-
-@page("GET")
-def documents(request: Request) -> HttpResponse:
-    workspace = request.member.workspace
-    page = Paginator(recent_ids(workspace), 50).get_page(request.GET.get("page"))
-    rows = documents_of(workspace).select_related(None).select_related("manager").filter(pk__in=list(page))
-    context = {"page": page, "documents": rows, "has_model": bool(choices()), "has_no_worker": not living_workers()}
-    return render(request, "documents/list.html", context)
 
 
 @page("GET", "POST", reads="editor")

@@ -8,20 +8,19 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from revisions.engine.phrasing import sentence
 from revisions.engine.refusals import Conflict, Invalid, Refusal
 from revisions.forms.base import first_error
-from revisions.forms.review import DecisionForm, HandEditForm
+from revisions.forms.review import DecisionForm, HandEditForm, NameForm, PicksForm
 from revisions.forms.runs import RunForm
 from revisions.models import Document
 from revisions.queries.connections import choices
-from revisions.queries.documents import version_of
+from revisions.queries.documents import refuse_if_binned
 from revisions.queries.lookup import one
 from revisions.queries.runs import latest_run, latest_run_in_step
-from revisions.services import notes, review, runs
+from revisions.services import notes, review, runs, versions
+from revisions.services.inbox import may_delete
 from revisions.services.preferences import add_preference
 from revisions.views.access import Request, document_for, page
 from revisions.views.desk import Desk
@@ -31,14 +30,16 @@ F = TypeVar("F", bound=BaseForm)
 
 
 def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: BaseForm | None = None) -> HttpResponse:
-    document, asked = document_for(request, id), request.GET.get("v", "")
-    run = latest_run_in_step(document)
-    number = int(asked) if asked.isdecimal() and len(asked) < 10 else None
-    view = "edit" if isinstance(form, HandEditForm) else request.GET.get("view", "")
-    desk = Desk(document, run, number, view, editable=request.member.can_edit, whole_log="log" in request.GET)
+    document = document_for(request, id, even_in_the_bin=True)
+    run, can_edit = latest_run_in_step(document), request.member.can_edit and document.place != Document.Place.BIN
+    view = "edit" if isinstance(form, HandEditForm) else ""
+    desk = Desk(document, run, request.GET, editable=can_edit or bool(view), view=view)
     context = {
         "document": document,
         "desk": desk,
+        "can_edit": can_edit,
+        "may_delete": may_delete(request.member, document),
+        "saved": "" if request.htmx else request.session.pop("saved", ""),
         "progress": Progress(run, document) if run else None,
         "running": run if run and run.unfinished else None,
         "has_model": bool(choices()),
@@ -53,22 +54,31 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
     return render(request, template, context, status=refusal.status if refusal else 200)
 
 
-def _submit(request: Request, id: UUID, form: F, act: Callable[[Document, F], object]) -> HttpResponse:
+def submit(
+    request: Request, id: UUID, form: F, act: Callable[[Document, F], object], *, stay: bool = False
+) -> HttpResponse:
     """Acts on a form. A refusal shows the document as it now stands, with what was typed."""
-    document = document_for(request, id)
+    document = document_for(request, id, even_in_the_bin=True)
     if request.method == "GET":  # A refusal leaves its address in the browser.
         return redirect(document)
     try:
+        refuse_if_binned(document)
         if not form.is_valid():
             raise Invalid(first_error(form))
-        document.manager.position.expect(form.cleaned_data["expected_state"])
+        if form.cleaned_data.get("since") is None:  # With that, a colleague's version is merged instead.
+            document.manager.position.expect(form.cleaned_data.get("expected_state"))
         act(document, form)
     except Refusal as refusal:
         return _desk(request, id, refusal, form)
-    return redirect(document)
+    return back(request, document) if stay else redirect(document)
 
 
-def _warn_of_a_run(request: Request, document: Document) -> None:
+def back(request: Request, document: Document) -> HttpResponse:
+    """To the version and the view that the form was on."""
+    return redirect(f"{document.get_absolute_url()}?{request.GET.urlencode()}".removesuffix("?"))
+
+
+def warn_of_a_run(request: Request, document: Document) -> None:
     run = latest_run(document)
     if run and run.unfinished and request.POST.get("cancels") != str(run.pk):
         raise Conflict(
@@ -85,22 +95,45 @@ def document(request: Request, id: UUID) -> HttpResponse:
 def decide(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: DecisionForm) -> None:
         keep = form.cleaned_data.pop("keep")
-        _warn_of_a_run(request, document)
+        warn_of_a_run(request, document)
         decision = review.decide(document, author=request.user, **form.cleaned_data)
         messages.success(request, f"{sentence(decision.deed)} Every version is kept.")
         if keep and decision.reason:
             add_preference(workspace=document.workspace, author=request.user, text=decision.reason)
 
-    return _submit(request, id, DecisionForm(request.POST), act)
+    return submit(request, id, DecisionForm(request.POST), act)
 
 
 @page("GET", "POST", of=Document)
 def write(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: HandEditForm) -> None:
-        _warn_of_a_run(request, document)
-        review.write_version(document, author=request.user, **form.cleaned_data)
+        warn_of_a_run(request, document)
+        version = versions.write_version(document, author=request.user, **form.cleaned_data)
+        request.session["saved"] = f"{document.pk}:{form.cleaned_data['parent'] or ''}"
+        if version.text != form.cleaned_data["text"]:
+            messages.warning(
+                request, f"A colleague saved meanwhile, and both texts are kept. {sentence(version.summary)}"
+            )
 
-    return _submit(request, id, HandEditForm(request.POST), act)
+    return submit(request, id, HandEditForm(request.POST), act)
+
+
+@page("GET", "POST", of=Document)
+def pick(request: Request, id: UUID) -> HttpResponse:
+    def act(document: Document, form: PicksForm) -> None:
+        warn_of_a_run(request, document)
+        version = versions.pick_changes(document, author=request.user, **form.cleaned_data)
+        messages.success(request, f"v{version.number} has {version.summary}. It is the candidate.")
+
+    return submit(request, id, PicksForm(request.POST), act)
+
+
+@page("GET", "POST", of=Document)
+def name_version(request: Request, id: UUID) -> HttpResponse:
+    def act(document: Document, form: NameForm) -> None:
+        versions.name_version(document, author=request.user, **form.cleaned_data)
+
+    return submit(request, id, NameForm(request.POST), act, stay=True)
 
 
 @page("GET", "POST", of=Document)
@@ -108,19 +141,11 @@ def start_run(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: RunForm) -> None:
         runs.start_run(document, author=request.user, options=form.options)
 
-    return _submit(request, id, RunForm(request.POST), act)
+    return submit(request, id, RunForm(request.POST), act)
 
 
 @page("POST", of=Document)
 def withdraw_note(request: Request, id: UUID, note: UUID) -> HttpResponse:
     document = document_for(request, id)
     notes.withdraw_note(one(document.notes.all(), note), author=request.user)
-    return redirect(document)
-
-
-@page("GET", of=Document)
-def download(request: Request, id: UUID, number: int) -> HttpResponse:
-    document = document_for(request, id)
-    name = f"{slugify(document.title, allow_unicode=True)[:60] or 'document'}-v{number}.md"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(version_of(document, number).text, "text/markdown; charset=utf-8", headers=headers)
+    return back(request, document)

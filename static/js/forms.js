@@ -4,6 +4,7 @@ let unsaved = false;
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
+  if (form.method === "get") return;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.ariaBusy === "true" || (question && !confirm(question))) {
     event.preventDefault();
@@ -46,7 +47,7 @@ document.addEventListener("click", async ({ target }) => {
       await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
       button.textContent = "Copied";
     } catch {
-      button.textContent = "Can't copy: use Download";
+      button.textContent = "Can't copy: use Export";
     }
     setTimeout(() => (button.textContent = "Copy"), 2500);
   }

@@ -11,7 +11,7 @@ let gone = false;
 
 // Redrawing must never take away what a person is typing, or a button from under their finger.
 let pressing = false;
-const isBusy = (id) => pressing || (id === "desk" && document.querySelector("dialog[open], #editing, form[aria-busy=true]"));
+const isBusy = (id) => pressing || (id === "desk" && document.querySelector("dialog[open], #editing, form[aria-busy=true], #selected:not([hidden]), #version-name:focus"));
 
 async function refresh(...ids) {
   for (const id of ids) stale.add(id);
@@ -96,6 +96,7 @@ for (const name of ["pointerup", "pointercancel"]) {
     setTimeout(refresh);
   });
 }
+document.addEventListener("selectionchange", () => setTimeout(refresh));
 document.addEventListener("close", () => refresh(), true);
 document.addEventListener("visibilitychange", listen);
 listen();

@@ -1,10 +1,10 @@
 import pytest
 
-from revisions.engine.fact_changes import fact_changes
+from revisions.engine.fact_changes import Inputs, fact_changes
 
 
 def changes(old, new):
-    return [(c.kind, c.old, c.new) for c in fact_changes(old, new)]
+    return [(c.kind, c.old, c.new) for c in fact_changes(old, new, Inputs())]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_moved_fact_is_listed(old, new, expected):
 
 
 def test_an_added_fact_is_unsourced_only_if_no_input_has_it():
-    found = fact_changes("", "It has 12 parts and 7 doors.", own=["twelve parts"])
+    found = fact_changes("", "It has 12 parts and 7 doors.", Inputs(["twelve parts"]))
     assert {change.new: change.unsourced for change in found} == {"12": False, "7": True}
 
 

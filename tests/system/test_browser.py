@@ -6,22 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import Stream, chunk, objects_to, prefers, says
-from tests.support import PASSWORD, chromium
+from tests.support import PASSWORD
 
 FIRST = "The new importer is blazingly fast and keeps your column order."
 SECOND = "The new importer is fast and keeps your column order."
 THIRD = "Our importer is fast, and it keeps your column order."
-
-
-@pytest.fixture
-def page():
-    with chromium() as browser:
-        page, problems = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page(), []
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        expect.set_options(timeout=20_000)
-        yield page
-        assert [problem for problem in problems if "status of 422" not in problem] == []
 
 
 def press(page, name):
@@ -33,8 +22,7 @@ def follow(page, name):
 
 
 def highlighted(page, name):
-    page.wait_for_load_state()
-    return page.evaluate("name => [...CSS.highlights.get(name)].map(String)", name)
+    return page.locator(f"#text mark.{name}")
 
 
 def test_the_main_job(page, install, server):
@@ -65,20 +53,20 @@ def test_the_main_job(page, install, server):
     expect(page.locator(".sheet")).to_contain_text("Code checks: at most 50 words")
     release.set()
     expect(page.locator(".manager")).to_contain_text("Recommended: accept")
-    expect(page.locator("del")).to_have_text("blazingly")
+    expect(page.locator("del").first).to_have_text("blazingly")
     expect(page.get_by_text("Fixed in v2")).to_be_visible()
     follow(page, "Read")
     follow(page, "blazingly")
-    expect(page.locator("del")).to_be_visible()
-    assert highlighted(page, "chosen") == ["blazingly"]
+    expect(page.locator("del").first).to_be_visible()
+    expect(highlighted(page, "chosen")).to_have_text("blazingly")
     follow(page, "Side by side")
-    expect(page.locator("[data-quotable=new]")).to_have_text(SECOND)
+    expect(page.locator("#text .new")).to_have_text(SECOND)
 
     press(page, "Reject…")
     page.get_by_label("What is wrong with it?").fill("Say “our”, not “the”.")
     press(page, "Reject")
     expect(page.locator(".position")).to_contain_text("Rejected")
-    assert highlighted(page, "finding") == ["blazingly"]
+    expect(highlighted(page, "finding")).to_have_text("blazingly")
     press(page, "Keep as a preference")
     press(page, "Revise…")
     press(page, "Start")

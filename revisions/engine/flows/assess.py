@@ -3,7 +3,7 @@
 from revisions.engine.brief import Version
 from revisions.engine.comparison import Comparison, Measured, conclude, measure, unheeded
 from revisions.engine.flows.critic import critique
-from revisions.engine.flows.judge import Ruling, judge
+from revisions.engine.flows.judge import Ruling, judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.plan import Job
 from revisions.engine.ports import AddComparison, Runtime
@@ -20,10 +20,10 @@ async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: R
     measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)
     # No verdict could make such a revision the lead or the candidate, so none is paid for.
     ruled_out = _RULED_OUT if measured.hurts_a_must_have else ""
-    like = lead.critique if revised.how == "checker" and not brief.has_judged_criteria else None
+    where, by_checker = f"{round_}/critique/v{revision.number}", revised.how == "checker"
     unasked = ruled_out or _why_not_judge(job, slight=slight)
     critiqued, rulings = await rt.gather(
-        critique(rt, f"{round_}/critique/v{revision.number}", job, revision, unasked=ruled_out, like=like),
+        critique(rt, where, job, revision, unasked=ruled_out, parent=lead, by_checker=by_checker),
         _rulings(rt, path, job, lead.version, revision, unasked),
     )
     comparison = await _conclude(rt, path, job, lead.version, critiqued, measured, rulings, unasked)
@@ -46,7 +46,7 @@ def _why_not_judge(job: Job, *, slight: bool) -> str:
 
 
 async def _rulings(rt: Runtime, path: str, job: Job, old: Version, new: Version, unasked: str) -> list[Ruling]:
-    return [] if unasked else await judge(rt, path, job.brief, old.text, new.text)
+    return [] if unasked else await judge_in_context(rt, path, job.brief, job.context, old.text, new.text)
 
 
 async def _conclude(
@@ -60,12 +60,13 @@ async def _conclude(
     unasked: str,
 ) -> Comparison:
     at_chance = job.judge != "heeded"
+    judged = [unheeded(ruling.difference) if at_chance else ruling.difference for ruling in rulings]
     comparison = conclude(
         job.brief,
         old.number,
         measured,
         new.critique,
-        [unheeded(ruling.difference) if at_chance else ruling.difference for ruling in rulings],
+        [*judged, *job.overruled(new.version.number, old.number)],
         model=rulings[0].model if rulings else "",
         why_unclear=unasked or NO_BUDGET,
         cut_short=bool(rt.limit_reached),

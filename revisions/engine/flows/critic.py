@@ -1,11 +1,15 @@
 """Critiquing: code first, then the critic for what code can't check."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 from revisions.engine import prompts
 from revisions.engine.brief import DOES_THE_TASK, Brief, Version
 from revisions.engine.critique import Critique, FindingKind, Result, in_order, run_checks, verified_finding
 from revisions.engine.flows.questions import NO_BUDGET, Batch, ask, batches_of, word, wordings
+from revisions.engine.overruling import dismissing
+from revisions.engine.part_verdicts import by_criterion, lacks_something, results_in, stands_for_its_parts, whole_result
+from revisions.engine.passages import Part, fits, parts_of
 from revisions.engine.plan import Job
 from revisions.engine.ports import AddCritique, Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
@@ -31,39 +35,93 @@ _VERDICT = {
 
 
 async def critique(
-    rt: Runtime, path: str, job: Job, version: Version, *, unasked: str = "", like: Critique | None = None
+    rt: Runtime,
+    path: str,
+    job: Job,
+    version: Version,
+    *,
+    unasked: str = "",
+    parent: Critiqued | None = None,
+    by_checker: bool = False,
 ) -> Critiqued:
-    """`unasked` says why the critic is spared. `like` is the critique of a text that differs by the checker's edit."""
+    """`unasked` says why the critic is spared. What it said of the `parent` stands where nothing has changed."""
     if version.number in job.critiques:
-        return Critiqued(version, job.critiques[version.number])
+        return Critiqued(version, _as_people_have_it(job, version, job.critiques[version.number]))
     brief = job.brief
     if restates := brief.only_restates(version.text):
         unasked = "Not asked: the text only restates the task."
-    kept = [result for result in like.results if not result.checked] if like else []
-    carried = bool(kept) and all(result.status == "pass" for result in kept)
-    batches = [] if unasked or carried else list(batches_of(brief))
-    results, *replies = await rt.gather(
-        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, version.text, brief.original),
-        *(ask(rt, f"{path}/{n}", _critic_prompt(brief, batch, version.text)) for n, batch in enumerate(batches)),
+
+    async def judged() -> tuple[list[Result], str]:
+        if parent and by_checker and not brief.has_judged_criteria:
+            kept = [result for result in parent.critique.results if not result.checked]
+            if all(result.status == "pass" for result in kept):
+                carried = {"detail": _CARRIED, "overruled_by": "", "findings": ()}
+                return [result.model_copy(update=carried) for result in kept], parent.critique.model
+        if unasked:
+            return [], ""
+        if fits(brief, job.context, version.text):
+            return await _ask_about(rt, path, brief, version.text)
+        return await _ask_about_parts(rt, path, job, version.text, parent)
+
+    results, (verdicts, model) = await rt.gather(
+        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, version.text, brief.original), judged()
     )
-    model = like.model if like and carried else ""
-    results += [result.model_copy(update={"detail": _CARRIED}) for result in kept if carried]
-    for batch, reply in zip(batches, replies, strict=True):
-        if reply:
-            given, model = answer(reply), reply.model
-            results += [_read_result(c, given.get(label.casefold()), version.text) for label, c in batch.items()]
     if restates:
-        results.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
-    results = in_order(brief.criteria, results, unasked or NO_BUDGET)
-    made = Critique(edition=brief.edition, results=results, model=model)
+        verdicts.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
+    results = in_order(brief.criteria, [*results, *verdicts], unasked or NO_BUDGET)
+    made = _as_people_have_it(job, version, Critique(edition=brief.edition, results=results, model=model))
     await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))
     return Critiqued(version, made)
 
 
-def _critic_prompt(brief: Brief, batch: Batch, text: str) -> Prompt:
+def _as_people_have_it(job: Job, version: Version, made: Critique) -> Critique:
+    return dismissing(made.with_results(job.overruled(version.number, None)), job.dismissals)
+
+
+async def _ask_about(
+    rt: Runtime, path: str, brief: Brief, text: str, part: Part | None = None
+) -> tuple[list[Result], str]:
+    batches, results, model = list(batches_of(brief)), [], ""
+    replies = await rt.gather(*(ask(rt, f"{path}/{n}", _prompt(brief, b, text, part)) for n, b in enumerate(batches)))
+    for batch, reply in zip(batches, replies, strict=True):
+        if reply:
+            given, model = answer(reply), reply.model
+            results += [_read_result(c, given.get(label.casefold()), text) for label, c in batch.items()]
+    return results, model
+
+
+async def _ask_about_parts(
+    rt: Runtime, path: str, job: Job, text: str, parent: Critiqued | None
+) -> tuple[list[Result], str]:
+    brief, known = job.brief, parent if parent and stands_for_its_parts(parent.critique) else None
+    parts = await rt.step(f"{path}/parts", parts_of, brief, job.context, text, known.version.text if known else "")
+    said: dict[int, Iterable[Result]] = {}
+    models = [known.critique.model] if known else []
+
+    async def ask_about(part: Part) -> None:
+        own, passage = part.brief(brief), text[slice(*part.place)]
+        results, model = await _ask_about(rt, f"{path}/{part.number}", own, passage, part)
+        said[part.number] = [
+            result.model_copy(update={"findings": tuple(f.moved(part.place.start) for f in result.findings)})
+            for result in in_order(own.judged, results, NO_BUDGET)
+        ]
+        models.append(model)
+
+    await rt.gather(*(ask_about(part) for part in parts if part.changed and part.place.start < part.place.end))
+    rest = [part for part in parts if not part.changed]
+    # What a changed passage lacks, or one that went had, may now be in none.
+    lost = any(part.place.start == part.place.end for part in parts)
+    if lost or any(lacks_something(result) for results in said.values() for result in results):
+        await rt.gather(*map(ask_about, rest))
+    elif known:
+        said |= {part.number: results_in(known.critique, part.brief(brief).judged, part) for part in rest}
+    return [whole_result(results) for results in by_criterion(said)], max(models, default="")
+
+
+def _prompt(brief: Brief, batch: Batch, text: str, part: Part | None) -> Prompt:
     return Prompt(
         role="critic",
-        messages=prompts.render("critique", brief=brief, text=text, criteria=wordings(brief, batch)),
+        messages=prompts.render("critique", brief=brief, text=text, part=part, criteria=wordings(brief, batch)),
         reply_schema=object_schema(**dict.fromkeys(batch, _VERDICT)),
         max_tokens=100 + 300 * len(batch),
     )

@@ -15,7 +15,8 @@ async def improve(rt: Runtime, job: Job) -> None:
     await rt.step("0/plan", derive_plan, job)
     start = job.start or await draft(rt, "0/draft", job.brief)
     lead = await critique(rt, "0/critique", job, start)
-    search = Search(job.brief, lead, seen={fingerprint(start.text), *job.known_texts}, drafted_here=not job.start)
+    seen = {fingerprint(start.text), *job.known_texts}
+    search = Search(job.brief, lead, seen, job.bounds, job.context, drafted_here=not job.start)
 
     if job.rounds and (corrected := await correct(rt, search)):
         await _weigh(rt, "0", job, search, corrected)

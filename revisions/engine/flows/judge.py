@@ -6,6 +6,8 @@ from revisions.engine import prompts
 from revisions.engine.brief import Brief
 from revisions.engine.comparison import Difference, Verdict
 from revisions.engine.flows.questions import Batch, ask, batches_of, word, wordings
+from revisions.engine.part_verdicts import by_criterion, whole_difference
+from revisions.engine.passages import Part, fits, parts_of
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.rubric import Criterion
@@ -21,12 +23,12 @@ class Ruling:
     """It named the same place in both orders, whichever text stood there."""
 
 
-async def judge(rt: Runtime, path: str, brief: Brief, old: str, new: str) -> list[Ruling]:
+async def judge(rt: Runtime, path: str, brief: Brief, old: str, new: str, part: Part | None = None) -> list[Ruling]:
     """A criterion that the budget had no room for is left out."""
     batches = list(batches_of(brief))
     replies = await rt.gather(
         *(
-            ask(rt, f"{path}/{n}-{order}", _prompt(brief, batch, a, b))
+            ask(rt, f"{path}/{n}-{order}", _prompt(brief, batch, a, b, part))
             for n, batch in enumerate(batches)
             for order, (a, b) in enumerate([(old, new), (new, old)])
         )
@@ -39,10 +41,27 @@ async def judge(rt: Runtime, path: str, brief: Brief, old: str, new: str) -> lis
     return rulings
 
 
-def _prompt(brief: Brief, batch: Batch, a: str, b: str) -> Prompt:
+async def judge_in_context(rt: Runtime, path: str, brief: Brief, context: int, old: str, new: str) -> list[Ruling]:
+    """Texts that are too long are judged by their changed passages."""
+    if fits(brief, context, old, new):
+        return await judge(rt, path, brief, old, new)
+    parts = [part for part in await rt.step(f"{path}/parts", parts_of, brief, context, new, old) if part.changed]
+    answers: list[list[Ruling]] = await rt.gather(
+        *(judge(rt, f"{path}/{p.number}", p.brief(brief), old[slice(*p.was)], new[slice(*p.place)], p) for p in parts)
+    )
+    if rt.limit_reached or not any(answers):  # A passage that it never saw may be the one made worse.
+        return []
+    model = next(ruling.model for rulings in answers for ruling in rulings)
+    said = {part.number: [r.difference for r in rulings] for part, rulings in zip(parts, answers, strict=True)}
+    unchanged = {c.key: Difference.of(c, "tie", "Its passage is the same in both.") for c in brief.judged}
+    whole = unchanged | {row.key: row for row in map(whole_difference, by_criterion(said))}
+    return [Ruling(difference, model, followed_the_slot=False) for difference in whole.values()]
+
+
+def _prompt(brief: Brief, batch: Batch, a: str, b: str, part: Part | None) -> Prompt:
     return Prompt(
         role="judge",
-        messages=prompts.render("judge", brief=brief, a=a, b=b, criteria=wordings(brief, batch)),
+        messages=prompts.render("judge", brief=brief, a=a, b=b, part=part, criteria=wordings(brief, batch)),
         reply_schema=object_schema(**dict.fromkeys(batch, choice_schema("A", "B", "same", "unknown"))),
         max_tokens=100 + 40 * len(batch),
     )

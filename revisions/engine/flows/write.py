@@ -7,10 +7,11 @@ from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief, Version
 from revisions.engine.checks.json_text import Json
 from revisions.engine.edits import Edit, Revision
+from revisions.engine.flows.write_parts import revise_passages
 from revisions.engine.phrasing import counted
 from revisions.engine.ports import AddVersion, FlowFailed, Message, Prompt, Runtime
 from revisions.engine.replies import answer, line_schema, lines_of, list_schema, object_schema, written_text
-from revisions.engine.revising import Approach, Fault, Search, faults
+from revisions.engine.revising import Approach, Fault, Search
 from revisions.engine.shapes import shape_for
 
 MOST_PATCHES = 8
@@ -50,8 +51,8 @@ async def add_version(rt: Runtime, path: str, change: AddVersion) -> Version:
 
 
 async def _rewrite(rt: Runtime, path: str, search: Search) -> Revision:
-    instructions = _instructions(faults(search.brief, search.lead))
     text = search.lead.version.text
+    instructions = [*_instructions(search.faults), *search.bounds.instructions(text)]
     messages = prompts.render(
         "rewrite", brief=search.brief, text=text, instructions=instructions, setbacks=search.setbacks[-2:]
     )
@@ -59,7 +60,7 @@ async def _rewrite(rt: Runtime, path: str, search: Search) -> Revision:
 
 
 async def _redraft(rt: Runtime, path: str, search: Search) -> Revision:
-    setbacks = [*_instructions(faults(search.brief, search.lead)), *search.setbacks[-2:]]
+    setbacks = [*_instructions(search.faults), *search.setbacks[-2:]]
     return await _replace_all(rt, path, search, prompts.render("draft", brief=search.brief, setbacks=setbacks))
 
 
@@ -88,8 +89,8 @@ async def _assemble(rt: Runtime, path: str, search: Search) -> Revision:
 
 
 def _whole(search: Search, new: str, model: str) -> Revision:
-    keys = tuple(dict.fromkeys(fault.key for fault in faults(search.brief, search.lead)))
-    edit = Edit(start=0, end=len(search.lead.version.text), text=new, findings=keys)
+    keys = tuple(dict.fromkeys(fault.key for fault in search.faults))
+    edit = Edit(start=0, end=len(search.lead.version.text), text=new, findings=keys, broad=True)
     return Revision(edits=(edit,) if new else (), model=model)
 
 
@@ -98,8 +99,8 @@ async def _patch(rt: Runtime, path: str, search: Search) -> Revision:
     brief, text = search.brief, search.lead.version.text
     spans = prose.sentence_spans(text)
     at_fault: dict[prose.Span, list[Fault]] = defaultdict(list)
-    for fault in faults(brief, search.lead):
-        start = fault.finding.start if fault.finding else None
+    for fault in search.faults:
+        start = fault.place.start if fault.place else None
         if span := next((span for span in spans if start is not None and span.start <= start < span.end), None):
             at_fault[span].append(fault)
 
@@ -133,4 +134,5 @@ APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, Search], Awaitable[Revi
     "patch": (_patch, "with the sentences at fault rewritten"),
     "assemble": (_assemble, "restructured"),
     "redraft": (_redraft, "written afresh"),
+    "passages": (revise_passages, "revised in part"),
 }

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from revisions.engine.brief import Brief
 from revisions.engine.edits import Revision
 from revisions.engine.flows.mend import adding, marking, rewording, trimming
 from revisions.engine.flows.mend.work import Work
 from revisions.engine.ports import LimitReached, Runtime
+from revisions.engine.revising import Search
 
 Mender = Callable[[Work, str, Any], Awaitable[None]]
 
@@ -29,12 +29,12 @@ _MENDERS: list[tuple[Mender, tuple[str, ...] | None]] = [
 ]
 
 
-async def mend(rt: Runtime, path: str, brief: Brief, text: str, *, drafted: bool) -> Revision:
-    work = Work(rt, path, brief, text, drafted=drafted)
+async def mend(rt: Runtime, path: str, search: Search, text: str) -> Revision:
+    work = Work(rt, path, search, text)
     await work.begin()
     with suppress(LimitReached):  # What was mended until then is paid for, and stands.
         for mender, kinds in _MENDERS:
-            for criterion, check in brief.checks:
-                if work.off(criterion.key) and (kinds is None or check.kind in kinds):
+            for criterion, check in search.brief.checks:
+                if work.off(criterion.key) and work.may_mend(criterion.key) and (kinds is None or check.kind in kinds):
                     await mender(work, criterion.key, check)
     return Revision(edits=tuple(work.edits), model=work.model)

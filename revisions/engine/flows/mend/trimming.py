@@ -32,9 +32,9 @@ async def trim(work: Work, key: str, check: Count) -> None:
 
 
 async def _cut(work: Work, key: str, check: Count) -> None:
-    if edits := await work.step(plainer, work.text):
+    if edits := _within_reach(work, await work.step(plainer, work.text)):
         await work.keep(key, *edits[: int(work.off(key))])
-    sentences = [work.text[start:end] for start, end in prose.sentence_spans(work.text)]
+    sentences = [work.text[start:end] for start, end in filter(work.may_change, prose.sentence_spans(work.text))]
     wordy = [sentence for sentence in sentences if len(prose.words(sentence)) >= SHORTEST_WORTH_ASKING]
     wordy = sorted(wordy, key=len, reverse=True)[:MOST_SENTENCES]
     while wordy and work.off(key):
@@ -65,7 +65,7 @@ async def drop_surplus(work: Work, key: str, check: Count) -> None:
 
 async def _drop(work: Work, key: str, check: Count, spare: Callable[[str], list[Edit]]) -> None:
     async def on_offer() -> dict[str, Edit]:
-        return {work.text[edit.start : edit.end]: edit for edit in await work.step(spare, work.text)}
+        return {work.text[e.start : e.end]: e for e in _within_reach(work, await work.step(spare, work.text))}
 
     if not work.off(key) or not (offered := list(await on_offer())[:MOST_PASSAGES]):
         return
@@ -80,6 +80,10 @@ async def _drop(work: Work, key: str, check: Count, spare: Callable[[str], list[
         passage = next(near_enough, max(ranked, key=left.__getitem__))
         ranked.remove(passage)
         await work.keep(key, edits[passage])
+
+
+def _within_reach(work: Work, edits: list[Edit]) -> list[Edit]:
+    return [edit for edit in edits if work.may_change(prose.Span(edit.start, edit.end))]
 
 
 async def _least_needed(work: Work, passages: list[str]) -> list[str]:

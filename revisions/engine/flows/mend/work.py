@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, ParamSpec, TypeVar
 
 from revisions.engine import prompts, prose
+from revisions.engine.bounds import confine
 from revisions.engine.brief import Brief
 from revisions.engine.checks.base import Outcome
 from revisions.engine.checks.style import Punctuation
@@ -12,9 +13,11 @@ from revisions.engine.comparison import verdict_on
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
 from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
+from revisions.engine.passages import fits, outline_of
 from revisions.engine.phrasing import listed
 from revisions.engine.ports import CHECKER, Prompt, Runtime
 from revisions.engine.replies import answer, object_schema, written_text
+from revisions.engine.revising import Search
 from revisions.engine.values import Value
 
 P = ParamSpec("P")
@@ -47,8 +50,9 @@ def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
 
 
 class Work:
-    def __init__(self, rt: Runtime, path: str, brief: Brief, text: str, *, drafted: bool) -> None:
-        self.rt, self.brief, self.text, self.drafted, self.model = rt, brief, text, drafted, CHECKER
+    def __init__(self, rt: Runtime, path: str, search: Search, text: str) -> None:
+        self.rt, self.brief, self.text, self.drafted, self.model = rt, search.brief, text, search.drafted_here, CHECKER
+        self._search, self._bounds = search, search.bounds
         self.edits: list[Edit] = []
         self.outcomes: dict[str, Outcome] = {}
         self._path, self._steps, self._original, self._unreadable = path, count(1), text, 0
@@ -62,20 +66,30 @@ class Work:
     def off(self, key: str) -> float:
         return sum(self.outcomes[key].misses.values())
 
+    def may_mend(self, key: str) -> bool:
+        return not self._bounds.restrict or any(fault.key == key for fault in self._search.faults)
+
+    def may_change(self, place: prose.Span) -> bool:
+        return self._bounds.can_reach(self.text, place)
+
     @property
     def body(self) -> prose.Span:
-        return self.brief.body(self.text)
+        (start, end), editable = self.brief.body(self.text), self._bounds.editable(self.text)
+        return prose.Span(start := max(start, editable.start), max(start, min(end, editable.end)))
 
-    async def places(self, key: str) -> tuple[prose.Span, ...]:
-        return (await self.step(outcome_as_it_is, self.brief, key, self.text)).spans
+    async def places(self, key: str) -> list[prose.Span]:
+        return list(filter(self.may_change, (await self.step(outcome_as_it_is, self.brief, key, self.text)).spans))
 
     def prompt(
         self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
     ) -> Prompt:
         """Prompts leave out the whole text where they can: on a small machine, reading it is most of the cost."""
+        context = {"brief": self.brief, "text": self.text, **context}
+        if not fits(self.brief, self._search.context, self.text):
+            context |= {"brief": self.brief.model_copy(update={"own_draft": ""}), "text": outline_of(self.text)}
         return Prompt(
             role="writer",
-            messages=prompts.render(name, **{"brief": self.brief, "text": self.text, **context}),
+            messages=prompts.render(name, **context),
             max_tokens=max_tokens,
             temperature=temperature,
             reply_schema=object_schema(**fields),
@@ -115,6 +129,8 @@ class Work:
     async def keep(self, key: str, *edits: Edit) -> bool:
         """Makes the edits if no check is the worse for them, one is better, and they do no damage."""
         caused = for_criterion(key, self.text, edits)
+        if self._bounds.restrict and (await self.step(confine, self._bounds, self.text, caused)).held_back:
+            return False
         new = apply_edits(self.text, caused)
         after = await self.step(standing, self.brief, self.text, new, drafted=self.drafted)
         if after.harmed or not is_a_gain(self.outcomes, after.outcomes):

@@ -1,0 +1,78 @@
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import File, Form, Router, Status, UploadedFile
+
+from revisions.api.access import Request, document_for
+from revisions.api.documents import with_its_run
+from revisions.api.review import get_version
+from revisions.api.schemas import DocumentOut, Out, VersionOut
+from revisions.formats.imported import Comment, uploaded
+from revisions.formats.record import Record, read_record
+from revisions.formats.text_file import read_file
+from revisions.queries.exports import WORD, Ending, record_of, version_file
+from revisions.services import records, versions
+
+router = Router(tags=["files"], by_alias=True)
+
+_ANY_FILE = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in ("text/markdown", "text/html", WORD)}
+
+
+class TextOut(Out):
+    text: str
+    losses: list[str]
+    comments: list[Comment]
+
+
+class ReturnOut(Out):
+    version: VersionOut | None
+    parent: int
+    notes: int
+    losses: list[str]
+
+
+@router.post("/texts", response=TextOut)
+def read_text(request: Request, file: File[UploadedFile]) -> TextOut:
+    """A .txt, .md, .html or .docx file as Markdown, with what couldn't be carried. Nothing is stored."""
+    return TextOut.model_validate(read_file(*uploaded(file)))
+
+
+@router.get(
+    "/documents/{id}/versions/{number}/file",
+    openapi_extra={"responses": {200: {"description": "The file", "content": _ANY_FILE}}},
+)
+def get_file(request: Request, id: str, number: int, format: Ending = "md", since: int | None = None) -> HttpResponse:
+    """With `since`, a Word file with tracked changes, and the findings as comments."""
+    file = version_file(document_for(request, id), number, format, since=since, by=request.auth.user.username)
+    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
+    return HttpResponse(file.content, file.content_type, headers=headers)
+
+
+@router.post("/documents/{id}/returns", response={201: ReturnOut})
+def take_back(
+    request: Request, id: str, file: File[UploadedFile], parent: Form[int | None] = None
+) -> Status[ReturnOut]:
+    """The file's text becomes the candidate, and its comments notes."""
+    document, read = document_for(request, id), read_file(*uploaded(file))
+    returned = versions.take_back(document, author=request.auth.user, file=read, parent=parent)
+    version = get_version(request, id, returned.version.number) if returned.version else None
+    return Status(
+        201, ReturnOut(version=version, parent=returned.parent, notes=returned.notes, losses=list(read.losses))
+    )
+
+
+@router.get("/documents/{id}/record", response=Record)
+def get_record(request: Request, id: str) -> Record:
+    return record_of(document_for(request, id))
+
+
+@router.post("/records", response={201: DocumentOut})
+def import_record(request: Request, file: File[UploadedFile]) -> Status[DocumentOut]:
+    member, record = request.auth, read_record(*uploaded(file))
+    return Status(
+        201, with_its_run(records.import_record(workspace=member.workspace, author=member.user, record=record))
+    )
+
+
+@router.post("/example", response={201: DocumentOut})
+def add_example(request: Request) -> Status[DocumentOut]:
+    return Status(201, with_its_run(records.add_example(workspace=request.auth.workspace, author=request.auth.user)))

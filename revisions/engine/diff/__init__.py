@@ -1,0 +1,70 @@
+"""What changed between two texts, as an editor would mark it. Any choice of the changes can be made."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from revisions.engine.diff.lines import compare_lines
+from revisions.engine.diff.words import Gap
+from revisions.engine.edits import Edit
+from revisions.engine.prose import Span
+
+
+class Hunk(NamedTuple):
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+    change: int
+    """Counts from 1. A move is two hunks of one change."""
+    moved: bool = False
+
+    @property
+    def old(self) -> Span:
+        return Span(self.old_start, self.old_end)
+
+    @property
+    def new(self) -> Span:
+        return Span(self.new_start, self.new_end)
+
+
+class Segment(NamedTuple):
+    op: Literal["equal", "delete", "insert"]
+    text: str
+
+
+def hunks(old: str, new: str) -> list[Hunk]:
+    """In the order of both texts. What lies between them is the same in both."""
+    gaps, moves = compare_lines(old, new)
+    numbers: dict[Gap | int, int] = {}
+    return [Hunk(*gap, numbers.setdefault(moves.get(gap, gap), len(numbers) + 1), gap in moves) for gap in gaps]
+
+
+def diff(old: str, new: str) -> list[Segment]:
+    segments, position = [], 0
+    for start, end, new_start, new_end, _, _ in hunks(old, new):
+        segments += [("equal", old[position:start]), ("delete", old[start:end]), ("insert", new[new_start:new_end])]
+        position = end
+    return [Segment._make(segment) for segment in (*segments, ("equal", old[position:])) if segment[1]]
+
+
+def as_edits(new: str, chosen: Iterable[Hunk]) -> list[Edit]:
+    return [Edit(start=hunk.old_start, end=hunk.old_end, text=new[hunk.new_start : hunk.new_end]) for hunk in chosen]
+
+
+def leaving(new: str, found: Iterable[Hunk], left: Collection[int]) -> list[Edit]:
+    """Edits of the old text that make every change but these."""
+    return as_edits(new, (hunk for hunk in found if hunk.change not in left))
+
+
+def carried(span: Span, found: Sequence[Hunk]) -> Span:
+    """Where a place in the old text is in the new. An end that a change touches takes the change in."""
+    ends = []
+    for position in span:
+        index = bisect_left(found, position, key=lambda hunk: hunk.old_end)
+        if index < len(found) and found[index].old_start <= position:
+            ends.append(found[index].new)
+        else:
+            shift = found[index - 1].new_end - found[index - 1].old_end if index else 0
+            ends.append(Span(position + shift, position + shift))
+    return Span(ends[0].start, ends[1].end)

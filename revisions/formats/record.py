@@ -1,0 +1,189 @@
+"""A document's whole record as JSON. Runs, with their prompts and replies, are not part of it."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, Field, StringConstraints, ValidationError
+
+from revisions.engine.comparison import Comparison, Recommendation
+from revisions.engine.critique import Critique, Row
+from revisions.engine.edits import Edit
+from revisions.engine.fact_changes import FactChange
+from revisions.engine.manager import Action
+from revisions.engine.refusals import Invalid, TooLarge, problems
+from revisions.engine.rubric import Rubric
+from revisions.engine.values import Value, valid_text
+from revisions.formats.imported import MAX_FILE_BYTES
+
+KIND = "revision-workbench record"
+FORMAT = 1
+
+Number = Annotated[int, Field(ge=1, le=10**9)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Key = Annotated[str, StringConstraints(max_length=80)]
+_MOST_MODEL_NAME = 500
+_KEY = re.compile(r"(?:(?:note|standing|guard):)?[^:]{1,60}")
+
+
+class Dated(Value):
+    created_at: Annotated[
+        AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+    ]
+
+
+class Signed(Dated):
+    who: Annotated[str, StringConstraints(max_length=150)]
+
+
+class EditionRecord(Signed):
+    number: Number
+    task: str
+    material: str
+    rubric: Rubric
+
+
+class Assessed(Dated):
+    basis: Annotated[str, StringConstraints(max_length=64)]
+
+
+class CritiqueRecord(Assessed):
+    value: Critique
+
+
+class ComparisonRecord(Assessed):
+    value: Comparison
+
+
+class VersionRecord(Signed):
+    number: Number
+    parent: Number | None
+    name: Annotated[str, StringConstraints(max_length=100)]
+    text: str
+    summary: str
+    by_person: bool
+    picked: bool
+    set_aside: bool
+    model: Annotated[str, StringConstraints(max_length=_MOST_MODEL_NAME)]
+    preferences: list[str]
+    notes: list[Number]
+    edits: list[Edit]
+    fact_changes: list[FactChange]
+    critiques: list[CritiqueRecord]
+    comparisons: list[ComparisonRecord]
+
+
+class NoteRecord(Signed):
+    number: Number
+    text: str
+    quote: str
+    rejected: Number | None
+    status: Literal["open", "withdrawn", "met"]
+
+
+class DecisionRecord(Signed):
+    action: Action
+    version: Number
+    reason: str
+    state: Count
+    recommendation: Recommendation | Literal[""]
+    automatic: bool
+
+
+class LockRecord(Signed):
+    text: str
+
+
+class DismissalRecord(Signed):
+    key: Key
+    quote: str
+    problem: str
+
+
+class PositionRecord(Value):
+    baseline: Number | None
+    candidate: Number | None
+    last_action: Action | None
+    state: Count
+
+
+class Record(Dated):
+    kind: Literal["revision-workbench record"]
+    format: int
+    title: Annotated[str, StringConstraints(min_length=1, max_length=200)]
+    manager: PositionRecord
+    editions: Annotated[list[EditionRecord], Field(min_length=1)]
+    versions: list[VersionRecord]
+    notes: list[NoteRecord]
+    decisions: list[DecisionRecord]
+    locks: list[LockRecord]
+    dismissals: list[DismissalRecord]
+
+
+def read_record(name: str, data: bytes) -> Record:
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(f"{name} is larger than the limit of 20 MB.")
+    try:
+        given = json.loads(data, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError):
+        raise Invalid(f"{name} isn't valid JSON, or is cut short. Export the record again.") from None
+    if not isinstance(given, dict) or given.get("kind") != KIND:
+        raise Invalid(
+            f"{name} isn't a record that the workbench exported. To use a text, start a new document from it."
+        )
+    if isinstance(given.get("format"), int) and given["format"] > FORMAT:
+        raise Invalid(f"A newer release made {name}. Install that release to import it.")
+    try:
+        for text in _strings(given):
+            valid_text(text, f"text in {name}", required=False)
+        record = Record.model_validate(given)
+    except RecursionError:
+        raise Invalid(f"{name} is nested too deeply to be a record.") from None
+    except ValidationError as error:
+        location, message = problems(error)[0]
+        raise Invalid(f"{name} is damaged at {'.'.join(map(str, location))}: {message}.") from None
+    for fault in _faults(record):
+        raise Invalid(f"{name} is damaged: {fault}.")
+    return record
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _faults(record: Record) -> Iterator[str]:
+    """What the database's constraints, and the pages, take for granted."""
+    for name, rows in (("editions", record.editions), ("versions", record.versions), ("notes", record.notes)):
+        if [row.number for row in rows] != list(range(1, len(rows) + 1)):
+            yield f"its {name} aren't numbered 1, 2, 3 and so on"
+    position, count = record.manager, len(record.versions)
+    named = [position.baseline, position.candidate, *(decision.version for decision in record.decisions)]
+    if any(number and number > count for number in named) or bool(count) != bool(position.baseline):
+        yield "its manager or a decision names a version that isn't there"
+    if position.candidate and position.candidate == position.baseline:
+        yield "its candidate is its baseline"
+    for version in record.versions:
+        if not (1 <= (version.parent or 0) < version.number or (version.number, version.parent) == (1, None)):
+            yield f"v{version.number} has no earlier version as its parent"
+        made: list[Critique | Comparison] = [row.value for row in version.critiques]
+        made += [row.value for row in version.comparisons]
+        results: list[Row] = [row for one in made for row in one.results]
+        if (
+            any(not 1 <= one.edition <= len(record.editions) or len(one.model) > _MOST_MODEL_NAME for one in made)
+            or any(not 1 <= row.value.against <= count for row in version.comparisons)
+            or any(not 0 < row.weight <= 10**6 or not _KEY.fullmatch(row.key) for row in results)
+        ):
+            yield f"a critique or comparison of v{version.number} names an edition, version or criterion that can't be"
+        findings = [finding for row in version.critiques for r in row.value.results for finding in r.findings]
+        if any(not 0 <= (finding.start or 0) <= (finding.end or 0) <= len(version.text) for finding in findings):
+            yield f"a finding lies outside v{version.number}"

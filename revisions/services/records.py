@@ -1,0 +1,76 @@
+"""Makes a document of an exported record."""
+
+from importlib.resources import files
+from typing import Any
+
+from django.db import transaction
+
+from revisions.engine.manager import Position
+from revisions.engine.values import Value
+from revisions.formats.record import Record, read_record
+from revisions.models import (
+    Decision,
+    Dismissal,
+    Document,
+    Edition,
+    Lock,
+    Manager,
+    Note,
+    Rubric,
+    RubricEdition,
+    User,
+    Version,
+    Workspace,
+)
+from revisions.services.activity import record_on
+from revisions.services.locks import allow_pauses
+from revisions.services.manager import managing, move
+from revisions.services.results import add_comparison, add_critique
+
+
+@transaction.atomic
+def import_record(*, workspace: Workspace, author: User | None, record: Record, example: bool = False) -> Document:
+    """The names in it stay names: no account here is credited with what a file says."""
+    allow_pauses()
+    source = Document.Source.EXAMPLE if example else Document.Source.RECORD
+    about = {"title": record.title, "created_at": record.created_at, "source": source}
+    document = Document.objects.create(workspace=workspace, author=author, **about)
+    Manager.objects.create(document=document)
+    with managing(document):
+        rubric = Rubric.objects.create(workspace=workspace, listed=False)
+        for edition in record.editions:
+            content = edition.rubric.model_dump(mode="json")
+            rubric.edition = RubricEdition.objects.create(rubric=rubric, number=edition.number, content=content)
+            document.edition = Edition.objects.create(
+                document=document, rubric=rubric.edition, **_row(edition, "rubric")
+            )
+        rubric.save(update_fields=["edition"])
+        document.save(update_fields=["edition"])
+        versions: dict[int | None, Version] = {}
+        for given in record.versions:
+            fields = _row(given, "parent", "critiques", "comparisons")
+            version = Version.objects.create(document=document, parent=versions.get(given.parent), **fields)
+            versions[given.number] = version
+            for critique in given.critiques:
+                add_critique(version, critique.basis, critique.value, created_at=critique.created_at)
+            for comparison in given.comparisons:
+                add_comparison(version, comparison.basis, comparison.value, created_at=comparison.created_at)
+        Note.objects.bulk_create(Note(document=document, **_row(row)) for row in record.notes)
+        Decision.objects.bulk_create(Decision(document=document, **_row(row)) for row in record.decisions)
+        Lock.objects.bulk_create(Lock(document=document, **_row(row)) for row in record.locks)
+        Dismissal.objects.bulk_create(Dismissal(document=document, **_row(row)) for row in record.dismissals)
+        move(document, Position(**dict(record.manager)))
+        record_on(document, author, "added the example" if example else "imported the document from a record")
+    return document
+
+
+def add_example(*, workspace: Workspace, author: User | None) -> Document:
+    if had := workspace.documents.filter(source=Document.Source.EXAMPLE, place=Document.Place.INBOX).first():
+        return had
+    record = read_record("The example", files("revisions").joinpath("example.json").read_bytes())
+    return import_record(workspace=workspace, author=author, record=record, example=True)
+
+
+def _row(given: Value, *without: str) -> dict[str, Any]:
+    fields = given.model_dump(exclude=set(without))
+    return {"signed": fields.pop("who"), **fields}

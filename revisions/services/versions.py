@@ -1,0 +1,222 @@
+"""Versions that a person makes: by typing, by picking changes, or from a file that has come back."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from revisions.engine import prose
+from revisions.engine.brief import Brief
+from revisions.engine.brief import Version as VersionValue
+from revisions.engine.comparison import Comparison, conclude, measure
+from revisions.engine.critique import Critique, Result, in_order, run_checks
+from revisions.engine.diff import leaving
+from revisions.engine.edits import apply_edits
+from revisions.engine.fact_changes import FactChange
+from revisions.engine.merging import merge
+from revisions.engine.overruling import dismissing
+from revisions.engine.phrasing import counted
+from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.values import valid_remark, valid_text
+from revisions.formats.docx_back import respelt
+from revisions.formats.imported import Imported
+from revisions.models import Document, Run, User, Version
+from revisions.queries.control import dismissals_of
+from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.history import History, ancestry, parents_of
+from revisions.queries.runs import improving_runs
+from revisions.services.activity import record_on
+from revisions.services.manager import managing, move
+from revisions.services.notes import add_comments
+from revisions.services.results import add_comparison, add_critique, add_version
+from revisions.services.runs import end_runs
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """Checks can be slow on a long text, so they run before the document is locked."""
+
+    text: str
+    source: Version
+    notes: list[int]
+    brief: Brief
+    facts: list[FactChange]
+    critique: Critique
+    comparison: Comparison
+
+
+class Returned(NamedTuple):
+    version: Version | None
+    """None if the file's text hadn't changed."""
+    parent: int
+    notes: int
+
+
+def write_version(
+    document: Document,
+    *,
+    author: User | None,
+    text: str,
+    parent: int | None,
+    expected_state: int | None = None,
+    since: int | None = None,
+) -> Version:
+    """A person's own text: the first becomes the baseline, any other the candidate. Code checks it at once.
+
+    `since` is the newest version that they knew of. A colleague's later one is merged with theirs, and both are kept.
+    """
+    valid_text(text, "text")
+    if parent is None and document.manager.baseline is None:
+        criteria = document.current.rubric.value.criteria
+        return add_own_draft(document, author=author, text=text, checked=run_checks(criteria, text, text))
+    if parent is None or document.manager.baseline is None:
+        raise Invalid("Say which version this one was made from, as `parent`.")
+    source = version_of(document, parent)
+    if source.text == text:
+        raise Invalid(f"The text is the same as v{parent}, so there is nothing to save.")
+    mine, theirs = _check(document, source, text), None if since is None else _colleagues(document, since, text)
+    both = merge(_common_text(document, source, theirs), text, theirs.text) if theirs else None
+    merged = _check(document, theirs, both.text) if theirs and both and both.text not in (text, theirs.text) else None
+    state = document.manager.state if theirs else expected_state
+    with managing(document):
+        document.manager.position.expect(state)
+        summary = f"edited by hand, {counted(prose.word_count(text), 'words')}"
+        if theirs and both and not merged and both.overlaps:
+            summary += f"; it changes the same passages as v{theirs.number}, which is kept"
+        version = _store(document, mine, author, summary, "wrote v{} by hand")
+        if not (theirs and both and both.text != text):
+            return version
+        if not merged:  # They made the same changes, and more.
+            move(document, document.manager.position.offered(theirs.number))
+            return theirs
+        clashes = f"; v{version.number} won {counted(both.overlaps, 'overlaps')}" if both.overlaps else ""
+        return _store(document, merged, author, f"v{theirs.number} and v{version.number} merged{clashes}", "merged v{}")
+
+
+def pick_changes(
+    document: Document,
+    *,
+    author: User | None,
+    old: int,
+    new: int,
+    leave: Collection[int] = (),
+    leave_unrequested: bool = False,
+    expected_state: int | None = None,
+) -> Version:
+    """The new version without some of its changes, as the candidate."""
+    history = History(document, version_of(document, new), before := version_of(document, old))
+    count = len(history.changes)
+    if unknown := [number for number in leave if not 1 <= number <= count]:
+        raise Invalid(f"There is no change {unknown[0]}: v{old} and v{new} differ by {counted(count, 'changes')}.")
+    left = {*leave, *(change.number for change in history.changes if leave_unrequested and change.unrequested)}
+    if len(left) in (0, count):
+        raise Invalid(f"With {'all' if left else 'none'} of the changes left, that is v{old if left else new} itself.")
+    text = valid_text(apply_edits(before.text, leaving(history.new.text, history.hunks, left)), "text")
+    picked = replace(_check(document, history.new, text, typed=False), notes=_still_answered(history, left))
+    with managing(document):
+        document.manager.position.expect(expected_state)
+        summary = f"{count - len(left):,} of the {count:,} changes from v{old} to v{new}"
+        return _store(document, picked, author, summary, "picked changes for v{}", picked=True)
+
+
+def take_back(document: Document, *, author: User | None, file: Imported, parent: int | None = None) -> Returned:
+    """A file's text becomes the candidate, and its comments notes. One that was exported here knows its version."""
+    exported_from, _, number = file.origin.partition(":")
+    if exported_from == str(document.pk) and number.isdecimal() and len(number) < 10:
+        parent = int(number)
+    if not (parent := parent or document.manager.candidate or document.manager.baseline):
+        raise Invalid("This document has no text yet. Write its first version, or start a new document from the file.")
+    source, text = version_of(document, parent), valid_text(file.text, "file's text")
+    text = respelt(text, source.text) if file.from_word else text
+    checked = _check(document, source, text) if text != source.text else None
+    with managing(document):
+        notes = add_comments(document, author=author, comments=file.comments)
+        if not (checked or notes):
+            raise Invalid(f"The file has the same text as v{parent}, and no new comments.")
+        summary = f"from a returned file, {counted(prose.word_count(text), 'words')}"
+        version = _store(document, checked, author, summary, "imported v{} from a file") if checked else None
+        return Returned(version, parent, notes)
+
+
+def add_own_draft(document: Document, *, author: User | None, text: str, checked: list[Result]) -> Version:
+    summary = f"own draft, {counted(prose.word_count(text), 'words')}"
+    with managing(document):
+        if document.manager.baseline:
+            raise Conflict(f"The document got its first version meanwhile. {document.manager.position.in_words}")
+        end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
+        version = add_version(document, text=text, by_person=True, author=author, summary=summary)
+        brief = brief_of(document, version.number)
+        add_critique(version, basis_of(brief), _by_code(brief, checked))
+        record_on(document, author, f"wrote v{version.number} by hand")
+        return version
+
+
+def name_version(document: Document, *, author: User | None, number: int, name: str) -> None:
+    name, version = valid_remark(name, "name", required=False, most=100), version_of(document, number)
+    with managing(document):
+        if document.versions.filter(pk=version.pk).exclude(name=name).update(name=name):
+            record_on(document, author, f"named v{number} “{name}”" if name else f"took the name off v{number}")
+
+
+def _check(document: Document, source: Version, text: str, *, typed: bool = True) -> _Checked:
+    brief, baseline = brief_of(document, source.number), version_of(document, document.manager.baseline or 0)
+    # A model's figure doesn't become the person's own by being picked.
+    facts = [change for change in brief.fact_changes(source.text, text) if change.new and (typed or change.own)]
+    # Its own corrections don't count yet, so that a figure changed by a slip of the hand is caught.
+    brief = brief.model_copy(update={"typed_facts": brief.with_hand_edits(facts).typed_facts})
+    critique = _by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
+    critique = dismissing(critique, dismissals_of(document))
+    measured = measure(brief, baseline.value, VersionValue(number=0, text=text, by_person=True))
+    return _Checked(
+        text, source, source.notes, brief, facts, critique, conclude(brief, baseline.number, measured, critique)
+    )
+
+
+def _store(
+    document: Document, made: _Checked, author: User | None, summary: str, deed: str, *, picked: bool = False
+) -> Version:
+    position = document.manager.position
+    if twin := document.versions.filter(number=position.candidate or 0, parent=made.source, text=made.text).first():
+        return twin
+    end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
+    version = add_version(
+        document,
+        text=made.text,
+        parent=made.source,
+        by_person=True,
+        picked=picked,
+        author=author,
+        summary=summary,
+        notes=made.notes,
+        fact_changes=[change.model_dump() for change in made.facts],
+    )
+    move(document, position.offered(version.number))
+    add_critique(version, basis_of(made.brief), made.critique)
+    add_comparison(version, basis_of(made.brief), made.comparison)
+    record_on(document, author, deed.format(version.number))
+    return version
+
+
+def _still_answered(history: History, left: set[int]) -> list[int]:
+    """Accepting a version closes the notes that it was written for. Not one whose changes have all been left."""
+    causes = [(change.number, cause) for change in history.changes for cause in change.causes or ()]
+    taken, dropped = (
+        {c.detail for n, c in causes if c.kind == "note" and (n in left) == is_left} for is_left in (False, True)
+    )
+    unanswered = history.document.notes.filter(text__in=dropped - taken).values_list("number", flat=True)
+    return sorted(set(history.new.notes) - set(unanswered))
+
+
+def _colleagues(document: Document, since: int, text: str) -> Version | None:
+    """A version written meanwhile, that this one would otherwise displace. A model's changes are never slipped in."""
+    head = version_of(document, document.manager.candidate or document.manager.baseline or 0)
+    return head if head.number > since and head.by_person and head.text != text else None
+
+
+def _common_text(document: Document, one: Version, other: Version) -> str:
+    parents = parents_of(document)
+    theirs = set(ancestry(parents, other.number))
+    return version_of(document, next(number for number in ancestry(parents, one.number) if number in theirs)).text
+
+
+def _by_code(brief: Brief, checked: list[Result]) -> Critique:
+    return Critique(edition=brief.edition, results=in_order(brief.criteria, checked, "The critic hasn't been asked."))

@@ -1,0 +1,87 @@
+"""Texts and records, in and out."""
+
+from typing import get_args
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from revisions.engine.phrasing import counted, listed, sentence
+from revisions.engine.refusals import Invalid, NotFound, Refusal
+from revisions.formats.imported import uploaded
+from revisions.formats.record import read_record
+from revisions.formats.text_file import read_file
+from revisions.forms.base import first_error, refusals_on
+from revisions.forms.files import FileForm, ReturnForm
+from revisions.models import Document
+from revisions.queries.exports import Ending, File, record_file, version_file
+from revisions.services import records, versions
+from revisions.views.access import Request, document_for, page
+from revisions.views.desk import number_in
+from revisions.views.review import submit, warn_of_a_run
+
+
+def _attachment(file: File) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
+    return HttpResponse(file.content, file.content_type, headers=headers)
+
+
+@page("GET", of=Document)
+def download(request: Request, id: UUID, number: int, ending: Ending) -> HttpResponse:
+    if ending not in get_args(Ending):
+        raise NotFound("A version can be had as .md, .html or .docx.")
+    document, since = document_for(request, id), number_in(request.GET, "since")
+    return _attachment(version_file(document, number, ending, since=since, by=request.user.username))
+
+
+@page("GET", of=Document)
+def download_record(request: Request, id: UUID) -> HttpResponse:
+    return _attachment(record_file(document_for(request, id)))
+
+
+@page("POST")
+def read(request: Request) -> JsonResponse:
+    """For a text area that is given a file, or formatted text from the clipboard. Nothing is stored."""
+    try:
+        if not (form := FileForm(request.POST, request.FILES)).is_valid():
+            raise Invalid(first_error(form))
+        imported = read_file(*uploaded(form.cleaned_data["file"]))
+    except Refusal as refusal:
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    return JsonResponse({"text": imported.text, "losses": imported.all_losses})
+
+
+@page("GET", "POST", of=Document)
+def take_back(request: Request, id: UUID) -> HttpResponse:
+    def act(document: Document, form: ReturnForm) -> None:
+        warn_of_a_run(request, document)
+        file = read_file(*uploaded(form.cleaned_data["file"]))
+        version, parent, notes = versions.take_back(
+            document, author=request.user, file=file, parent=form.cleaned_data["parent"]
+        )
+        made = [f"its text is v{version.number}, from v{parent}" if version else f"its text is that of v{parent}"]
+        made += [f"it brought {counted(notes, 'notes')}"] if notes else []
+        messages.success(request, sentence(listed(made)))
+        if file.losses:
+            messages.warning(request, " ".join(file.losses))
+
+    return submit(request, id, ReturnForm(request.POST, request.FILES), act)
+
+
+@page("GET", "POST", reads="editor")
+def import_record(request: Request) -> HttpResponse:
+    form = FileForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            record = read_record(*uploaded(form.cleaned_data["file"]))
+            return redirect(
+                records.import_record(workspace=request.member.workspace, author=request.user, record=record)
+            )
+    return render(request, "documents/import.html", {"form": form}, status=422 if form.is_bound else 200)
+
+
+@page("POST")
+def add_example(request: Request) -> HttpResponse:
+    return redirect(records.add_example(workspace=request.member.workspace, author=request.user))

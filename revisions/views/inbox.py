@@ -1,0 +1,80 @@
+"""The home page, the archive and the bin."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from revisions.engine.refusals import Invalid
+from revisions.models import Document
+from revisions.queries.connections import choices
+from revisions.queries.documents import documents_of
+from revisions.queries.health import living_workers
+from revisions.queries.inbox import Box, counts_in, ids_in
+from revisions.services.inbox import delete_document, move_document
+from revisions.views.access import Request, document_for, page
+
+TITLES: dict[Box, str] = {
+    "waiting": "Waiting for me",
+    "running": "Running",
+    "done": "Done",
+    "archive": "Archive",
+    "bin": "Bin",
+}
+_INBOX: tuple[Box, ...] = "waiting", "running", "done"
+# How many documents each box shows in the inbox, and on a page of its own.
+AT_A_GLANCE, ON_A_PAGE = 15, 50
+
+
+@page("GET")
+def documents(request: Request) -> HttpResponse:
+    workspace, search = request.member.workspace, request.GET.get("q", "").strip()
+    box, counts = next((box for box in TITLES if box == request.GET.get("box")), None), counts_in(workspace, *TITLES)
+    page, shown = None, dict[Box, list[UUID]]()
+    if box or search:
+        page = Paginator(ids_in(workspace, box or "all", search), ON_A_PAGE).get_page(request.GET.get("page"))
+        shown[box or "all"] = list(page)
+    else:
+        shown = {box: list(ids_in(workspace, box)[:AT_A_GLANCE]) for box in _INBOX if counts[box]}
+    rows = documents_of(workspace).select_related(None).select_related("manager")
+    found = rows.in_bulk([id for ids in shown.values() for id in ids])
+    context = {
+        "sections": [
+            {
+                "box": name,
+                "title": TITLES.get(name),
+                "count": counts.get(name),
+                "rows": [found[i] for i in ids if i in found],
+            }
+            for name, ids in shown.items()
+        ],
+        "box": box,
+        "counts": counts,
+        "search": search,
+        "page": page,
+        "is_new": not any(counts.values()),
+        "has_model": bool(choices()),
+        "has_no_worker": not living_workers(),
+    }
+    return render(request, "documents/list.html", context)
+
+
+@page("POST", of=Document)
+def move(request: Request, id: UUID) -> HttpResponse:
+    document = document_for(request, id, even_in_the_bin=True)
+    if (place := request.POST.get("place", "")) not in Document.Place:
+        raise Invalid("A document can go to the inbox, the archive or the bin.")
+    move_document(document, author=request.user, place=Document.Place(place))
+    if place == Document.Place.INBOX:
+        return redirect(document)
+    messages.success(request, f"“{document.title}” is in the {place}, from where you can have it back.")
+    return redirect("documents")
+
+
+@page("POST", of=Document)
+def delete(request: Request, id: UUID) -> HttpResponse:
+    delete_document(document := document_for(request, id, even_in_the_bin=True), by=request.member)
+    messages.success(request, f"“{document.title}” is deleted, with its prompts and replies.")
+    return redirect("documents")

@@ -1,0 +1,171 @@
+"""The review desk, in Chromium."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from revisions.formats.docx_out import write_docx
+from tests.scripted import objects_to, prefers
+from tests.support import PASSWORD, finished
+from tests.system.test_browser import follow, press
+
+pytestmark = pytest.mark.once
+
+DRAFT = """# The importer 👩‍💻
+
+It is blazingly fast on **large** files. It keeps your column order.
+
+- It took 14 months to build.
+- Read [the guide](https://example.org/guide) first.
+
+| File | Seconds |
+| --- | --- |
+| Small | 2 |"""
+REVISED = DRAFT.replace("blazingly ", "").replace("keeps", "preserves").replace("It took", "We took")
+WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+
+
+@pytest.fixture
+def workbench(page, install, server):
+    server.texts, server.critic, server.judge = [REVISED], objects_to("blazingly"), prefers("is fast")
+    installed = install(server).serve()
+    installed.create_owner(page)
+    return installed
+
+
+def tab_to(page, name):
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        focused = "(e => e.ariaLabel ?? e.labels?.[0]?.textContent ?? e.textContent)(document.activeElement)"
+        if page.evaluate(focused).strip().startswith(name):
+            return
+    pytest.fail(f"The keyboard doesn't reach {name}")
+
+
+def enter(page, name):
+    page.wait_for_load_state()
+    tab_to(page, name)
+    page.keyboard.press("Enter")
+
+
+def select(page, words):
+    page.wait_for_load_state()
+    assert page.evaluate("words => find(words)", words)
+
+
+def test_the_main_job_by_keyboard_alone(page, workbench):
+    page.wait_for_url("**/new/")
+    for field, typed in (("Task", "Announce it."), ("Your draft", DRAFT), ("Criteria", "no hype")):
+        if field == "Your draft":
+            enter(page, "Start from my own draft")
+        tab_to(page, field)
+        page.keyboard.insert_text(typed)
+    enter(page, "Start")
+    expect(page.locator(".manager")).to_contain_text("Recommended: accept")
+    enter(page, "Next change")
+    expect(page.locator("#this-change")).to_contain_text("For “no hype”: It is weak.")
+    page.keyboard.type("tll")
+    expect(page.locator("#save-picks")).to_have_text("Save: take 1, leave 2")
+    page.keyboard.type("u")
+    page.reload()
+    expect(page.locator("#this-change")).to_contain_text("Nothing asked for it")
+    enter(page, "Save: take 2, leave 1")
+    expect(page.locator("#text ins")).to_have_text("We")
+    enter(page, "Leave the unrequested change")
+    enter(page, "Save: take 1, leave 1")
+    expect(page.locator(".position")).to_contain_text("v4")
+    enter(page, "Accept v4")
+    expect(page.locator("#text")).to_contain_text("It is fast on large files. It keeps your column order.It took")
+
+
+def test_a_word_file_is_opened_then_locked_and_revised_in_part(page, workbench, server):
+    page.get_by_label("Task", exact=True).fill("Announce it.")
+    page.get_by_label("Criteria", exact=True).fill("under 90 words")
+    page.get_by_text("Start from my own draft").click()
+    for content, notice in ((b"No zip.", "is damaged"), (write_docx(DRAFT), "The text is above")):
+        page.locator("#id_draft-file").set_input_files({"name": "a.docx", "mimeType": "", "buffer": content})
+        expect(page.get_by_text(notice)).to_be_visible()
+    expect(page.get_by_label("Your draft")).to_have_value(DRAFT)
+    press(page, "Start")
+    expect(page.locator("#progress")).to_contain_text("Rubric met")
+    select(page, "on large files")
+    press(page, "Lock it…")
+    press(page, "Lock")
+    expect(page.locator("#text .locked")).to_have_text(["on ", "large", " files"])
+    select(page, "keeps your column")
+    press(page, "Revise the selection…")
+    page.get_by_label("A note for the writer").fill("Formal.")
+    server.texts, server.judge = ["retains the column."], prefers("retains")
+    press(page, "Start")
+    expect(page.locator(".position")).to_contain_text("v2")
+    press(page, "Export…")
+    with page.expect_download() as download:
+        follow(page, "Markdown")
+    assert download.value.path().read_text("utf-8") == DRAFT.replace("keeps your", "retains the")
+
+
+def test_a_hand_edit_survives_a_reload_a_lapsed_sign_in_and_a_colleagues_save(page, workbench):
+    api = workbench.api()
+    made = api.post("/documents", json={"task": "T", "criteria": ["clear"], "draft": "One. Two.\n\n", "start": False})
+    path, field = f"/documents/{made.json()['id']}", page.get_by_label("Text, in Markdown")
+    page.goto(f"{workbench.url}{path}/?view=edit")
+    page.evaluate(
+        "html => navigator.clipboard.write([new ClipboardItem({'text/html': new Blob([html], {type: 'text/html'})})])",
+        "<h2>Thrée</h2><img alt=x><ul><li>Four</ul>",
+    )
+    field.press("Control+End")
+    field.press("Control+v")
+    expect(page.get_by_text("1 picture: left out")).to_be_visible()
+    page.reload()
+    expect(field).to_have_value(mine := "One. Two.\n\n## Thrée\n\n- Four")
+    api.post(f"{path}/versions", json={"text": "First. Two.\n\n", "parent": 1})
+    page.context.clear_cookies(name="workbench_session")
+    press(page, "Save as a new version")
+    page.get_by_label("Username").fill("owner")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    expect(page.get_by_text("This browser has an edit")).to_be_visible()
+    follow(page, "Go on with it")
+    expect(field).to_have_value(mine)
+    press(page, "Save as a new version")
+    expect(page.get_by_text("both texts are kept")).to_be_visible()
+    texts = [version["text"] for version in api.get(f"{path}/versions").json()["items"]]
+    assert texts[2:] == [mine, mine.replace("One", "First")]
+    expect(page.get_by_text("This browser has an edit")).to_be_hidden()
+
+
+def test_axe_finds_no_violation_on_any_page_light_or_dark(page, workbench, server):
+    api, axe, violations = workbench.api(), Axe(), []
+    server.texts = [REVISED.replace("14", "41")]
+    made = api.post(
+        "/documents", json={"task": "T", "criteria": ["no hype", "under 9 words"], "draft": DRAFT, "run": {"rounds": 1}}
+    )
+    made, rubric = finished(api, made.json()), api.post("/rubrics", json={"criteria": [{"name": "Clear"}]}).json()
+    url = f"/documents/{made['id']}"
+    api.post(f"{url}/locks", json={"version": 1, "selection": {"words": "column order"}})
+    api.post("/preferences", json={"text": "Brief."})
+
+    def look(where):
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            # Only the colours differ in the dark.
+            found = axe.run(page, options=WCAG_AA | ({"runOnly": ["color-contrast"]} if scheme == "dark" else {}))
+            violations.extend((where, scheme, v["id"], v["nodes"][0]["html"]) for v in found.response["violations"])
+
+    paths = "documents/new documents/import rubrics rubrics/new preferences activity people tokens workspaces password"
+    paths += f" accounts models models/connections/new rubrics/{rubric['id']} runs/{made['run']['id']} {url[1:]}/edit"
+    views = [f"{url}/?v=2&view={view}" for view in ("sides", "read", "edit", "history", "changes")]
+    for path in ["/", "/?box=bin", *(f"/{path}/" for path in paths.split()), *views]:
+        assert page.goto(workbench.url + path).ok
+        look(path)
+    page.get_by_role("button", name="Next change").click()
+    page.keyboard.type("tl")
+    look("picking")
+    for dialog in ("export", "import", "revise", "lock", "overrule"):
+        page.evaluate("id => document.getElementById(id).showModal()", dialog)
+        look(dialog)
+        page.keyboard.press("Escape")
+    page.context.clear_cookies()
+    page.goto(workbench.url)
+    look("sign-in")
+    assert violations == []

@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from django.apps import apps
+
+from revisions.models import Membership, User
+from tests.conftest import Api
+
+
+def titles(api, query):
+    return sorted(item["title"] for item in api.get(f"/documents?{query}")["items"])
+
+
+def place(doc, where):
+    return doc.api.send("patch", doc.path, {"place": where})
+
+
+def test_documents_are_sorted_into_boxes(api, pages, model):
+    made = {name: api.document("clear", title=name, draft="Text.", start=False) for name in "abcde"}
+    made["b"].decide("accept", 1)
+    api.post(f"{made['c'].path}/runs")
+    place(made["d"], "archive"), place(made["e"], "bin")
+    boxes = [titles(api, f"box={box}") for box in ("waiting", "done", "running", "archive", "bin")]
+    assert (boxes, titles(api, "")) == ([[name] for name in made], ["a", "b", "c"])
+    sections = pages.get("/").context["sections"]
+    assert [(s["title"], s["rows"][0].title) for s in sections] == [
+        ("Waiting for me", "a"),
+        ("Running", "c"),
+        ("Done", "b"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("LEEDS", ["Trip"]),
+        ("émile", ["Trip"]),
+        ("trip older", ["Trip"]),
+        ('"to go"', []),
+        ("%25", ["Tax"]),
+        ("é.*", []),
+    ],
+)
+def test_search_finds_titles_and_any_versions_text_but_not_in_the_bin(api, outsider, search, found):
+    api.document("clear", title="Trip", draft="Older: go to Leeds with ÉMILE.", start=False).edit("Newer.", 1)
+    place(api.document("clear", title="Tax", draft="It is 5% now.", start=False), "archive")
+    place(api.document("clear", title="Gone", draft="Leeds.", start=False), "bin")
+    outsider.document("clear", title="Theirs", draft="Leeds.", start=False)
+    assert titles(api, f"q={search}") == found
+
+
+def test_the_bin_cancels_a_run_refuses_changes_and_gives_the_document_back(api, pages, model):
+    doc = api.document("clear", draft="Text.", start=False)
+    run = api.post(f"{doc.path}/runs")
+    assert place(doc, "bin")["run"]["stop_reason"] == "binned"
+    assert api.post(f"{doc.path}/versions", 409, text="New.", parent=1)["code"] == "in_the_bin"
+    assert api.post(f"/runs/{run['id']}/resume", 409)["code"] == "in_the_bin"
+    assert "My words</textarea>" in pages.post(f"{doc.url}versions/", {"text": "My words", "parent": 1}).text
+    pages.post(f"{doc.url}place/", {"place": "inbox"})
+    assert doc.edit("New.", 1)["number"] == 2
+
+
+def test_deleting_for_good_leaves_no_word_of_the_text_in_any_table(api, model, owner):
+    model.texts = ["Xyzzy again."]
+    doc, kept = (
+        api.document("xyzzy", title="T", draft="Xyzzy.", run={"note": "Xyzzy!"}),
+        api.document("clear", start=False),
+    )
+    headers = {**api.headers, "Idempotency-Key": "k"}
+    api.client.post(f"/api/v1{doc.path}/versions", {"text": "Xyzzy?", "parent": 1}, "application/json", headers=headers)
+
+    def tables_with_it():
+        tables = apps.get_app_config("revisions").get_models()
+        return {t.__name__ for t in tables if "xyzzy" in json.dumps(list(t.objects.values()), default=str).lower()}
+
+    assert {"Call", "Step", "Run", "Receipt", "RubricEdition", "Activity"} <= tables_with_it()
+    assert api.send("delete", doc.path, expect=409)["code"] == "not_in_the_bin"
+    place(doc, "bin")
+    Membership.objects.create(
+        user=User.objects.create_user("bo"), workspace=owner.memberships.get().workspace, role="editor"
+    )
+    Api(api.client, "bo").send("delete", doc.path, expect=403)
+    api.send("delete", doc.path)
+    assert (tables_with_it(), [item["id"] for item in api.get("/documents?box=all")["items"]]) == (set(), [kept.id])
