@@ -23,6 +23,7 @@ lint: .venv/installed-dev
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.diffs
 
 # IFEval's reference checker is one module of lm-eval, which would otherwise bring a training stack.
 benchmark-tools: .venv/installed-dev
