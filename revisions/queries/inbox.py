@@ -31,11 +31,15 @@ def ids_in(workspace: Workspace, box: Box, search: str = "") -> QuerySet[Documen
     rows = workspace.documents.filter(BOXES[box])
     for phrase, word in re.findall(r'["“]([^"“”]+)["”]|([^\s"“”]+)', valid_search(search))[:MOST_TERMS]:
         term = phrase or word
-        # SQLite's LIKE knows the letter case of ASCII alone.
-        lookup, value = ("icontains", term) if term.isascii() else ("iregex", re.escape(term))
+        lookup, value = ("icontains", term) if term.isascii() else ("regex", _in_either_case(term))
         texts = Version.objects.filter(document=OuterRef("pk"), **{f"text__{lookup}": value})
         rows = rows.filter(Q(**{f"title__{lookup}": value}) | Exists(texts))
     return rows.order_by("-updated_at", "id").values_list("pk", flat=True)
+
+
+def _in_either_case(term: str) -> str:
+    """SQLite, and PostgreSQL in some locales, know the letter case of ASCII alone."""
+    return "".join(f"(?:{'|'.join(map(re.escape, sorted({c, c.lower(), c.upper()})))})" for c in term)
 
 
 def valid_search(search: str) -> str:

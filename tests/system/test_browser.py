@@ -89,7 +89,7 @@ def test_the_main_job(page, install, server):
     page.get_by_label("Text, in Markdown").fill("# By hand\n\nIt is <b>fast</b>.")
     press(page, "Save as a new version")
     follow(page, "Read")
-    expect(page.locator("article")).to_have_text("By hand It is <b>fast</b>.")
+    expect(page.locator("article")).to_have_text("By hand It is <b>fast</b>.", use_inner_text=True)
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 

@@ -75,6 +75,8 @@ def test_the_main_job_by_keyboard_alone(page, workbench):
     enter(page, "Save: take 1, leave 1")
     expect(page.locator(".position")).to_contain_text("v4")
     enter(page, "Accept v4")
+    expect(page.locator(".position")).to_contain_text("Accepted")
+    enter(page, "Read")
     expect(page.locator("#text")).to_contain_text("It is fast on large files. It keeps your column order.It took")
 
 
