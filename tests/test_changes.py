@@ -119,9 +119,26 @@ def test_the_recommendation_follows_an_overruling_which_outlasts_a_new_compariso
     assert "overruled the verdict on “no hype” for v2" in pages.get("/activity/").text
 
 
+def test_a_fail_where_the_baseline_passes_is_worse_until_it_is_taken_back(api, model):
+    model.texts, model.critic = [REVISED], objects_to("blazingly", "no_hype")
+    model.judge = lambda label, a, b: prefers("is fast")(label, a, b) if label == "no_hype" else "same"
+    doc = api.document("no hype", "British spelling", draft=DRAFT)
+    for verdict, follows in (("fail", ("worse", "undecided")), ("pass", ("tie", "accept"))):
+        made = api.post(f"{doc.path}/overrulings", version=2, key="british_spelling", verdict=verdict)
+        assert (doc.verdicts(2)["British spelling"], made["comparison"]["recommendation"]) == follows
+
+
+def test_a_fact_corrected_by_hand_is_settled_by_accepting_it(api):
+    doc = api.document("keep all the facts", draft="Send it by 14 February.", start=False)
+    doc.edit("Send it by 21 February.", 1)
+    assert doc.statuses(2)["keep all the facts"] == "fail"
+    doc.decide("accept", 2)
+    assert doc.statuses(2)["keep all the facts"] == "pass"
+
+
 def test_a_fail_that_a_person_gave_drives_the_next_revision(api, model, doc):
     api.post(f"{doc.path}/overrulings", version=2, key="standing:task", verdict="fail", reason="No call to action.")
-    assert "doesn't meet “Does the task”" in doc.manager["reason"]
+    assert "worse on a must-have: “Does the task”" in doc.manager["reason"]
     model.texts = [f"{REVISED} Try it."]
     doc.revise(rounds=1)
     assert "No call to action." in model.asked("writer")[-1].prompt

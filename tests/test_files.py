@@ -151,7 +151,11 @@ def test_a_returned_file_becomes_a_version_and_its_comments_notes(api, model, do
     doc.edit("Something else meanwhile.", 1)
     returned = api.upload(f"{doc.path}/returns", "a.docx", saved(document))
     assert (returned["version"]["text"], returned["parent"]) == (f"{doc.version(2)['text']} Sorry.", 2)
-    assert (returned["losses"], doc.position) == (["3 tracked changes: accepted."], (1, 4, "pending"))
+    assert (returned["losses"], doc.position) == (
+        ["Tracked changes by owner and Ann Lee: accepted."],
+        (1, 4, "pending"),
+    )
+    assert returned["version"]["author"] == "Ann Lee"
     (note,) = api.get(f"{doc.path}/notes")["items"]
     assert (note["who"], note["quote"], note["text"]) == ("Ann Lee", "It took long.", "Say how long.")
     assert api.upload(f"{doc.path}/returns", "a.docx", saved(document))["notes"] == 0
@@ -180,3 +184,32 @@ def test_the_same_comment_on_two_passages_is_two_notes_each_on_its_own(api):
     assert api.upload(f"{doc.path}/returns", "a.docx", saved(document))["version"] is None
     places = [located(note["quote"], doc.version(1)["text"]) for note in api.get(f"{doc.path}/notes")["items"]]
     assert [place.overlaps(Span(15, 22)) for place in places] == [False, True]
+
+
+def test_what_was_accepted_while_a_file_was_out_is_merged_with_it(api):
+    doc = api.document("clear", draft="# Ferry\n\nWe waited years.\n\nIt sails today.", start=False)
+    assert api.get(doc.path)["title"] == "Ferry"
+    document = docx.Document(io.BytesIO(doc.file(1, "format=docx")))
+    document.paragraphs[-1].add_run(" Come along.")
+    doc.edit("# Ferry\n\nWe waited long years.\n\nIt sails today.", 1)
+    doc.decide("accept", 2)
+    merged = api.upload(f"{doc.path}/returns", "a.docx", saved(document))["version"]
+    assert merged["text"] == "# Ferry\n\nWe waited long years.\n\nIt sails today. Come along."
+    assert (doc.position, doc.version(3)["parent"]) == ((2, 4, "pending"), 1)
+
+
+def test_a_record_is_not_taken_for_a_returned_text(api, pages):
+    doc = api.document("clear", draft="Mine.", start=False)
+    record = pages.get(f"{doc.url}record.json").content
+    assert "whole document's record" in api.upload(f"{doc.path}/returns", "r.json", record, 422)["detail"]
+
+
+def test_words_own_list_styles_keep_their_depth_and_a_flattened_title_is_listed():
+    document = docx.Document()
+    for text, style in (("Top", "Title"), ("Part", "Heading 1"), ("a", "List Bullet"), ("b", "List Bullet 2")):
+        document.add_paragraph(text, style)
+    read = read_file("a.docx", saved(document))
+    assert (read.text.strip(), read.losses) == (
+        "# Top\n\n# Part\n\n- a\n  - b",
+        ("1 title: made a first-level heading.",),
+    )

@@ -82,3 +82,9 @@ def test_deleting_for_good_leaves_no_word_of_the_text_in_any_table(api, model, o
     Api(api.client, "bo").send("delete", doc.path, expect=403)
     api.send("delete", doc.path)
     assert (tables_with_it(), [item["id"] for item in api.get("/documents?box=all")["items"]]) == (set(), [kept.id])
+
+
+@pytest.mark.parametrize("search", ["council's", '"Saint Brannock back"', '"cost £4.2 million"'])
+def test_search_finds_words_as_the_page_shows_them(api, search):
+    api.document("clear", draft="The council’s *Saint Brannock* back, cost **£4.2 million**.", title="It", start=False)
+    assert titles(api, f"q={search}") == ["It"]

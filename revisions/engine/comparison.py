@@ -226,6 +226,8 @@ def log_line(old: str, new: str, comparison: Comparison) -> str:
     if better := comparison.having("better"):
         line += f", better on {names(better)}"
     worse = comparison.having("worse")
+    if any(result.key == _FACTS_GUARD.key for result in worse):  # A fact that was changed needn't be called lost too.
+        worse = [result for result in worse if not result.detail.startswith("It lost ")]
     losses = [result.detail[0].lower() + result.detail[1:].rstrip(".") for result in worse if result.checked]
     if judged := [result for result in worse if not result.checked]:
         losses.append(f"worse on {names(judged)}")

@@ -48,7 +48,8 @@ _LINK = regex.compile(
 PLACEHOLDER = regex.compile(r"(?<![\w\]])\[\p{L}[^\[\]\n]{1,80}(?<!\[sic)\](?![(\[:])")
 _QUOTATION = regex.compile(r"(?<!\w)\"(?=\S)([^\"\n]{2,600})\"|(?<!\w)'(?=\w)((?:[^'\n]|\b'\b){2,600})'(?!\w)")
 _CAPITALISED = r"(?:\p{Lu}|\p{Ll}{1,3}\p{Lu})[\p{L}\p{M}]*(?:['-]\p{Lu}[\p{L}\p{M}]*)*"
-_NAME = regex.compile(rf"\m(?<!°){_CAPITALISED}(?: (?:(?:of|van|von|de|der|da|al) )?{_CAPITALISED}){{0,8}}")
+_INSIDE_A_NAME = r"of|van|von|de|der|da|al|\p{Lu}\."
+_NAME = regex.compile(rf"\m(?<!°){_CAPITALISED}(?: (?:(?:{_INSIDE_A_NAME}) )?{_CAPITALISED}){{0,8}}")
 _ACTS_AS_NAME = regex.compile(r" (?:et al|said|says|wrote|told|announced|argues|argued|Inc|Ltd)\b|(?:'s)\b")
 # Capitalised at the start of a sentence, or by convention, without being part of a name.
 _NOT_NAMES = regex.compile(

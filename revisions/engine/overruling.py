@@ -1,12 +1,12 @@
 """A person's word on what was found: a finding dismissed, or a judged verdict replaced with their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz import fuzz
 
 from revisions.engine import prose
 from revisions.engine.checks.base import Status
-from revisions.engine.comparison import Difference, Verdict
+from revisions.engine.comparison import Comparison, Difference, Verdict
 from revisions.engine.critique import Critique, Finding, Result, Row
 from revisions.engine.meaning import content_words
 from revisions.engine.values import Value
@@ -72,3 +72,14 @@ def overruled_difference(difference: Difference, verdict: Verdict, by: str, reas
 
 def _said(by: str, was: str, now: str, reason: str) -> dict[str, str]:
     return {"overruled_by": by, "detail": f"{by} changed “{was}” to “{now}”{f': {reason}' if reason else '.'}"}
+
+
+def implied_differences(comparison: Comparison, old: Critique, said: Iterable[Result]) -> Iterator[Difference]:
+    """A pass beside a fail is a difference, whatever the judge said. A person may take that back again."""
+    verdicts: dict[tuple[Status, Status], Verdict] = {("pass", "fail"): "worse", ("fail", "pass"): "better"}
+    for result in said:
+        verdict = verdicts.get((was.status, result.status)) if (was := old.result(result.key)) else None
+        for row in (row for row in comparison.results if row.key == result.key and row.verdict != verdict):
+            contradicted = (row.verdict, result.status) in (("better", "fail"), ("worse", "pass"))
+            if verdict or (row.overruled_by and contradicted):
+                yield overruled_difference(row, verdict or "tie", result.overruled_by, "")

@@ -12,8 +12,12 @@ Qualifier = Literal["negation", "hedge"]
 
 _ESTIMATE = r"(?:about|around|roughly|nearly|almost|up to|at least|at most|over|under|(?:more|less|fewer) than|some)"
 _FIGURE = r"\p{Sc}?\d|half\b|all\b|(?:two|three|four|five|six|seven|eight|nine|ten|twenty|thirty|forty|fifty)\b"
+_DENIES_NOTHING = (
+    r"not only|no\. ?\d|(?<=or )not\b|no-brainer|(?:no|without(?: a| any)?) doubt|(?<=go(?:es)? )without saying"
+    r"|without further ado|not to mention|(?<=but )not least|nothing (?:short of|less than)|(?<=second to )none"
+)
 _WORDS: dict[Qualifier, regex.Pattern[str]] = {
-    "negation": regex.compile(rf"\b(?!not only|no\. ?\d|(?<=or )not\b)(?:{NEGATIONS}|nobody|nothing)\b", regex.I),
+    "negation": regex.compile(rf"\b(?!{_DENIES_NOTHING})(?:{NEGATIONS}|nobody|nothing)\b", regex.I),
     "hedge": regex.compile(
         r"\b(?:(?-i:may)|might|could(?! ?n)|perhaps|possibly|probably|likely|potentially|allegedly|alleged|reportedly"
         rf"|apparently|suspected|approximately|estimated|usually|sometimes|{_ESTIMATE}(?= (?:{_FIGURE})))\b",

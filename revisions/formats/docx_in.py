@@ -9,6 +9,7 @@ import mammoth
 from docx.document import Document
 from docx.oxml.ns import qn
 
+from revisions.engine.phrasing import listed
 from revisions.engine.places import quotation
 from revisions.engine.prose import Span
 from revisions.engine.refusals import Invalid, Refusal, TooLarge
@@ -28,6 +29,10 @@ p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='Block Text'] => blockquote > p:fresh
 p[style-name='Code'] => pre:fresh
 p[style-name='Rule'] => hr:fresh
+p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh
+p[style-name='List Bullet 3'] => ul|ol > li > ul|ol > li > ul > li:fresh
+p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh
+p[style-name='List Number 3'] => ul|ol > li > ul|ol > li > ol > li:fresh
 r[style-name='Code Text'] => code
 r[style-name='Emphasis'] => em
 u => u
@@ -51,7 +56,11 @@ def read_docx(data: bytes, name: str) -> Imported:
     except Exception:  # Three libraries read it, and each fails on a damaged file in ways of its own.
         raise Invalid(f"{name} is damaged, or isn't a Word file. Open it in Word and save it as .docx.") from None
     text = read_html(html.replace("↑</a>", "</a>"))
-    return Imported(text.text, (*text.losses, *lost), comments, document.core_properties.identifier, from_word=True)
+    names = document.element.xpath("(//w:ins | //w:del | //w:moveTo)/@w:author")
+    editors = tuple(dict.fromkeys(str(name) for name in names if name.strip() and name != AUTHOR))
+    lost += (f"Tracked changes by {listed(editors, 5)}: accepted.",) * bool(editors)
+    origin = document.core_properties.identifier
+    return Imported(text.text, (*text.losses, *lost), comments, origin, from_word=True, editors=editors)
 
 
 def _refuse_unless_safe_to_unpack(data: bytes, name: str) -> None:
@@ -71,7 +80,7 @@ def _losses(document: Document) -> tuple[str, ...]:
 
     margins = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(("header", "footer"))]
     return losses(
-        (count("//w:ins | //w:del | //w:moveTo"), "tracked changes", "accepted"),
+        (count("//w:pStyle[@w:val = 'Title'][//w:pStyle/@w:val = 'Heading1']"), "titles", "made a first-level heading"),
         (count("//w:footnoteReference | //w:endnoteReference"), "footnotes", "put in a list at the end"),
         (count("//m:oMath"), "equations", "left out"),
         (count("//w:drawing[not(.//pic:pic or .//w:txbxContent)] | //w:object"), "drawings", "left out"),

@@ -27,6 +27,8 @@ class Imported:
     origin: str = ""
     """What the workbench wrote into the file, if it exported it."""
     from_word: bool = False
+    editors: tuple[str, ...] = ()
+    """Whose tracked changes it has."""
 
     @property
     def all_losses(self) -> tuple[str, ...]:

@@ -9,9 +9,23 @@ from revisions.engine.values import MAX_TEXT_BYTES, valid_text
 from revisions.formats.docx_in import read_docx
 from revisions.formats.html_in import read_html
 from revisions.formats.imported import MAX_FILE_BYTES, Imported
+from revisions.formats.record import KIND as RECORD
 
 MAX_HTML_BYTES = 5 * 1024 * 1024
-_OTHER_PROGRAMS = {".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages", ".pdf"}
+_OTHER_PROGRAMS = {
+    ".doc",
+    ".docm",
+    ".dotx",
+    ".odt",
+    ".rtf",
+    ".pages",
+    ".pdf",
+    ".xlsx",
+    ".pptx",
+    ".png",
+    ".jpg",
+    ".jpeg",
+}
 
 
 def read_file(name: str, data: bytes) -> Imported:
@@ -27,7 +41,9 @@ def read_file(name: str, data: bytes) -> Imported:
     elif ending in (".html", ".htm"):
         imported = read_html(data)
     else:
-        imported = Imported(_decoded(name, data))
+        imported = Imported(decoded(name, data))
+    if ending == ".json" and f'"{RECORD}"' in imported.text[:500]:
+        raise Invalid(f"{name} is a whole document's record, not a text. Import it from the New document page.")
     return replace(imported, text=valid_text(imported.text, f"text of {name}", required=False))
 
 
@@ -39,7 +55,7 @@ def read_path(path: Path) -> Imported:
         raise Invalid(f"{path} can't be read: {error.strerror}.") from None
 
 
-def _decoded(name: str, data: bytes) -> str:
+def decoded(name: str, data: bytes) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:

@@ -24,7 +24,9 @@ class DocumentForm(forms.Form):
         required=False, rows=5, label="Facts to write from", help_text="Notes, figures and names that the text may use."
     )
     draft = TextField(required=False, rows=10, label="Your draft", help_text="It becomes v1 and is never overwritten.")
-    title = forms.CharField(required=False, max_length=200, help_text="By default, the start of the task.")
+    title = forms.CharField(
+        required=False, max_length=200, help_text="By default, your draft's headline or the start of the task."
+    )
     rubric = RubricChoice(None, required=False, label="Rubric", empty_label="Criteria for this document only")
     # What an edit began from, and the edition that its author has been shown since.
     since = forms.IntegerField(required=False, widget=forms.HiddenInput)

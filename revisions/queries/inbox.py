@@ -31,15 +31,19 @@ def ids_in(workspace: Workspace, box: Box, search: str = "") -> QuerySet[Documen
     rows = workspace.documents.filter(BOXES[box])
     for phrase, word in re.findall(r'["“]([^"“”]+)["”]|([^\s"“”]+)', valid_search(search))[:MOST_TERMS]:
         term = phrase or word
-        lookup, value = ("icontains", term) if term.isascii() else ("regex", _in_either_case(term))
+        lookup, value = ("icontains", term) if term.isascii() and term.isalnum() else ("regex", _as_it_is_shown(term))
         texts = Version.objects.filter(document=OuterRef("pk"), **{f"text__{lookup}": value})
         rows = rows.filter(Q(**{f"title__{lookup}": value}) | Exists(texts))
     return rows.order_by("-updated_at", "id").values_list("pk", flat=True)
 
 
-def _in_either_case(term: str) -> str:
-    """SQLite, and PostgreSQL in some locales, know the letter case of ASCII alone."""
-    return "".join(f"(?:{'|'.join(map(re.escape, sorted({c, c.lower(), c.upper()})))})" for c in term)
+def _as_it_is_shown(term: str) -> str:
+    """With either apostrophe, and across emphasis. SQLite, and some locales, know the letter case of ASCII alone."""
+    special = {"'": "['’]", "’": "['’]", " ": "[*_`]*[\\s\u00a0]+[*_`]*"}
+    return "".join(
+        special.get(c) or f"(?:{'|'.join(map(re.escape, sorted({c, c.lower(), c.upper()})))})"
+        for c in " ".join(term.split())
+    )
 
 
 def valid_search(search: str) -> str:

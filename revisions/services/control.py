@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from revisions.engine.comparison import Difference, concerns_about, reconsidered
 from revisions.engine.critique import Result, Row
-from revisions.engine.overruling import dismissing, overruled_difference, overruled_result
+from revisions.engine.overruling import dismissing, implied_differences, overruled_difference, overruled_result
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.places import whole_words
 from revisions.engine.refusals import Invalid, NotFound
@@ -135,6 +135,8 @@ def _restate(
     comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
     made = comparisons.filter(against=against or document.manager.baseline or 0).last()
     if made and (differences or critique != was.value):
+        if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
+            differences = list(implied_differences(made.value, other.value, results))
         brief, old = brief_of(document, number), version_of(document, made.against).text
         concerns = concerns_about(brief, old, version.text, brief.fact_changes(old, version.text))
         add_comparison(version, made.basis, reconsidered(made.value, differences, concerns, critique))

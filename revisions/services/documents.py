@@ -2,6 +2,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from revisions.engine import prose
 from revisions.engine.critique import run_checks
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.refusals import Conflict, Invalid
@@ -34,7 +35,7 @@ def create_document(
     valid_text(task, "task")
     valid_text(material, "list of facts", required=False)
     valid_text(draft, "draft", required=False)
-    title = valid_remark(title, "title", required=False, most=200) or clipped(task.strip().splitlines()[0], 70)
+    title = valid_remark(title, "title", required=False, most=200) or _title(task, draft)
     # Checks can be slow on a long text, and on SQLite a transaction holds up every other writer.
     rubric = criteria.current.value if isinstance(criteria, Rubric) else criteria
     checked = run_checks(rubric.criteria, draft, draft) if draft.strip() else None
@@ -89,6 +90,12 @@ def change_document(
             record_on(document, author, "renamed the document", f"It was “{document.title}”.")
             document.title = title
             document.save(update_fields=["title"])
+
+
+def _title(task: str, draft: str) -> str:
+    opening = draft.lstrip().partition("\n")[0][:500]
+    headline = prose.plain(opening).strip() if opening.startswith("# ") else ""
+    return clipped(headline or task.strip().splitlines()[0], 70)
 
 
 def _parts(edition: Edition) -> dict[str, object]:

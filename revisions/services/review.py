@@ -1,14 +1,16 @@
 """Accepting, rejecting and rolling back."""
 
+from revisions.engine.critique import run_checks
 from revisions.engine.manager import Action
 from revisions.engine.values import valid_remark
-from revisions.models import Activity, Decision, Document, Note, Run, User
-from revisions.queries.documents import version_of
-from revisions.queries.review import comparisons_of, former_baselines
+from revisions.models import Activity, Decision, Document, Note, Run, User, Version
+from revisions.queries.documents import brief_of, version_of
+from revisions.queries.review import comparisons_of, critiques_of, former_baselines
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.manager import managing, move
 from revisions.services.notes import add_note
+from revisions.services.results import add_critique
 from revisions.services.runs import end_runs
 
 
@@ -30,6 +32,8 @@ def decide(
         end_runs(improving_runs(document), Run.Status.CANCELLED, "decision")
         if action == "accept":
             document.notes.filter(status=Note.Status.OPEN, number__in=chosen.notes).update(status=Note.Status.MET)
+            if chosen.fact_changes:
+                _check_with_its_corrections(document, chosen)
         if action == "reject" and reason:
             add_note(document, author=author, text=reason, rejected=version)
         advice = comparisons_of(document, version).filter(edition=document.edition, against=before.baseline or 0).last()
@@ -47,3 +51,13 @@ def decide(
         against = {"accept": "reject", "reject": "accept"}.get(action) == decision.recommendation
         record_on(document, author, deed + " against the advice" * against, reason, Activity.Kind.DECISION)
         return decision
+
+
+def _check_with_its_corrections(document: Document, version: Version) -> None:
+    """A fact changed by hand may be a slip, until the version is accepted. Then it is the fact."""
+    brief = brief_of(document, version.number)
+    keeping = [criterion for criterion, check in brief.checks if check.kind == "keeps_facts"]
+    if keeping and (was := critiques_of(document, version.number).filter(edition=document.edition_id).last()):
+        now = was.value.with_results(run_checks(keeping, version.text, brief.original))
+        if now != was.value:
+            add_critique(version, was.basis, now)

@@ -14,7 +14,7 @@ from revisions.engine.edits import apply_edits
 from revisions.engine.fact_changes import FactChange
 from revisions.engine.merging import merge
 from revisions.engine.overruling import dismissing
-from revisions.engine.phrasing import counted
+from revisions.engine.phrasing import counted, listed
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import valid_remark, valid_text
 from revisions.formats.docx_back import respelt
@@ -44,11 +44,28 @@ class _Checked:
     comparison: Comparison
 
 
+@dataclass(frozen=True)
+class _Meeting:
+    """A new text, and a version that was made meanwhile."""
+
+    theirs: Version
+    text: str
+    overlaps: int
+    merged: _Checked | None
+    """None where one of the two already has it all."""
+
+    @property
+    def remark(self) -> str:
+        lost = self.overlaps and not self.merged
+        return f"; it changes the same passages as v{self.theirs.number}, which is kept" if lost else ""
+
+
 class Returned(NamedTuple):
     version: Version | None
     """None if the file's text hadn't changed."""
     parent: int
     notes: int
+    merged_with: int | None = None
 
 
 def write_version(
@@ -73,23 +90,14 @@ def write_version(
     source = version_of(document, parent)
     if source.text == text:
         raise Invalid(f"The text is the same as v{parent}, so there is nothing to save.")
-    mine, theirs = _check(document, source, text), None if since is None else _colleagues(document, since, text)
-    both = merge(_common_text(document, source, theirs), text, theirs.text) if theirs else None
-    merged = _check(document, theirs, both.text) if theirs and both and both.text not in (text, theirs.text) else None
+    theirs = None if since is None else _colleagues(document, since, text)
+    mine, meeting = _check(document, source, text), _meet(document, source, text, theirs)
     state = document.manager.state if theirs else expected_state
     with managing(document):
         document.manager.position.expect(state)
-        summary = f"edited by hand, {counted(prose.word_count(text), 'words')}"
-        if theirs and both and not merged and both.overlaps:
-            summary += f"; it changes the same passages as v{theirs.number}, which is kept"
+        summary = f"edited by hand, {counted(prose.word_count(text), 'words')}{meeting.remark if meeting else ''}"
         version = _store(document, mine, author, summary, "wrote v{} by hand")
-        if not (theirs and both and both.text != text):
-            return version
-        if not merged:  # They made the same changes, and more.
-            move(document, document.manager.position.offered(theirs.number))
-            return theirs
-        clashes = f"; v{version.number} won {counted(both.overlaps, 'overlaps')}" if both.overlaps else ""
-        return _store(document, merged, author, f"v{theirs.number} and v{version.number} merged{clashes}", "merged v{}")
+        return _store_merged(document, meeting, version, author)
 
 
 def pick_changes(
@@ -128,13 +136,19 @@ def take_back(document: Document, *, author: User | None, file: Imported, parent
     source, text = version_of(document, parent), valid_text(file.text, "file's text")
     text = respelt(text, source.text) if file.from_word else text
     checked = _check(document, source, text) if text != source.text else None
+    later = _made_while_it_was_out(document, source, text) if checked else None
+    meeting = _meet(document, source, text, later)
+    others = [name for name in file.editors if not author or name != author.username]
     with managing(document):
         notes = add_comments(document, author=author, comments=file.comments)
-        if not (checked or notes):
-            raise Invalid(f"The file has the same text as v{parent}, and no new comments.")
-        summary = f"from a returned file, {counted(prose.word_count(text), 'words')}"
-        version = _store(document, checked, author, summary, "imported v{} from a file") if checked else None
-        return Returned(version, parent, notes)
+        if not checked:
+            if not notes:
+                raise Invalid(f"The file has the same text as v{parent}, and no new comments.")
+            return Returned(None, parent, notes)
+        summary = f"from a returned file, {counted(prose.word_count(text), 'words')}{meeting.remark if meeting else ''}"
+        version = _store(document, checked, author, summary, "imported v{} from a file", signed=listed(others)[:150])
+        merged = _store_merged(document, meeting, version, author)
+        return Returned(merged, parent, notes, later.number if later and merged != version else None)
 
 
 def add_own_draft(document: Document, *, author: User | None, text: str, checked: list[Result]) -> Version:
@@ -171,9 +185,7 @@ def _check(document: Document, source: Version, text: str, *, typed: bool = True
     )
 
 
-def _store(
-    document: Document, made: _Checked, author: User | None, summary: str, deed: str, *, picked: bool = False
-) -> Version:
+def _store(document: Document, made: _Checked, author: User | None, summary: str, deed: str, **more: object) -> Version:
     position = document.manager.position
     if twin := document.versions.filter(number=position.candidate or 0, parent=made.source, text=made.text).first():
         return twin
@@ -183,11 +195,11 @@ def _store(
         text=made.text,
         parent=made.source,
         by_person=True,
-        picked=picked,
         author=author,
         summary=summary,
         notes=made.notes,
         fact_changes=[change.model_dump() for change in made.facts],
+        **more,
     )
     move(document, position.offered(version.number))
     add_critique(version, basis_of(made.brief), made.critique)
@@ -210,6 +222,40 @@ def _colleagues(document: Document, since: int, text: str) -> Version | None:
     """A version written meanwhile, that this one would otherwise displace. A model's changes are never slipped in."""
     head = version_of(document, document.manager.candidate or document.manager.baseline or 0)
     return head if head.number > since and head.by_person and head.text != text else None
+
+
+def _made_while_it_was_out(document: Document, source: Version, text: str) -> Version | None:
+    """What people have since written or accepted, on top of the version that a file was made from."""
+    parents, manager = parents_of(document), document.manager
+    for number in filter(None, (manager.candidate, manager.baseline)):
+        head = version_of(document, number)
+        settled = head.by_person or number == manager.baseline
+        if settled and head != source and head.text != text and source.number in ancestry(parents, number):
+            return head
+    return None
+
+
+def _meet(document: Document, source: Version, text: str, theirs: Version | None) -> _Meeting | None:
+    if not theirs:
+        return None
+    both = merge(_common_text(document, source, theirs), text, theirs.text)
+    merged = _check(document, theirs, both.text) if both.text not in (text, theirs.text) else None
+    return _Meeting(theirs, both.text, both.overlaps, merged)
+
+
+def _store_merged(document: Document, meeting: _Meeting | None, mine: Version, author: User | None) -> Version:
+    """Returns the version that ends as the candidate."""
+    if not meeting or meeting.text == mine.text:
+        return mine
+    theirs = meeting.theirs
+    if not meeting.merged:  # They made the same changes, and more.
+        if theirs.number == document.manager.baseline:
+            return mine
+        move(document, document.manager.position.offered(theirs.number))
+        return theirs
+    clashes = f"; v{mine.number} won {counted(meeting.overlaps, 'overlaps')}" if meeting.overlaps else ""
+    summary = f"v{theirs.number} and v{mine.number} merged{clashes}"
+    return _store(document, meeting.merged, author, summary, "merged v{}", signed=mine.signed)
 
 
 def _common_text(document: Document, one: Version, other: Version) -> str:

@@ -206,6 +206,13 @@ class Desk:
         return next((line for line in self.log if line.number == number), None)
 
     @property
+    def worth_a_look(self) -> int | None:
+        """The last revision, when it was set aside and nothing is on offer: some of its changes may be good."""
+        newest = self.log[0] if self.log else None
+        unoffered = newest and newest.role == "set aside" and not self.manager.candidate and not self.aside
+        return newest.number if newest and unoffered else None
+
+    @property
     def text(self) -> MarkedText:
         assert self.history and self.assessment
         new, compared = self.history.new.text, self.against and self.view != "read"

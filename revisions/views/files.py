@@ -8,7 +8,7 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from revisions.engine.phrasing import counted, listed, sentence
+from revisions.engine.phrasing import counted, sentence
 from revisions.engine.refusals import Invalid, NotFound, Refusal
 from revisions.formats.imported import uploaded
 from revisions.formats.record import read_record
@@ -58,12 +58,13 @@ def take_back(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: ReturnForm) -> None:
         warn_of_a_run(request, document)
         file = read_file(*uploaded(form.cleaned_data["file"]))
-        version, parent, notes = versions.take_back(
+        version, parent, notes, merged_with = versions.take_back(
             document, author=request.user, file=file, parent=form.cleaned_data["parent"]
         )
-        made = [f"its text is v{version.number}, from v{parent}" if version else f"its text is that of v{parent}"]
-        made += [f"it brought {counted(notes, 'notes')}"] if notes else []
-        messages.success(request, sentence(listed(made)))
+        said = f"The file was made from v{parent}, and is now v{version.number}" if version else ""
+        said += f", merged with what v{merged_with} has changed since" if merged_with else ""
+        noted = f" Its comments are {counted(notes, 'notes')}. Withdraw any that a revision shouldn't act on."
+        messages.success(request, sentence(said or f"the file's text is that of v{parent}") + noted * bool(notes))
         if file.losses:
             messages.warning(request, " ".join(file.losses))
 

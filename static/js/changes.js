@@ -6,7 +6,7 @@ let state = null; // The current change's number, and the steps taken: each a ch
 let causes = [];
 
 const piecesOf = (change) => document.querySelectorAll(`#text [data-change="${change}"]`);
-const choices = () => new Map(state.steps.flatMap(({ changes, choice }) => changes.map((change) => [change, choice])));
+const choices = ({ steps } = state) => new Map(steps.flatMap(({ changes, choice }) => changes.map((change) => [change, choice])));
 const unrequested = () => causes.flatMap((cause, index) => ("unrequested" in cause.dataset ? [index + 1] : []));
 
 function choose(choice) {
@@ -39,8 +39,17 @@ function show() {
   byId("undo").ariaDisabled = !state.steps.length;
   byId("save-picks").hidden = !left.length;
   byId("save-picks").textContent = `Save: take ${causes.length - left.length}, leave ${left.length}`;
+  warn();
+}
+
+// Every view, and every export, has all of the version's changes in it until the choices are saved.
+function warn() {
+  const notices = document.querySelectorAll("[data-unsaved-picks]");
+  const stored = JSON.parse(sessionStorage.getItem(notices[0]?.dataset.unsavedPicks));
+  const left = Boolean(stored) && [...choices(stored).values()].includes("left");
+  for (const notice of notices) notice.hidden = !left;
   const accepting = byId("accepting")?.querySelector("button");
-  if (accepting && left.length) accepting.dataset.confirm = "This accepts every change, also those that you left. To keep your choices, save them first.";
+  if (accepting && left) accepting.dataset.confirm = "This accepts every change, also those that you left. To keep your choices, save them first.";
   else delete accepting?.dataset.confirm;
 }
 
@@ -56,13 +65,13 @@ function update() {
   sessionStorage.setItem(key, JSON.stringify(state));
   show();
   const box = piecesOf(state.current)[0]?.getBoundingClientRect();
-  const top = byId("picking").offsetHeight + 70;
+  const top = byId("picking").closest(".tools").offsetHeight + 20;
   if (box && (box.top < top || box.bottom > innerHeight - 70)) scrollBy(0, box.top - Math.max(innerHeight / 2.5, top));
 }
 
 function begin() {
   key = byId("picking")?.dataset.key;
-  if (!key) return;
+  if (!key) return warn();
   causes = [...byId("changes").content.children];
   state = JSON.parse(sessionStorage.getItem(key)) ?? { current: 0, steps: [] };
   show();

@@ -1,5 +1,7 @@
 """The review desk, in Chromium."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -69,6 +71,11 @@ def test_the_main_job_by_keyboard_alone(page, workbench):
     page.keyboard.type("u")
     page.reload()
     expect(page.locator("#this-change")).to_contain_text("Nothing asked for it")
+    enter(page, "Read")
+    expect(page.locator(".sheet .warning")).to_be_visible()
+    expect(page.locator("#accepting button")).to_have_attribute("data-confirm", re.compile("also those that you left"))
+    enter(page, "Save your choices")
+    page.wait_for_url("**view=changes")
     enter(page, "Save: take 2, leave 1")
     expect(page.locator("#text ins")).to_have_text("We")
     enter(page, "Leave the unrequested change")
