@@ -95,6 +95,14 @@ def pages(client, owner):
     return client
 
 
+def work():
+    """Advances the queued runs, and those that their ending queues."""
+    tried = []
+    while run := Run.objects.filter(status="queued").exclude(pk__in=tried).first():
+        tried.append(run.pk)
+        advance(run.pk)
+
+
 class Api:
     def __init__(self, client, username):
         token = create_token(command_line_account(username), name="tests")
@@ -113,6 +121,12 @@ class Api:
     def post(self, path, expect=None, **body):
         return self.send("post", path, body, expect)
 
+    def outcome(self, path, **body):
+        """Of the run that a request starts."""
+        run = self.post(path, **body)["id"]
+        work()
+        return self.get(f"/runs/{run}")["outcome"]
+
     def upload(self, path, name, content, expect=None, **fields):
         data = {"file": SimpleUploadedFile(name, content), **fields}
         response = self.client.post(f"/api/v1{path}", data, headers=self.headers)
@@ -130,8 +144,7 @@ class Doc:
         self.api, self.id, self.path, self.url = api, id, f"/documents/{id}", f"/documents/{id}/"
 
     def work(self):
-        for run in Run.objects.filter(status="queued"):
-            advance(run.pk)
+        work()
         return self
 
     def revise(self, **options):
@@ -185,6 +198,13 @@ class Doc:
 @pytest.fixture
 def api(client, owner):
     return Api(client, "owner")
+
+
+@pytest.fixture
+def colleague(client, owner):
+    user = User.objects.create_user("colleague")
+    Membership.objects.create(user=user, workspace=owner.memberships.get().workspace, role="editor")
+    return Api(client, "colleague")
 
 
 @pytest.fixture

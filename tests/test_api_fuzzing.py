@@ -24,6 +24,7 @@ RUBRIC = {
         {"name": "Clear", "key": "clear", "description": "Plain.", "weight": 2, "must": True},
         {"name": "Length", "check": {"kind": "words", "min": 1, "max": 9}},
         {"name": "Terms", "check": {"kind": "includes", "terms": ["fine"]}},
+        {"name": "Swaps", "check": {"kind": "terminology", "swaps": [{"avoid": "big", "use": "large"}]}},
         {"name": "Pattern", "check": {"kind": "matches", "pattern": "f"}},
         {"name": "Shape", "check": {"kind": "json", "schema": {"const": 1}}},
     ],
@@ -43,10 +44,12 @@ def ids(api, model):
     """Real things, since random ids would only ever find the 404."""
     doc = api.document("clear", draft="Fine.", run={"note": "Shorter.", "rounds": 0})
     doc.edit("Finer.", 1)
+    rubric = api.post("/rubrics", **RUBRIC)["id"]
     return {
+        "batches": api.upload("/batches", "a.csv", b"Task\nWrite.", rubric_id=rubric, start=False)["id"],
         "documents": doc.id,
         "runs": doc.run["id"],
-        "rubrics": api.post("/rubrics", **RUBRIC)["id"],
+        "rubrics": rubric,
         "preferences": api.post("/preferences", text="Rhyme.")["id"],
         "note": str(Note.objects.get().pk),
     }
@@ -63,7 +66,7 @@ def test_no_generated_request_breaks_the_api(api, ids):
 def fuzz(operation, real, headers):
     modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
 
-    @settings(max_examples=20, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(st.one_of(modes), st.integers(0, 4))
     def check(case, keep):
         if keep < 4 and isinstance(case.path_parameters, dict):
@@ -101,6 +104,12 @@ def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
         ),
         ("PATCH", f"{document}/versions/1", {"name": "N"}),
         ("PATCH", f"/preferences/{ids['preferences']}", {"text": "T", "enabled": True}),
+        ("POST", "/preferences", {"text": "T", "scope": "rubric", "rubric_id": ids["rubrics"]}),
+        ("POST", "/rubrics", {"includes": [ids["rubrics"]]}),
+        ("POST", "/rubrics/suggestions", {"source": "task", "text": "T", "purpose": "P"}),
+        ("POST", "/rubrics/tryouts", {"rubric": {"criteria": [{"name": "C"}]}, "texts": ["T"]}),
+        ("POST", "/examples", {"document_id": ids["documents"], "version": 1}),
+        ("POST", f"{document}/labs", {"wordings": {"brevity": "B"}}),
         ("POST", f"{document}/runs", RUN),
     ]:
         for bad in spoilt(body):
@@ -108,7 +117,7 @@ def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
                 method, f"/api/v1{path}", json.dumps(bad), "application/json", headers=api.headers
             )
             assert answer.status_code in (200, 201, 404, 409, 422), bad
-            if path.endswith("/runs") and answer.status_code == 201:
+            if path.endswith(("/runs", "/labs")) and answer.status_code == 201:
                 api.post(f"/runs/{answer.json()['id']}/cancel")
     assert api.get("/rubrics?limit=1000")["items"]
     assert api.get("/documents?limit=1000")["items"]

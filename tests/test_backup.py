@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from revisions.engine.refusals import Conflict, Invalid
-from revisions.models import Assignment, Connection, JudgeTest, Run, Token, User, Workspace
+from revisions.models import Assignment, Connection, JudgeTest, Proposal, Run, Token, User, Workspace
 from revisions.runtime import leases
 from revisions.services.workspaces import invite
 from tests.conftest import Doc
@@ -30,10 +30,15 @@ def everything():
 def used(api, model, owner):
     model.critic, model.texts = objects_to("blazingly"), ["Plain."]
     odd = {"name": "Shape", "check": {"kind": "json", "schema": {"maximum": 1e23, "const": {"b": 1, "a": 0.1}}}}
-    api.post("/rubrics", criteria=[odd])
+    rubric = api.post("/rubrics", criteria=[odd])["id"]
+    api.upload("/batches", "work.csv", b"Task,Id\nWrite.,7", rubric_id=rubric, start=False)
+    api.post("/preferences", text="No emoji.", scope="person")
     doc = api.document("clear", draft=TEXT, run={"rounds": 1})
     doc.edit("Mine.", 1)
     doc.decide("reject", 3, reason="No.")
+    doc.decide("accept", 1)
+    api.post("/examples", document_id=doc.id, version=1)
+    Proposal.objects.create(workspace=owner.memberships.get().workspace, person=owner, text="Be brief.")
     api.post(f"{doc.path}/locks", version=3, selection={"words": "Mine"})
     api.post(f"{doc.path}/dismissals", version=1, finding=doc.findings(1)[0]["id"])
     api.client.post(

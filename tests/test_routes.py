@@ -10,7 +10,19 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from revisions.api import api as ninja
-from revisions.models import Call, Connection, Decision, Dismissal, Invitation, Lock, Membership, Note, Token, User
+from revisions.models import (
+    Call,
+    Connection,
+    Decision,
+    Dismissal,
+    Invitation,
+    Lock,
+    Membership,
+    Note,
+    Proposal,
+    Token,
+    User,
+)
 from revisions.services.tokens import create_token
 from revisions.services.workspaces import invite
 
@@ -101,7 +113,30 @@ ROUTES = {
     "POST /rubrics/{rubric}/archive/": WRITES,
     "GET /preferences/": READS,
     "POST /preferences/": WRITES,
+    "GET /preferences/{preference}/": READS,
     "POST /preferences/{preference}/": WRITES,
+    "POST /preferences/proposals/": WRITES,
+    "POST /preferences/proposals/{proposal}/": (*WRITES, 404),
+    "POST /preferences/examples/{example}/remove/": WRITES,
+    "GET POST /rubrics/import/": WRITES,
+    "POST /rubrics/try/": WRITES,
+    "POST /rubrics/suggestions/": WRITES,
+    "POST /rubrics/suggestions/approve/": WRITES,
+    "GET /rubrics/suggestions/{suggestion}/": READS,
+    "GET /rubrics/{rubric}/editions/": READS,
+    "POST /rubrics/{rubric}/editions/{number}/restore/": WRITES,
+    "GET /rubrics/{rubric}/trust/": READS,
+    "GET /rubrics/{rubric}/rubric.{rubric_ending}": READS,
+    "POST /documents/{document}/versions/{number}/keep/": WRITES,
+    "GET /documents/{document}/lab/": READS,
+    "POST /documents/{document}/lab/": WRITES,
+    "GET /batches/": READS,
+    "POST /batches/": WRITES,
+    "GET /batches/{batch}/": READS,
+    "POST /batches/{batch}/": WRITES,
+    "GET /batches/{batch}/review/": READS,
+    "POST /batches/{batch}/review/": WRITES,
+    "GET /batches/{batch}/results.csv": READS,
     "GET POST PUT PATCH DELETE /api/v1/": NOBODY,
     "GET POST PUT PATCH DELETE /api/v1/openapi.json": OPEN,
     "GET /api/v1/documents": API_LISTS,
@@ -146,6 +181,21 @@ ROUTES = {
     "GET /api/v1/preferences": API_LISTS,
     "POST /api/v1/preferences": API_ADDS,
     "PATCH DELETE /api/v1/preferences/{preference}": API_WRITES,
+    "GET /api/v1/preferences/{preference}/uses": API_READS,
+    "POST /api/v1/preferences/{preference}/promote": API_WRITES,
+    **{f"GET /api/v1/{things}": API_LISTS for things in ("proposals", "examples", "batches", "rubrics/starters")},
+    **{f"POST /api/v1/{things}": API_ADDS for things in ("proposals", "examples", "batches")},
+    **{f"POST /api/v1/rubrics/{deed}": API_ADDS for deed in ("preview", "import", "suggestions", "tryouts")},
+    **{f"GET /api/v1/rubrics/{{rubric}}/{part}": API_READS for part in ("editions", "file", "trust")},
+    "POST /api/v1/rubrics/{rubric}/editions/{number}/restore": API_WRITES,
+    "POST /api/v1/proposals/{proposal}/approve": API_WRITES,
+    "POST /api/v1/proposals/{proposal}/decline": API_WRITES,
+    "DELETE /api/v1/examples/{example}": API_WRITES,
+    **{f"GET /api/v1/documents/{{document}}/{part}": API_READS for part in ("taste", "labs")},
+    **{f"POST /api/v1/documents/{{document}}/{deed}": API_WRITES for deed in ("wordings", "labs", "adoptions")},
+    **{f"GET /api/v1/batches/{{batch}}{part}": API_READS for part in ("", "/rows", "/file")},
+    **{f"POST /api/v1/batches/{{batch}}/{deed}": API_WRITES for deed in ("start", "cancel", "accept")},
+    "DELETE /api/v1/batches/{batch}": API_WRITES,
 }
 # Bodies that would work for an editor, where the API looks at the body before it looks for the document.
 BODIES = {
@@ -156,6 +206,8 @@ BODIES = {
     "/api/v1/documents/{document}/locks": {"version": 2, "selection": {"words": "too"}},
     "/api/v1/documents/{document}/dismissals": {"version": 1, "finding": "any"},
     "/api/v1/documents/{document}/overrulings": {"version": 1, "key": "confidential", "verdict": "fail"},
+    "/api/v1/documents/{document}/labs": {"wordings": {"brevity": "Be brief."}},
+    "/api/v1/documents/{document}/adoptions": {"run": "any", "aim": "brevity"},
     "/api/v1/rubrics/{rubric}": {"criteria": [{"name": "Mine"}]},
 }
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
@@ -194,6 +246,12 @@ def things(api, model, owner, viewer):
     Dismissal.objects.create(document_id=doc.id, key="confidential", quote=SECRET, problem=SECRET)
     member = owner.memberships.get()
     invite(member, name=SECRET, role="editor", days=1)
+    doc.decide("accept", 1)
+    rubric = api.post("/rubrics", name=SECRET, criteria=[{"name": SECRET}])["id"]
+    model.texts = [SECRET]
+    batch = api.upload("/batches", f"{SECRET}.csv", f"Task\n{SECRET}".encode(), rubric_id=rubric)["id"]
+    suggestion = api.post("/rubrics/suggestions", source="task", text=SECRET)["id"]
+    doc.work()
     firsts = {
         table._meta.model_name: table.objects.first().pk
         for table in (Call, Connection, Decision, Dismissal, Invitation, Lock, Note)
@@ -201,7 +259,12 @@ def things(api, model, owner, viewer):
     return firsts | {
         "document": doc.id,
         "run": doc.run["id"],
-        "rubric": api.post("/rubrics", name=SECRET, criteria=[{"name": SECRET}])["id"],
+        "rubric": rubric,
+        "batch": batch,
+        "suggestion": suggestion,
+        "example": api.post("/examples", document_id=doc.id, version=1)["id"],
+        "proposal": Proposal.objects.create(workspace=member.workspace, person=owner, text=SECRET).pk,
+        "rubric_ending": "csv",
         "preference": api.post("/preferences", text=SECRET)["id"],
         "token": member.tokens.get().pk,
         "member": member.pk,

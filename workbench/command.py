@@ -10,13 +10,14 @@ import click
 
 from revisions.engine.critique import Critique, run_checks
 from revisions.engine.refusals import Invalid, Refusal
+from revisions.formats.batch_table import read_batch
 from revisions.formats.rubric_file import read_rubric
-from revisions.formats.text_file import read_path
+from revisions.formats.text_file import read_bytes, read_path
 from workbench import interpreter
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FILE_OR_DASH = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-rubric_option = click.option("--rubric", required=True, type=FILE, help="A rubric file, YAML or JSON.")
+rubric_option = click.option("--rubric", required=True, type=FILE, help="A rubric file: YAML, JSON or a table.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -142,6 +143,22 @@ def run(
     from workbench.foreground import run_here
 
     sys.exit(run_here(task, criteria, rounds=rounds, username=user, as_json=as_json, **texts))
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@rubric_option
+@click.option("--task", default="", help="The task for the rows that have none.")
+@click.option("--rounds", default=3, show_default=True, type=click.IntRange(0, 20))
+@click.option("--user", help="Whose workspace keeps the documents. Default: the owner's.")
+@click.option("--estimate", is_flag=True, help="Only report the bad rows and the likely calls.")
+@click.option("--accept", is_flag=True, help="Accept the candidates that are recommended.")
+def batch(file: Path, rubric: Path, task: str, rounds: int, user: str | None, estimate: bool, accept: bool) -> None:
+    """Run each row of a table, and print the results as CSV. Exit 0: all ran, 1: some were bad, 3: some failed."""
+    table, criteria = read_batch(file.name, read_bytes(file), task), read_rubric(rubric)
+    from workbench.foreground import batch_here
+
+    sys.exit(batch_here(file.name, table, criteria, task, rounds, user, only_estimate=estimate, accept=accept))
 
 
 @main.command("test-judge")

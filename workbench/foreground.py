@@ -1,27 +1,35 @@
-"""`workbench run` and `test-judge`: one run, stored like any other, advanced by this process alone."""
+"""`workbench run`, `batch` and `test-judge`: runs that are stored like any other, and advanced by this process."""
 
 import json
 import logging
 import threading
 import time
+from uuid import UUID
 
 import click
+from django.db.models import Q
 
 from workbench.installation import prepare
 
 # isort: split
 from revisions.api.schemas import document_out
+from revisions.engine.phrasing import counted
 from revisions.engine.rubric import Rubric
 from revisions.engine.trust import pairs
-from revisions.models import Run
+from revisions.formats.batch_table import BatchTable
+from revisions.models import Batch, Run
+from revisions.models.runs import UNFINISHED
+from revisions.queries.batches import counts_of, reason_for, results_table, rows_of
+from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import documents_of, version_of
 from revisions.queries.review import critiques_of
 from revisions.queries.runs import report_on, stop_in_words
 from revisions.runtime.advance import advance, hand_back_runs
+from revisions.services import batches
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
 from revisions.services.judges import start_test
-from revisions.services.runs import RunOptions, cancel_run
+from revisions.services.runs import RunOptions, cancel_run, models_or_refusal
 
 MET, NOT_MET, FAILED = 0, 1, 3
 
@@ -57,6 +65,61 @@ def run_here(
         return FAILED
     critique = critiques_of(document, number).last()
     return MET if critique and not critique.value.unmet else NOT_MET
+
+
+def batch_here(
+    name: str,
+    table: BatchTable,
+    rubric: Rubric,
+    task: str,
+    rounds: int,
+    username: str | None,
+    *,
+    only_estimate: bool,
+    accept: bool,
+) -> int:
+    prepare(warn=False)
+    logging.getLogger("revisions").setLevel(logging.WARNING)
+    bad = [row for row in table.rows if row.error]
+    for row in bad:
+        click.echo(f"Row {row.number}: {row.error}", err=True)
+    least, most = batches.estimate(table, rubric, task, rounds, least_context(choices()))
+    click.echo(f"{counted(len(table.rows) - len(bad), 'rows')}: {least:,} to {most:,} calls.", err=not only_estimate)
+    if only_estimate or len(bad) == len(table.rows):
+        return NOT_MET if bad else MET
+    models_or_refusal()
+    workspace, author = command_line_workspace(username=username)
+    batch = batches.create_batch(
+        workspace=workspace, author=author, name=name, table=table, rubric=rubric, task=task, rounds=rounds
+    )
+    batches.start_batch(batch, author=author, queued=False)
+    _work_through(batch)
+    if accept:
+        batches.accept_recommended(batch, author=author)
+    for failed in rows_of(batch).filter(state="failed"):
+        click.echo(f"Row {failed.number}: {reason_for(failed)}", err=True)
+    click.echo(results_table(batch), nl=False)
+    counts = counts_of(batch)
+    return FAILED if counts["failed"] or counts["waiting"] else NOT_MET if counts["bad"] else MET
+
+
+def _work_through(batch: Batch) -> None:
+    workers: dict[UUID, threading.Thread] = {}
+    told = None
+    while workers or Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).exists():
+        try:
+            batches.feed(batch.pk, most=batches.FIRST_ROWS, queued=False)
+            for id in Run.objects.filter(batch_row__batch=batch, status=Run.Status.QUEUED).values_list("pk", flat=True):
+                if id not in workers:
+                    workers[id] = threading.Thread(target=advance, args=[id], kwargs={"foreground": True})
+                    workers[id].start()
+            time.sleep(0.1)
+            workers = {id: worker for id, worker in workers.items() if worker.is_alive()}
+            if told != (told := batch.rows.filter(Q(waiting=True) | Q(run__status__in=UNFINISHED)).count()):
+                click.echo(f"{counted(told, 'rows')} to go", err=True)
+        except KeyboardInterrupt:
+            batches.cancel_batch(batch, author=batch.author)
+    hand_back_runs()
 
 
 def try_judge_here() -> int:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.quality import agreement, coverage, following, judging, shortening
+from benchmarks.quality import agreement, coverage, following, habits, judging, shortening
 from benchmarks.quality.calls import Model, NotStored
 from revisions.llm import builtin
 from revisions.llm.chat import Endpoint, ModelFault
@@ -113,6 +113,14 @@ def _following(model, records, arms):
 @benchmark(coverage)
 def _coverage(model, records):
     return [coverage.measure(model, record) for record in records], lambda row: (row[1].first, row[1].result)
+
+
+@benchmark(habits)
+def _habits(model, records):
+    def pair(turns):
+        return ["\n\n---\n\n".join(t.texts[arm] for t in turns if arm in t.texts) for arm in (habits.OFF, habits.ON)]
+
+    return [habits.measure(model, records)], pair
 
 
 @benchmark(shortening)

@@ -1,9 +1,9 @@
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from ninja import File, Form, Router, Status, UploadedFile
 
 from revisions.api.access import Request, document_for
 from revisions.api.documents import with_its_run
+from revisions.api.openapi import answers_with
 from revisions.api.review import get_version
 from revisions.api.schemas import DocumentOut, Out, VersionOut
 from revisions.formats.imported import Comment, uploaded
@@ -13,8 +13,6 @@ from revisions.queries.exports import WORD, Ending, record_of, version_file
 from revisions.services import records, versions
 
 router = Router(tags=["files"], by_alias=True)
-
-_ANY_FILE = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in ("text/markdown", "text/html", WORD)}
 
 
 class TextOut(Out):
@@ -38,13 +36,13 @@ def read_text(request: Request, file: File[UploadedFile]) -> TextOut:
 
 @router.get(
     "/documents/{id}/versions/{number}/file",
-    openapi_extra={"responses": {200: {"description": "The file", "content": _ANY_FILE}}},
+    openapi_extra=answers_with("text/markdown", "text/html", WORD),
 )
 def get_file(request: Request, id: str, number: int, format: Ending = "md", since: int | None = None) -> HttpResponse:
     """With `since`, a Word file with tracked changes, and the findings as comments."""
-    file = version_file(document_for(request, id), number, format, since=since, by=request.auth.user.username)
-    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-    return HttpResponse(file.content, file.content_type, headers=headers)
+    return version_file(
+        document_for(request, id), number, format, since=since, by=request.auth.user.username
+    ).response()
 
 
 @router.post("/documents/{id}/returns", response={201: ReturnOut})

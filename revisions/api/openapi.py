@@ -21,6 +21,12 @@ _KEY = {
 }
 
 
+def answers_with(*content_types: str) -> dict[str, Any]:
+    """For a route that gives a file."""
+    content = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in content_types}
+    return {"responses": {200: {"description": "The file", "content": content}}}
+
+
 class DescribedAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)

@@ -8,7 +8,7 @@ from revisions.api.schemas import Out, RunOut, run_out
 from revisions.engine.ports import Message
 from revisions.models import Run
 from revisions.queries.lookup import one
-from revisions.queries.runs import Report, report_on
+from revisions.queries.runs import Report, as_read_by, report_on
 from revisions.services import runs
 
 router = Router(tags=["runs"])
@@ -57,4 +57,6 @@ def resume_run(request: Request, id: str) -> RunOut:
 
 @router.get("/runs/{id}/calls", response=Page[CallOut])
 def list_calls(request: Request, id: str, window: Query[Window]) -> Page[CallOut]:
-    return window.of(_run(request, id).calls.all(), CallOut.model_validate)
+    return window.of(
+        _run(request, id).calls.all(), lambda call: CallOut.model_validate(as_read_by(request.auth.user, call))
+    )

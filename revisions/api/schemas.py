@@ -34,6 +34,7 @@ class RubricOut(Out):
     description: str
     archived: bool
     criteria: list[Criterion]
+    includes: list[UUID]
 
 
 class StepOut(Out):
@@ -56,6 +57,8 @@ class RunOut(Out):
     status: models.Run.Status
     stop_reason: str | None
     error: str | None
+    flow: str
+    outcome: dict[str, Any] | None
     steps: list[StepOut]
     usage: UsageOut
     created_at: datetime
@@ -121,13 +124,14 @@ class DecisionOut(Out):
 
 def rubric_in(body: dict[str, Any]) -> Rubric:
     """A rubric that the API gave out can be sent back as it is."""
-    read_only = RubricOut.model_fields.keys() - Rubric.model_fields.keys()
+    read_only = {*RubricOut.model_fields, "others", "remarks"} - Rubric.model_fields.keys()
     return build_rubric({name: value for name, value in body.items() if name not in read_only})
 
 
 def rubric_out(edition: models.RubricEdition) -> RubricOut:
-    return RubricOut(
-        id=edition.rubric_id, edition=edition.number, archived=edition.rubric.archived, **dict(edition.value)
+    about = {"id": edition.rubric_id, "edition": edition.number, "archived": edition.rubric.archived}
+    return RubricOut.model_validate(
+        {**about, "includes": [one.id for one in edition.inclusions], **dict(edition.value)}
     )
 
 

@@ -17,6 +17,7 @@ from revisions.engine.values import Value
 
 TASK_KEY = "standing:task"
 PREFERENCES_KEY = "standing:preferences"
+PRIVATE = "[a private preference]"
 DOES_THE_TASK = Criterion(key=TASK_KEY, name="Does the task", must=True)
 
 # "250 words" in an instruction is no source for "250 patients" in the text.
@@ -63,6 +64,10 @@ class Brief(Value):
     """Facts that the person added in hand edits."""
     notes: tuple[Note, ...] = ()
     preferences: tuple[str, ...] = ()
+    """The narrower first."""
+    private: tuple[str, ...] = ()
+    """Those of the preferences that only the run's author may read."""
+    examples: tuple[str, ...] = ()
 
     @property
     def criteria(self) -> list[Criterion]:
@@ -148,6 +153,15 @@ class Brief(Value):
             own_draft, material = _corrected(own_draft, typed), _corrected(material, typed)
             typed_facts += [change.new for change in typed]
         return self.model_copy(update={"own_draft": own_draft, "material": material, "typed_facts": tuple(typed_facts)})
+
+
+def blanked(text: str, private: Iterable[str]) -> str:
+    """Without private preferences, also where a model has quoted one with other capitals, spacing or quotes."""
+    for wording in sorted(private, key=len, reverse=True):
+        text = text.replace(wording, PRIVATE) if len(wording) > 3 else text
+        places = prose.find_phrase(wording.rstrip(".!"), text.replace(PRIVATE, "§" * len(PRIVATE)))
+        text = apply_edits(text, (Edit(start=start, end=end, text=PRIVATE) for start, end in places))
+    return text
 
 
 def _corrected(text: str, typed: list[FactChange]) -> str:

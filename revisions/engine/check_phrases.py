@@ -231,6 +231,12 @@ def _quoted_check(text: str, terms: list[str]) -> Fields | None:
         rf"(?:{say} )?(?:the |these )?(?:headings?|sections?):? {_TERMS}(?:,? in (?:that |this )?order)?", text
     ):
         return {"kind": "headings", "titles": terms}
+    preferring = rf"(?:{say} §,? (?:not|never|instead of|rather than)|prefers? § (?:over|to)) §"
+    if found := regex.fullmatch(rf"({preferring})|(?:replace|change) § (?:with|to|by) §", text):
+        use, avoid = terms if found[1] else terms[::-1]
+        return {"kind": "terminology", "swaps": [{"avoid": avoid, "use": use}]}
+    if regex.fullmatch(rf"(?:leaves? out|omit|cut out) {label}{_TERMS}", text):
+        return {"kind": "terminology", "swaps": [{"avoid": term, "use": ""} for term in terms]}
     if regex.fullmatch(rf"(?:{_NOT}|avoids?|without|ban)(?: {say})? {label}{_TERMS}", text):
         return {"kind": "avoids", "terms": terms}
     found = regex.fullmatch(

@@ -9,6 +9,7 @@ from revisions.engine.checks.counts import Count, Marked
 from revisions.engine.checks.language import Language
 from revisions.engine.checks.structure import Headings
 from revisions.engine.checks.style import LetterCase, Punctuation, SentenceLength
+from revisions.engine.checks.terminology import Terminology
 from revisions.engine.checks.terms import Avoids, Includes
 from revisions.engine.checks.wording import ParagraphStart, Wording
 from revisions.engine.phrasing import quoted
@@ -48,6 +49,9 @@ def _clashes(limit: Check, need: Check, everything: list[Check]) -> Iterator[str
     if isinstance(limit, Avoids) and required:
         wanted = " | ".join(required)
         yield from (f"{quoted(t)} is both required and banned" for t in limit.terms if prose.find_phrase(t, wanted))
+    if isinstance(limit, Terminology):
+        wanted = " | ".join(swap.use for swap in need.swaps) if isinstance(need, Terminology) else " | ".join(required)
+        yield from (f"{quoted(swap.avoid)} is both required and banned" for swap in limit.swaps if swap.places(wanted))
     if isinstance(limit, Includes) and isinstance(need, Includes) and limit.max is not None:
         shared = {term.casefold() for term in limit.terms} & {term.casefold() for term in need.terms}
         if shared and (need.min or 0) > limit.max:

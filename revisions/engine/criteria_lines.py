@@ -94,3 +94,12 @@ def _split(line: str) -> list[str]:
         if check and tail and (check["kind"] in UNITS or check_fields(tail)):
             return [head, *([tail] if check_fields(tail) else _split(tail))]
     return [line]
+
+
+def is_vague(criterion: Criterion) -> bool:
+    """Only a word of praise, which two readers would judge differently."""
+    praise = r"good|great|nice|better|best|strong|engaging|interesting|professional|polished|compelling|effective"
+    said = rf"(?:(?:must|should|be|is|sounds?|very|really|and|{praise}|(?:high[ -])?quality|well[ -]written)[ ,.!]*)+"
+    return not (criterion.check or criterion.description or criterion.levels) and bool(
+        regex.fullmatch(said, criterion.name[:80], regex.I)
+    )

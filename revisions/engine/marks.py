@@ -46,7 +46,7 @@ class Mark:
 def marks(brief: Brief, old: str, new: str, hunks: Sequence[Hunk]) -> list[Mark]:
     """In the order of the text. A fact that the person gave, or that still stands elsewhere, needs no mark."""
     inputs, before, after = brief.inputs, facts_of(old), facts_of(new)
-    olds, news = _located(old), _located(new)
+    olds, news = located_facts(old), located_facts(new)
     found: list[Mark] = []
     for was, now, inside in _changed_passages(old, new, hunks):
         gone, come = _unshared(_within(olds, was), _within(news, now), inside, old[slice(*was)], new[slice(*now)])
@@ -80,7 +80,7 @@ def qualifier_marks(old: str, new: str, hunks: Sequence[Hunk]) -> list[Mark]:
     return [mark for was, now, _ in _changed_passages(old, new, hunks) for mark in _qualifiers(old, new, was, now)]
 
 
-def _located(markdown: str) -> list[Located]:
+def located_facts(markdown: str) -> list[Located]:
     source, located = prose.straight(markdown), []
     reached: dict[tuple[str, str], int] = {}
     for fact in facts_of(markdown).occurrences:

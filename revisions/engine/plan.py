@@ -8,6 +8,7 @@ from revisions.engine.critique import Critique
 from revisions.engine.overruling import Dismissal, Overruling
 from revisions.engine.passages import CONTEXT, fits, parts_of
 from revisions.engine.phrasing import clipped, counted, listed, quoted
+from revisions.engine.taste import LeftOut, Taste
 from revisions.engine.values import Value
 
 ROUNDS = 3
@@ -35,6 +36,8 @@ class Job(Value):
     """In tokens: the least of the three roles' models."""
     dismissals: tuple[Dismissal, ...] = ()
     overrulings: tuple[Overruling, ...] = ()
+    taste: Taste = Taste()
+    """Where the brief's preferences and examples came from, and what was left out."""
 
     def overruled(self, version: int, against: int | None) -> list[Any]:
         return [said.row for said in self.overrulings if (said.version, said.against) == (version, against)]
@@ -45,12 +48,16 @@ class Plan(Value):
     checked: tuple[str, ...]
     judged: tuple[str, ...]
     steps: tuple[str, ...]
+    examples: tuple[str, ...] = ()
+    """Their titles."""
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def derive_plan(job: Job) -> Plan:
     brief = job.brief
     given = ["the task", "the whole rubric", "your facts" if brief.material else ""]
     given.append(counted(len(brief.preferences), "preferences") if brief.preferences else "")
+    given.append(counted(len(brief.examples), "examples") if brief.examples else "")
     how = "blind and in both orders" if job.judge == "heeded" else "by the checks alone"
     steps = [
         f"Start from v{job.start.number}." if job.start else f"Draft from {listed(filter(None, given))}.",
@@ -76,6 +83,8 @@ def derive_plan(job: Job) -> Plan:
         checked=tuple(clipped(criterion.wording, 200) for criterion in brief.criteria if criterion.check),
         judged=tuple(criterion.name for criterion in brief.judged),
         steps=tuple(steps),
+        examples=tuple(example.title for example in job.taste.examples),
+        left_out=job.taste.left_out,
     )
 
 

@@ -77,7 +77,17 @@ class RecordTrust(Value):
     trust: Trust
 
 
-Change = AddVersion | AddCritique | AddComparison | LogOutcome | Finish | RecordTrust
+class Conclude(Value):
+    """Ends a run that changes no document, with what it has found."""
+
+    outcome: dict[str, Any]
+
+    @classmethod
+    def of(cls, outcome: Value) -> "Conclude":
+        return cls(outcome=outcome.model_dump(mode="json"))
+
+
+Change = AddVersion | AddCritique | AddComparison | LogOutcome | Finish | RecordTrust | Conclude
 
 
 class LimitReached(Exception):

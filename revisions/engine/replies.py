@@ -42,7 +42,9 @@ _POSTSCRIPT = regex.compile(
     regex.IGNORECASE,
 )
 # A small model that is shown tags makes up its own.
-_TAG_WORDS = "text|sentence|draft|task|response|answer|reply|question|solution|result|template|sep|source|facts|passage"
+_TAG_WORDS = (
+    "text|sentence|draft|task|response|answer|reply|question|solution|result|template|sep|source|facts|passage|example"
+)
 _TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
 _WRAPPERS = [
     regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),

@@ -16,6 +16,8 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
 Origin = Literal["rubric", "note", "standing", "guard"]
 
+MOST_LEVELS = 10
+
 
 class Level(Value):
     name: Name
@@ -29,7 +31,7 @@ class Criterion(Value):
     description: Description = ""
     must: bool = False
     weight: Annotated[Number, Field(gt=0, le=1_000_000, allow_inf_nan=False)] = 1
-    levels: tuple[Level, ...] = Field(default=(), max_length=10)
+    levels: tuple[Level, ...] = Field(default=(), max_length=MOST_LEVELS)
     check: Annotated[AnyCheck, Field(discriminator="kind")] | None = None
 
     @property

@@ -1,7 +1,6 @@
 """Reads a Word file as Markdown, with every tracked change accepted."""
 
 import io
-import zipfile
 from collections import defaultdict
 
 import docx
@@ -16,12 +15,8 @@ from revisions.engine.refusals import Invalid, Refusal, TooLarge
 from revisions.formats.docx_styles import AUTHOR
 from revisions.formats.html_in import read_html
 from revisions.formats.imported import MOST_ELEMENTS, Comment, Imported, losses
+from revisions.formats.packages import refuse_unless_safe_to_unpack
 
-MAX_UNPACKED_BYTES = 100 * 1024 * 1024
-# Parsed, XML takes many times its size, so the parts that hold text have a limit of their own.
-MAX_XML_BYTES = 20 * 1024 * 1024
-# Word keeps a file with a password, and one from before 2007, in this container instead of a zip.
-_OLE = bytes.fromhex("d0cf11e0")
 _STYLES = """
 p[style-name='Title'] => h1:fresh
 p[style-name='Quote'] => blockquote > p:fresh
@@ -40,10 +35,8 @@ u => u
 
 
 def read_docx(data: bytes, name: str) -> Imported:
-    if data.startswith(_OLE):
-        raise Invalid(f"{name} has a password, or is in Word's old format. Save it as .docx without a password.")
     try:
-        _refuse_unless_safe_to_unpack(data, name)
+        refuse_unless_safe_to_unpack(data, name)
         document = docx.Document(io.BytesIO(data))
         if document.element.xpath("count(//w:p) + count(//w:r)") > MOST_ELEMENTS:
             raise TooLarge(f"{name} has over {MOST_ELEMENTS:,} paragraphs and runs of text. Split it into parts.")
@@ -61,17 +54,6 @@ def read_docx(data: bytes, name: str) -> Imported:
     lost += (f"Tracked changes by {listed(editors, 5)}: accepted.",) * bool(editors)
     origin = document.core_properties.identifier
     return Imported(text.text, (*text.losses, *lost), comments, origin, from_word=True, editors=editors)
-
-
-def _refuse_unless_safe_to_unpack(data: bytes, name: str) -> None:
-    """A part that is longer than it says is refused by zipfile itself."""
-    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    if any(part.flag_bits & 1 for part in parts):
-        raise Invalid(f"{name} has a password. Save it as .docx without one.")
-    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-        raise TooLarge(f"Unpacked, {name} is larger than the limit of 100 MB. Take out its pictures, or split it.")
-    if sum(part.file_size for part in parts if "/media/" not in part.filename) > MAX_XML_BYTES:
-        raise TooLarge(f"Unpacked, the text of {name} is larger than the limit of 20 MB. Split it into parts.")
 
 
 def _losses(document: Document) -> tuple[str, ...]:

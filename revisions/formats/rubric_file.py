@@ -1,30 +1,65 @@
-"""Reads a rubric from YAML or JSON, and names the line or field of anything wrong with it."""
+"""Rubric files in and out. Anything wrong with one is named by its line or field."""
 
 import json
-from pathlib import Path
-from typing import Any
+from functools import cache
+from importlib.resources import files
+from pathlib import Path, PurePath
+from typing import Any, Literal
 
 import yaml
 
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric, build_rubric
-from revisions.formats.text_file import read_path
+from revisions.formats.rubric_table import ReadRubric, read_rubric_tables, write_rubric_table
+from revisions.formats.text_file import read_bytes, read_file
 
 Location = tuple[int | str, ...]
+Ending = Literal["yaml", "json", "csv"]
 
+_TABLES = (".csv", ".tsv", ".xlsx", ".md")
 # Left to itself, YAML reads the term `no` as false and `1.10` as 1.1.
 _WORDING = {"name", "description", "key", "text", "pattern", "terms", "titles"}
-_LISTS = {"terms", "titles", "only"}
+_LISTS = {"terms", "titles", "only", "swaps"}
 _MOST_VALUES = 100_000
 
 
-def read_rubric(path: Path) -> Rubric:
-    text = read_path(path).text
+def read_rubrics(name: str, data: bytes) -> list[ReadRubric]:
+    """By the name's ending. One that is unknown is taken for YAML."""
+    path = PurePath(name)
     try:
-        return parse_rubric(text)
+        if path.suffix.lower() in (*_TABLES, ".xls", ".ods", ".numbers"):
+            return read_rubric_tables(name, data, path.stem.replace("_", " "))
+        return [ReadRubric(parse_rubric(read_file(name, data).text))]
     except Invalid as error:
-        raise Invalid(f"{path.name}: {error}", code="invalid_rubric") from None
+        raise Invalid(str(error) if name in str(error) else f"{name}: {error}", code="invalid_rubric") from None
+
+
+def read_rubric(path: Path) -> Rubric:
+    first, *others = read_rubrics(path.name, read_bytes(path))
+    if others:
+        raise Invalid(f"{path.name} has {len(others) + 1} rubrics. Keep one, or import them on the Rubrics page.")
+    return first.rubric
+
+
+def write_rubric(rubric: Rubric, ending: Ending) -> bytes:
+    if ending == "csv":
+        return write_rubric_table(rubric)
+    data = rubric.model_dump(mode="json", exclude_defaults=True)
+    for given, criterion in zip(data["criteria"], rubric.criteria, strict=True):
+        given |= {"must": criterion.must, "weight": criterion.weight}
+    data = {"name": rubric.name, **data}
+    if ending == "json":
+        return json.dumps(data, ensure_ascii=False, indent=2).encode()
+    return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=120).encode()
+
+
+@cache
+def starters() -> dict[str, Rubric]:
+    """The rubrics that come with the workbench, by their files' names."""
+    folder = files("revisions").joinpath("starters")
+    found = {file.name.removesuffix(".yaml"): parse_rubric(file.read_text("utf-8")) for file in folder.iterdir()}
+    return dict(sorted(found.items()))
 
 
 def parse_rubric(text: str) -> Rubric:
@@ -73,7 +108,7 @@ class _Reader:
         if "schema" not in at and not node.tag.endswith(":null"):
             if at[-1:] == ("kind",):
                 return text.strip().lower().replace(" ", "_").replace("-", "_")
-            if _WORDING.intersection(at[-2:]) or "only" in at:
+            if _WORDING.intersection(at[-2:]) or "only" in at or "swaps" in at:
                 return [text] if at[-1] in _LISTS else text
         try:
             return text if node.tag.endswith((":str", ":timestamp")) else self._loader.construct_object(node)
@@ -82,7 +117,7 @@ class _Reader:
 
     def _mapping(self, node: yaml.MappingNode, at: Location) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        free = "schema" in at
+        free = "schema" in at or at[-1:] == ("swaps",)
         for key_node, value_node in node.value:
             key = str(key_node.value) if free else str(key_node.value).strip().lower()
             if (*at, key) in self.lines:

@@ -48,9 +48,14 @@ def read_file(name: str, data: bytes) -> Imported:
 
 
 def read_path(path: Path) -> Imported:
+    return read_file(path.name, read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Enough of it to tell that it is too large."""
     try:
         with path.open("rb") as file:
-            return read_file(path.name, file.read(MAX_FILE_BYTES + 1))
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Invalid(f"{path} can't be read: {error.strerror}.") from None
 

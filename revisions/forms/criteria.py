@@ -15,10 +15,10 @@ from revisions.engine.checks import KINDS
 from revisions.engine.checks.style import MarkName
 from revisions.engine.checks.terms import KeptKind
 from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import looks_checkable, named_truly, read_line, split_lines
+from revisions.engine.criteria_lines import is_vague, looks_checkable, named_truly, read_line, split_lines
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid, Refusal, problems
-from revisions.engine.rubric import Criterion, Rubric, build_rubric
+from revisions.engine.rubric import MOST_LEVELS, Criterion, Rubric, build_rubric
 from revisions.forms.base import TextField, first_error
 
 _FIELDS_OF = {
@@ -33,7 +33,7 @@ _LABELS = {
     "punctuation": "banned punctuation",
     "json": "JSON",
 }
-_ONE_A_LINE = ("terms", "titles")
+_ONE_A_LINE = ("terms", "titles", "swaps")
 
 
 class CriterionForm(forms.Form):
@@ -41,7 +41,6 @@ class CriterionForm(forms.Form):
 
     key = forms.CharField(required=False, widget=forms.HiddenInput)
     line = forms.CharField(required=False, widget=forms.HiddenInput)
-    levels = forms.JSONField(required=False, widget=forms.HiddenInput)
     remove = forms.BooleanField(required=False, label="Remove this criterion")
     name = forms.CharField()
     description = TextField(required=False, rows=2)
@@ -56,6 +55,11 @@ class CriterionForm(forms.Form):
         ],
     )
     terms = TextField(required=False, rows=2, label="Terms, one a line")
+    swaps = TextField(
+        required=False,
+        label="Words to avoid and their replacements, a pair a line",
+        placeholder="utilise -> use\nvery ->",
+    )
     titles = TextField(required=False, label="Headings, one a line")
     pattern = forms.CharField(required=False, strip=False, label="Regular expression")
     text = TextField(required=False, rows=2, label="Exact wording")
@@ -88,11 +92,29 @@ class CriterionForm(forms.Form):
     def showing(cls, criterion: Criterion, line: str = "") -> "CriterionForm":
         prefix, values = f"c{secrets.token_hex(4)}", criterion.model_dump(mode="json")
         values |= {**(values.pop("check") or {}), "line": line, "weight": f"{criterion.weight:.10g}"}
+        if "swaps" in values:
+            values["swaps"] = [f"{swap['avoid']} -> {swap['use']}" for swap in values["swaps"]]
         values |= {name: "\n".join(values[name]) for name in _ONE_A_LINE if name in values}
-        values |= {
-            name: json.dumps(values[name], ensure_ascii=False) for name in ("levels", "schema") if values.get(name)
-        }
+        if values.get("schema"):
+            values["schema"] = json.dumps(values["schema"], ensure_ascii=False)
+        for number, level in enumerate(values.pop("levels")):
+            values |= {f"level{number}": level["name"], f"level{number}_is": level["description"]}
         return cls({f"{prefix}-{name}": value for name, value in values.items() if value or value == 0}, prefix=prefix)
+
+    @property
+    def levels(self) -> list[dict[str, str]]:
+        """Those that have something in them. They are fields by number, since a row may have up to ten."""
+        typed = (
+            [self.data.get(f"{self.prefix}-level{n}{part}", "") for part in ("", "_is")] for n in range(MOST_LEVELS)
+        )
+        return [
+            {"name": name, "description": text.replace("\r\n", "\n")} for name, text in typed if f"{name}{text}".strip()
+        ]
+
+    @property
+    def level_fields(self) -> list[dict[str, str]]:
+        """With a blank one at the end, while there is room."""
+        return [*self.levels, {"name": "", "description": ""}][:MOST_LEVELS]
 
     def check_fields(self) -> Iterator[tuple[forms.BoundField, list[str]]]:
         """Each field that some check has, with the kinds that have it."""
@@ -109,6 +131,7 @@ class CriterionForm(forms.Form):
             name: [item for item in data[name].splitlines() if item.strip()] for name in _ONE_A_LINE if name in data
         }
         fields: dict[str, Any] = {name: data[name] for name in Criterion.model_fields if name in data}
+        fields["levels"] = self.levels
         if "kind" in data:
             fields["check"] = {name: data[name] for name in _FIELDS_OF[data["kind"]] if name in data}
         try:
@@ -116,18 +139,24 @@ class CriterionForm(forms.Form):
         except ValidationError as error:
             location, message = problems(error)[0]
             field = next((str(part) for part in reversed(location) if part in self.fields), None)
+            if location[0] == "levels":
+                field, message = None, f"Level {int(location[1]) + 1} needs a name, and at most 4,000 characters"
             self.add_error(field, f"{message}.")
 
     @property
     def looks_checkable(self) -> bool:
         return self.criterion is not None and not self.criterion.check and looks_checkable(self.criterion.name)
 
+    @property
+    def looks_vague(self) -> bool:
+        return self.criterion is not None and is_vague(self.criterion)
+
     def own_settings(self) -> dict[str, object]:
         """What the person set here, beyond what the typed line says."""
         if not (self.is_valid() and self.criterion):
             return {}
         typed = read_line(self.cleaned_data["line"])[0]
-        chosen = {name: getattr(self.criterion, name) for name in ("must", "weight", "description")}
+        chosen = {name: getattr(self.criterion, name) for name in ("must", "weight", "description", "levels")}
         return {name: value for name, value in chosen.items() if value != getattr(typed, name)}
 
     @property
@@ -181,11 +210,12 @@ class CriteriaEditor:
     def warnings(self) -> list[str]:
         return [] if self._refused else [*self._unreadable, *contradictions(self.criteria)[:5]]
 
-    def rubric(self, **about: str) -> Rubric:
+    def rubric(self, included: Sequence[Criterion] = (), **about: str) -> Rubric:
+        """A rubric that has `included` criteria needs none of its own."""
         faults = [f"{quoted(row['name'].value() or 'A criterion')}: {row.problem}" for row in self.rows if row.problem]
         if faults := [*self._unreadable, *faults]:
             self._refused = True  # The form shows this fault at its top, so it isn't repeated here.
             raise Invalid(faults[0])
-        if not self.criteria:
+        if not self.criteria and not included:
             raise Invalid("Give at least one criterion, such as “clear to a newcomer” or “under 120 words”.")
-        return build_rubric({**about, "criteria": self.criteria})
+        return build_rubric({**about, "criteria": self.criteria or included})

@@ -4,14 +4,10 @@ from django import forms
 
 from revisions.forms.base import TextField
 from revisions.forms.criteria import CriteriaEditor
+from revisions.forms.rubrics import RubricChoice
 from revisions.models import Rubric, Workspace
 from revisions.queries.rubrics import saved_rubrics
 from revisions.services.documents import Criteria
-
-
-class RubricChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Rubric) -> str:
-        return obj.current.value.name
 
 
 class DocumentForm(forms.Form):

@@ -8,6 +8,9 @@ from revisions.engine.manager import Position
 from revisions.models.base import Row
 from revisions.models.documents import Document, Edition, Signed, Version
 
+# The reason on a decision that was made for many documents at once, and so says nothing about the advice.
+IN_BULK = "Accepted with all of its batch that were recommended."
+
 
 class Manager(Row):
     document = models.OneToOneField(Document, models.CASCADE, related_name="manager")

@@ -2,7 +2,9 @@ from functools import cached_property
 
 from django.db import models
 
+from revisions.engine.rubric import Criterion
 from revisions.engine.rubric import Rubric as RubricValue
+from revisions.engine.rubric_changes import Included
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row
 
@@ -24,7 +26,8 @@ class RubricEdition(Row):
 
     rubric = models.ForeignKey(Rubric, models.CASCADE, related_name="editions")
     number = models.PositiveIntegerField()
-    content = models.JSONField()
+    content = models.JSONField(help_text="Whole, with the criteria that it took from other rubrics.")
+    included = models.JSONField(default=list, help_text="Those rubrics, and which criteria are theirs.")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -33,3 +36,12 @@ class RubricEdition(Row):
     @cached_property
     def value(self) -> RubricValue:
         return RubricValue.model_validate(self.content)
+
+    @cached_property
+    def inclusions(self) -> list[Included]:
+        return [Included.model_validate(one) for one in self.included]
+
+    @property
+    def own_criteria(self) -> list[Criterion]:
+        theirs = {key for one in self.inclusions for key in one.keys}
+        return [criterion for criterion in self.value.criteria if criterion.key not in theirs]

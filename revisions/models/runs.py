@@ -18,7 +18,7 @@ class Run(Row):
         CANCELLED = "cancelled"
 
     # Raised whenever a change to a flow or its inputs means that an older run can't be replayed.
-    FORMAT = 3
+    FORMAT = 4
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="runs")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="runs")
@@ -26,6 +26,8 @@ class Run(Row):
     flow = models.CharField(max_length=30)
     format = models.PositiveIntegerField(default=FORMAT)
     inputs = models.JSONField()
+    outcome = models.JSONField(null=True, help_text="What it found, if its flow changes no document.")
+    private = models.JSONField(default=list, help_text="Wording in its prompts that only its author may read.")
     attended = models.BooleanField(default=False)
     state = models.PositiveIntegerField(default=0, help_text="The manager's state as this run last left it.")
 

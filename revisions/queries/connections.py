@@ -98,3 +98,7 @@ def choices() -> dict[Role, Choice]:
         for row in Assignment.objects.select_related("connection")
     }
     return {role: assigned.get(role, Choice(first, first.model)) for role in ROLES}
+
+
+def least_context(models: dict[Role, Choice]) -> int:
+    return min((choice.context for choice in models.values()), default=CONTEXT)

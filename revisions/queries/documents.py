@@ -1,11 +1,12 @@
 import hashlib
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from revisions.engine.brief import Brief
 from revisions.engine.fact_changes import FactChange
 from revisions.engine.refusals import Conflict, NotFound
-from revisions.models import Document, Note, Preference, Version, Workspace
+from revisions.models import Document, Note, Preference, User, Version, Workspace
+from revisions.queries.rubrics import within
 
 
 def documents_of(workspace: Workspace) -> QuerySet[Document]:
@@ -24,11 +25,17 @@ def version_of(document: Document, number: int) -> Version:
         raise NotFound(f"This document has no v{number}.") from None
 
 
+def preferences_for(document: Document, person: User | None) -> QuerySet[Preference]:
+    """Those that are on, for a run that this person starts."""
+    scopes = Q(person=None, rubric=None, document=None) | Q(document=document)
+    scopes |= Q(rubric__in=within(document.current.rubric)) | (Q(person=person) if person else Q())
+    return Preference.objects.filter(scopes, workspace=document.workspace_id, enabled=True)
+
+
 def brief_of(document: Document, number: int | None) -> Brief:
     """The brief for work on one version, which takes in the hand edits that led to it."""
     edition, by_hand = document.current, document.versions.filter(by_person=True)
     own_draft = by_hand.filter(number=1).values_list("text", flat=True).first() if document.manager.baseline else ""
-    preferences = Preference.objects.filter(workspace=document.workspace_id, enabled=True)
     brief = Brief(
         edition=edition.number,
         task=edition.task,
@@ -36,7 +43,7 @@ def brief_of(document: Document, number: int | None) -> Brief:
         rubric=edition.rubric.value,
         own_draft=own_draft or "",
         notes=tuple(note.value for note in document.notes.filter(status=Note.Status.OPEN)),
-        preferences=tuple(preferences.values_list("text", flat=True)),
+        preferences=tuple(preferences_for(document, None).values_list("text", flat=True)),
     )
     edits = dict(by_hand.exclude(fact_changes=[]).values_list("number", "fact_changes")) if number else {}
     parents = dict(document.versions.values_list("number", "parent__number")) if edits else {}

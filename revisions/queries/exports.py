@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Literal, NamedTuple, TypeVar
 
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from revisions.engine.places import located
 from revisions.engine.refusals import Invalid
 from revisions.engine.values import Value
 from revisions.formats import record
+from revisions.formats import rubric_file as rubric_files
 from revisions.formats.docx_out import Remark, write_docx
 from revisions.formats.html_out import write_html
-from revisions.models import Document, Note
+from revisions.models import Batch, Document, Note, Rubric
+from revisions.queries.batches import results_table
 from revisions.queries.documents import version_of
 from revisions.queries.history import History
 from revisions.queries.review import versions_with_results
@@ -21,6 +25,8 @@ V = TypeVar("V", bound=Value)
 Ending = Literal["md", "html", "docx"]
 
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+CSV = "text/csv"
+RUBRIC_TYPES = {"yaml": "application/yaml", "json": "application/json", "csv": CSV}
 MOST_COMMENTS = 500
 
 
@@ -28,6 +34,10 @@ class File(NamedTuple):
     name: str
     content_type: str
     content: bytes
+
+    def response(self) -> HttpResponse:
+        headers = {"Content-Disposition": content_disposition_header(True, self.name)}
+        return HttpResponse(self.content, self.content_type, headers=headers)
 
 
 def version_file(document: Document, number: int, ending: Ending, *, since: int | None = None, by: str = "") -> File:
@@ -60,6 +70,16 @@ def _remarks(history: History) -> Iterator[Remark]:
     for note in history.document.notes.filter(status=Note.Status.OPEN).exclude(quote=""):
         if place := located(note.quote, history.new.text):
             yield Remark(f"{note.signed or 'Note'}: {note.text}", new=place)
+
+
+def rubric_file(rubric: Rubric, ending: rubric_files.Ending) -> File:
+    """Whole: the criteria that it includes are written out."""
+    content, name = rubric.current.value, slugify(rubric.current.value.name, allow_unicode=True)[:60] or "rubric"
+    return File(f"{name}.{ending}", RUBRIC_TYPES[ending], rubric_files.write_rubric(content, ending))
+
+
+def batch_file(batch: Batch) -> File:
+    return File(f"{slugify(batch.name, allow_unicode=True)[:60] or 'batch'}-results.csv", CSV, results_table(batch))
 
 
 def record_file(document: Document) -> File:

@@ -18,7 +18,7 @@ class Sight(NamedTuple):
 
 
 def sights_of(documents: Collection[UUID]) -> dict[UUID, Sight]:
-    runs = Run.objects.filter(status__in=UNFINISHED, document__in=documents).order_by()
+    runs = Run.objects.filter(status__in=UNFINISHED, flow="improve", document__in=documents).order_by()
     running = {row[0]: row[1:] for row in runs.values_list("document", "status", "seconds")}
     rows = Document.objects.filter(pk__in=documents).values_list("pk", "updated_at", "manager__state")
     return {id: Sight(stamp, state, running.get(id)) for id, stamp, state in rows}

@@ -4,15 +4,20 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 
+from revisions.engine.brief import blanked
 from revisions.engine.plan import Job, Plan
-from revisions.models import Call, Document, Run, Step
+from revisions.engine.values import Value
+from revisions.models import Batch, Call, Document, Run, Step, User
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import brief_of
+from revisions.queries.preferences import taste_for
+
+V = TypeVar("V", bound=Value)
 
 _STOPS = {
     "rubric_met": "Rubric met",
@@ -25,6 +30,8 @@ _STOPS = {
     "time_limit": "Stopped at the limit on time",
     "compared": "Assessed without revising",
     "judge_tested": "Tested",
+    "answered": "Done",
+    "example_deleted": "Cancelled: a document that it drew on was deleted",
     "cancelled": "Cancelled",
     "decision": "Cancelled by a decision",
     "binned": "Cancelled: the document went to the bin",
@@ -83,7 +90,7 @@ class Report:
         done = sum(step.finished_at is not None for step in steps)
         # A stage ends with a write, so until then it is between steps rather than done.
         ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
-        over = done == len(steps) and ends
+        over = done == len(steps) and (ends or self.run.flow not in ("improve", "try_judge"))
         detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
         if not over and name == "judge":
             detail = f"{done} of {len(steps)} calls"
@@ -112,6 +119,12 @@ def report_on(run: Run) -> Report:
     return reports_on([run])[0]
 
 
+def usage_of_batch(batch: Batch) -> Usage:
+    calls = Call.objects.filter(run__batch_row__batch=batch)
+    tokens = Sum("input_tokens", default=0), Sum("output_tokens", default=0)
+    return Usage(*calls.aggregate(calls=Count("pk"), read=tokens[0], written=tokens[1], paid=Sum("cost")).values())
+
+
 def improving_runs(document: Document) -> QuerySet[Run]:
     return document.runs.filter(flow="improve")
 
@@ -138,7 +151,7 @@ def stop_in_words(run: Run) -> str:
     return "Failed" if run.status == Run.Status.FAILED else _STOPS.get(run.stop_reason, "")
 
 
-def plan_of(run: Run) -> Plan | None:
+def plan_of(run: Run | UUID) -> Plan | None:
     stored = (
         Step.objects.filter(run=run, path="0/plan").exclude(finished_at=None).values_list("result", flat=True).first()
     )
@@ -153,10 +166,30 @@ def is_resumable(run: Run, document: Document) -> bool:
         document.manager.state,
     ):
         return False
-    if improving_runs(document).filter(created_at__gt=run.created_at).exists():
+    if (
+        document.place == Document.Place.BIN
+        or document.runs.filter(flow=run.flow, created_at__gt=run.created_at).exists()
+    ):
         return False
+    if run.flow != "improve":
+        return True
     job = Job.model_validate(run.inputs)
     numbers = {version.number for version in (job.start, job.baseline, job.candidate) if version}
     settled = locks_of(document), dismissals_of(document), overrulings_of(document, numbers)
-    same_brief = job.brief == brief_of(document, job.start.number if job.start else None)
-    return same_brief and (job.bounds.locks, job.dismissals, job.overrulings) == settled and document.place != "bin"
+    brief = brief_of(document, job.start.number if job.start else None)
+    # An example that has been kept since is no reason to throw away a run's work.
+    preferences = taste_for(document, run.author, brief, job.context).preferences
+    same_brief = job.brief == job.taste.applied_to(brief) and preferences == job.taste.preferences
+    return same_brief and (job.bounds.locks, job.dismissals, job.overrulings) == settled
+
+
+def as_read_by(reader: User, call: Call) -> Call:
+    """Not to be saved: for anyone but the run's author, private preferences are blanked."""
+    if (private := call.run.private) and call.run.author_id != reader.pk:
+        call.messages = [{**message, "content": blanked(message["content"], private)} for message in call.messages]
+        call.reply, call.reasoning, call.error = (blanked(t, private) for t in (call.reply, call.reasoning, call.error))
+    return call
+
+
+def outcome_of(run: Run | None, kind: type[V]) -> V | None:
+    return kind.model_validate(run.outcome) if run and run.outcome is not None else None

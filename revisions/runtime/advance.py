@@ -10,18 +10,23 @@ from typing import Any
 from uuid import UUID
 
 from revisions.engine.flows.improve import improve
+from revisions.engine.flows.lab import Lab, Rewording, lab, reword_task
+from revisions.engine.flows.propose import Evidence, propose
+from revisions.engine.flows.suggest import Wanted, suggest
 from revisions.engine.flows.try_judge import Trial, try_judge
+from revisions.engine.flows.try_rubric import Tryout, try_rubric
 from revisions.engine.plan import Job
 from revisions.engine.ports import FlowFailed, LimitReached, Runtime
 from revisions.engine.values import Value
 from revisions.llm.chat import ModelFault
-from revisions.models import Run, Scratch
+from revisions.models import BatchRow, Run, Scratch
 from revisions.runtime import leases, slots
-from revisions.runtime.changes import Changes, DocumentChanges, TrialChanges
+from revisions.runtime.changes import Changes, DocumentChanges, OutcomeChanges, TrialChanges
 from revisions.runtime.context import current_run
 from revisions.runtime.database import OUTAGES, in_database
 from revisions.runtime.steps import StoredRuntime
 from revisions.runtime.sweep import send_next
+from revisions.services.batches import feed
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +35,11 @@ Flow = Callable[[Runtime, Any], Coroutine[Any, Any, None]]
 FLOWS: dict[str, tuple[Flow, type[Value], Callable[[Run, Any], Changes]]] = {
     "improve": (improve, Job, DocumentChanges),
     "try_judge": (try_judge, Trial, TrialChanges),
+    "suggest": (suggest, Wanted, OutcomeChanges),
+    "try_rubric": (try_rubric, Tryout, OutcomeChanges),
+    "propose": (propose, Evidence, OutcomeChanges),
+    "reword_task": (reword_task, Rewording, OutcomeChanges),
+    "lab": (lab, Lab, OutcomeChanges),
 }
 
 _closing = threading.Event()
@@ -95,7 +105,7 @@ async def _conclude(run: Run) -> None:
     except FlowFailed as failure:
         await in_database(leases.fail, run, "no_text", str(failure), redo=failure.redo)
     except LimitReached as limit:
-        advice = "it had a draft. Start one with higher limits." if run.document else "it had finished."
+        advice = "it had a draft. Start one with higher limits." if run.flow == "improve" else "it had finished."
         message = f"The run reached a limit before {advice}"
         await in_database(leases.fail, run, str(limit), message)
     except OUTAGES:
@@ -116,5 +126,7 @@ def _clear_up(run: Run, foreground: bool) -> str:
     """Returns the run's status and stop reason."""
     Scratch.objects.filter(run=run, run__lease=None).delete()
     if not foreground and not _closing.is_set():
+        for batch in BatchRow.objects.filter(run=run).values_list("batch", flat=True):
+            feed(batch)
         send_next(run.workspace_id, 1)
     return " ".join(Run.objects.filter(pk=run.pk).values_list("status", "stop_reason").first() or ()).strip()

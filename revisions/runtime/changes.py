@@ -5,16 +5,29 @@ from typing import Protocol
 
 from django.db import transaction
 
+from revisions.engine.flows.propose import Evidence, Proposed
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import Job
-from revisions.engine.ports import AddComparison, AddCritique, AddVersion, Change, Finish, LogOutcome, RecordTrust
+from revisions.engine.ports import (
+    AddComparison,
+    AddCritique,
+    AddVersion,
+    Change,
+    Conclude,
+    Finish,
+    LogOutcome,
+    RecordTrust,
+)
+from revisions.engine.values import Value
 from revisions.models import Document, Run, Scratch, Version
 from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
+from revisions.services.proposals import finish_looking
 from revisions.services.results import add_comparison, add_critique, add_version
 from revisions.services.review import decide
 from revisions.services.runs import end_runs
+from revisions.services.uses import note_the_critics_verdict, note_uses
 
 
 class Changes(Protocol):
@@ -37,10 +50,28 @@ class TrialChanges:
         return 0
 
 
+class OutcomeChanges:
+    """For a flow that only finds something out."""
+
+    def __init__(self, run: Run, inputs: Value) -> None:
+        self._run, self._inputs = run, inputs
+
+    def lock_for(self, change: Change) -> AbstractContextManager[None]:
+        return transaction.atomic()
+
+    def apply(self, change: Change) -> int:
+        assert isinstance(change, Conclude)
+        if isinstance(self._inputs, Evidence):
+            finish_looking(self._run, self._inputs, Proposed.model_validate(change.outcome))
+        (this := Run.objects.filter(pk=self._run.pk)).update(outcome=change.outcome)
+        end_runs(this, Run.Status.DONE, "answered")
+        return 0
+
+
 class DocumentChanges:
     def __init__(self, run: Run, job: Job) -> None:
         assert run.document
-        self._run, self._document, self._brief = run, run.document, job.brief
+        self._run, self._document, self._preferences = run, run.document, job.taste.preferences
         self._basis = basis_of(job.brief)
         self._versions: dict[int, Version] = {}
 
@@ -50,12 +81,13 @@ class DocumentChanges:
         return managing(self._document) if moves else touching(self._document)
 
     def apply(self, change: Change) -> int:
-        assert not isinstance(change, RecordTrust)
+        assert not isinstance(change, RecordTrust | Conclude)
         match change:
             case AddVersion():
                 return self._add_version(change)
             case AddCritique():
-                add_critique(self._version(change.version), self._basis, change.critique)
+                add_critique(version := self._version(change.version), self._basis, change.critique)
+                note_the_critics_verdict(version, change.critique)
             case AddComparison():
                 add_comparison(self._version(change.version), self._basis, change.comparison)
             case LogOutcome():
@@ -78,11 +110,12 @@ class DocumentChanges:
             model=change.model,
             run=self._run,
             summary=change.summary,
-            preferences=list(self._brief.preferences),
+            preferences=[preference.in_public for preference in self._preferences],
             notes=list(change.notes),
             edits=[edit.model_dump() for edit in change.edits],
         )
         self._versions[version.number] = version
+        note_uses(version, self._preferences)
         Scratch.objects.filter(run=self._run).delete()
         if not change.parent:
             Run.objects.filter(pk=self._run.pk).update(state=self._document.manager.state)

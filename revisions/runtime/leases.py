@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from revisions.engine.brief import blanked
 from revisions.models import Run
 from revisions.runtime.database import survive
 from revisions.services.locks import exclusively
@@ -59,6 +60,7 @@ def release(run: Run) -> None:
 
 def fail(run: Run, code: str, message: str, *, redo: str | None = None) -> None:
     """Resuming the run will repeat the steps under `redo`."""
+    message = blanked(message, run.private)  # A server's complaint may quote the prompt.
     with holding(run):
         if end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message) and redo:
             run.steps.filter(path__startswith=f"{redo}/").update(finished_at=None)

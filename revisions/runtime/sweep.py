@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import F, Min, Q
 from django.db.models.functions import Now
 
-from revisions.models import Invitation, Receipt, Run, Scratch, Worker
+from revisions.models import Batch, Invitation, Receipt, Run, Scratch, Worker
 from revisions.models.runs import UNFINISHED
 from revisions.runtime import leases
 from revisions.runtime.context import PROCESS
+from revisions.services.batches import FIRST_ROWS, feed
 from revisions.services.runs import DELIVERY, queue, requeue
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,8 @@ def report_gone() -> None:
 
 def sweep() -> None:
     _take_back_lapsed()
+    for batch in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
+        feed(batch, most=FIRST_ROWS)
     # Sending no more than this worker could take keeps messages from piling up while all are busy.
     room = settings.WORKER_RUNS - len(leases.held_here())
     overdue = Run.objects.filter(status=Run.Status.QUEUED, due_at__lte=Now())

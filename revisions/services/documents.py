@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
@@ -6,17 +6,19 @@ from revisions.engine import prose
 from revisions.engine.critique import run_checks
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.rubric import Criterion, build_rubric
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
-from revisions.models import Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
+from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
+from revisions.queries.rubrics import included_in
 from revisions.services.activity import record_on
 from revisions.services.manager import managing, move
 from revisions.services.rubrics import create_rubric, edit_rubric
 from revisions.services.runs import RunOptions, refuse_while_running, start_run
 from revisions.services.versions import add_own_draft
 
-# A saved rubric, or criteria for this document alone.
-Criteria = Rubric | RubricValue
+# A saved rubric, one edition of it, or criteria for this document alone.
+Criteria = Rubric | RubricEdition | RubricValue
 
 
 def create_document(
@@ -37,7 +39,8 @@ def create_document(
     valid_text(draft, "draft", required=False)
     title = valid_remark(title, "title", required=False, most=200) or _title(task, draft)
     # Checks can be slow on a long text, and on SQLite a transaction holds up every other writer.
-    rubric = criteria.current.value if isinstance(criteria, Rubric) else criteria
+    edition = criteria.current if isinstance(criteria, Rubric) else criteria
+    rubric = edition.value if isinstance(edition, RubricEdition) else edition
     checked = run_checks(rubric.criteria, draft, draft) if draft.strip() else None
     with transaction.atomic():
         document = Document.objects.create(workspace=workspace, title=title, author=author)
@@ -92,6 +95,27 @@ def change_document(
             document.save(update_fields=["title"])
 
 
+def add_own_criteria(document: Document, *, author: User | None, criteria: Sequence[Criterion]) -> None:
+    """For this document alone. A saved rubric stays as it is, and the document goes on following it."""
+    with managing(document):
+        old = document.current.rubric
+        includes = [old.rubric] if old.rubric.listed else included_in(old)
+        own = [] if old.rubric.listed else old.own_criteria
+        content = build_rubric({"name": old.value.name, "criteria": [*own, *criteria]})
+        made = create_rubric(
+            workspace=document.workspace, author=author, content=content, includes=includes, listed=False
+        )
+        change_document(document, author=author, criteria=made.current)
+
+
+def update_rubric(document: Document, *, author: User | None, critique: bool = False) -> None:
+    """Moves to the rubric's newest edition. Results under earlier ones stay as they were."""
+    with managing(document):
+        change_document(document, author=author, criteria=document.current.rubric.rubric)
+        if critique and document.manager.baseline:
+            start_run(document, author=author, options=RunOptions(rounds=0))
+
+
 def _title(task: str, draft: str) -> str:
     opening = draft.lstrip().partition("\n")[0][:500]
     headline = prose.plain(opening).strip() if opening.startswith("# ") else ""
@@ -119,13 +143,16 @@ def _add_edition(document: Document, author: User | None, task: str, material: s
 
 def _rubric_edition(document: Document, author: User | None, criteria: Criteria) -> RubricEdition:
     old = document.edition.rubric if document.edition else None
+    if isinstance(criteria, RubricEdition):
+        return criteria
     if isinstance(criteria, Rubric):
         if criteria.archived and not (old and old.rubric == criteria):
             raise Invalid("That rubric is archived. Restore it, or choose another.")
         return criteria.current
     if old and old.value.criteria == criteria.criteria:
         return old
-    if old and not old.rubric.listed:
-        return edit_rubric(old.rubric, author=author, content=criteria).current
+    if old and not old.rubric.listed and not Batch.objects.filter(rubric__rubric=old.rubric).exists():
+        whole = all(c in criteria.criteria or c in old.own_criteria for c in old.value.criteria)
+        return edit_rubric(old.rubric, author=author, content=criteria, includes=None if whole else ()).current
     # Changing one document's criteria never changes a saved rubric that others use.
     return create_rubric(workspace=document.workspace, author=author, content=criteria, listed=False).current

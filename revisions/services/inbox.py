@@ -1,14 +1,16 @@
 """The archive, the bin, and deleting for good."""
 
+from typing import Any
+
 from django.db.models import Q
 
 from revisions.engine.refusals import Conflict, Forbidden
-from revisions.models import Activity, Document, Membership, Receipt, Rubric, Run, User
-from revisions.queries.runs import improving_runs
+from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, User
 from revisions.services.activity import record, record_on
 from revisions.services.manager import managing, touching
-from revisions.services.runs import end_runs
+from revisions.services.runs import end_runs, holding
 
+_GONE = "[a deleted example]"
 _DEEDS = {"inbox": "moved the document to the inbox", "archive": "archived the document", "bin": "binned the document"}
 
 
@@ -18,7 +20,7 @@ def move_document(document: Document, *, author: User | None, place: Document.Pl
             document.place = place
             document.save(update_fields=["place"])
             if place == Document.Place.BIN:
-                end_runs(improving_runs(document), Run.Status.CANCELLED, "binned")
+                end_runs(document.runs.all(), Run.Status.CANCELLED, "binned")
             record_on(document, author, _DEEDS[place])
 
 
@@ -36,6 +38,36 @@ def delete_document(document: Document, *, by: Membership) -> None:
         id, used = str(document.pk), list(document.editions.values_list("rubric__rubric", flat=True))
         # The API's stored answers quote its texts.
         Receipt.objects.filter(Q(path__contains=id) | Q(answer__contains=id)).delete()
+        _forget_elsewhere(document)
         Document.objects.filter(pk=id).delete()
-        Rubric.objects.filter(pk__in=used, listed=False).delete()
+        shared = Edition.objects.filter(rubric__rubric__in=used).values("rubric__rubric")
+        batches = Batch.objects.filter(rubric__rubric__in=used).values("rubric__rubric")
+        Rubric.objects.filter(pk__in=used, listed=False).exclude(pk__in=shared).exclude(pk__in=batches).delete()
         record(by.workspace, by.user, Activity.Kind.DOCUMENT, f"deleted “{document.title}” for good")
+
+
+def _forget_elsewhere(document: Document) -> None:
+    """Other runs' prompts may hold its text: as an example, as a sample for a rubric, or as a person's edits."""
+    id = str(document.pk)
+    drawing = document.workspace.runs.filter(inputs__icontains=id).exclude(document=document)
+    drawing.filter(document=None, flow__in=["try_rubric", "propose"]).delete()
+    for run in drawing.filter(flow__in=["improve", "lab"]).order_by("document"):
+        examples = [one for one in run.inputs.get("taste", {}).get("examples", ()) if one["document"] == id]
+        for text in (example["text"].strip() for example in examples):
+            with holding(run):
+                end_runs(Run.objects.filter(pk=run.pk), Run.Status.CANCELLED, "example_deleted")
+                # Format 0 is no release's, so the run can't be resumed with inputs that it never had.
+                Run.objects.filter(pk=run.pk).update(inputs=_without(text, run.inputs), format=0)
+                for call in run.calls.only("messages", "run"):
+                    Call.objects.filter(pk=call.pk).update(messages=_without(text, call.messages))
+
+
+def _without(example: str, data: Any) -> Any:
+    """Where it stands whole: as a field of the inputs, or between its tags in a prompt."""
+    if isinstance(data, dict):
+        return {name: _without(example, value) for name, value in data.items()}
+    if isinstance(data, list):
+        return [_without(example, item) for item in data]
+    if isinstance(data, str):
+        return _GONE if data.strip() == example else data.replace(f">\n{example}\n</", f">\n{_GONE}\n</")
+    return data

@@ -1,7 +1,5 @@
 """Testing the judge, and what follows when it is no better than chance."""
 
-from django.db.models.functions import Now
-
 from revisions.engine.comparison import without_the_judge
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.refusals import Conflict
@@ -14,7 +12,7 @@ from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.locks import exclusively
 from revisions.services.manager import managing
 from revisions.services.results import add_comparison
-from revisions.services.runs import DELIVERY, RunOptions, cancel_run, end_runs, models_or_refusal, queue
+from revisions.services.runs import cancel_run, end_runs, models_or_refusal, start_flow
 
 
 def start_test(*, workspace: Workspace, author: User | None, queued: bool = True) -> JudgeTest:
@@ -22,16 +20,7 @@ def start_test(*, workspace: Workspace, author: User | None, queued: bool = True
     with exclusively("runs", workspace.pk):
         if tests_of(judge).filter(run__status__in=UNFINISHED).exists():
             raise Conflict("This judge is being tested already.", code="run_under_way")
-        run = Run.objects.create(
-            workspace=workspace,
-            author=author,
-            flow="try_judge",
-            inputs=Trial(pairs=pairs()).model_dump(mode="json"),
-            due_at=Now() + DELIVERY,
-            **RunOptions().model_dump(include={"max_calls", "max_tokens", "max_seconds"}),
-        )
-        if queued:
-            queue(run.pk)
+        run = start_flow("try_judge", Trial(pairs=pairs()), workspace=workspace, author=author, queued=queued)
         return JudgeTest.objects.create(
             server=judge.server, model=judge.model, run=run, ask_anyway=use_of(judge) == "unheeded"
         )

@@ -1,28 +1,66 @@
+"""Preferences and examples. What is done to a private preference stays out of the activity log."""
+
 from django.db import transaction
+from django.db.models import Q
 
+from revisions.engine.preferences import as_criteria
+from revisions.engine.refusals import Invalid
+from revisions.engine.rubric import build_rubric
 from revisions.engine.values import valid_remark
-from revisions.models import Activity, Preference, User, Workspace
-from revisions.services.activity import record
+from revisions.models import Activity, Document, Example, Preference, Rubric, User, Workspace
+from revisions.queries.documents import version_of
+from revisions.services.activity import record, record_on
+from revisions.services.documents import add_own_criteria
 from revisions.services.locks import exclusively
+from revisions.services.manager import managing
+from revisions.services.rubrics import add_criteria, create_rubric
+
+# Whose a preference is.
+Owner = Workspace | User | Rubric | Document
+
+MOST_PREFERENCES = MOST_EXAMPLES = 200
+HOUSE_STYLE = "House style"
 
 
-def add_preference(*, workspace: Workspace, author: User | None, text: str, enabled: bool = True) -> Preference:
+def add_preference(
+    *, workspace: Workspace, author: User | None, text: str, enabled: bool = True, owner: Owner | None = None
+) -> Preference:
     """Adding the same words again gives the preference that is already there."""
-    text = valid_remark(text, "preference")
+    text, scope = valid_remark(text, "preference"), _scope(owner)
     with exclusively("preferences", workspace.pk):
-        if known := workspace.preferences.filter(text=text).first():
+        if known := workspace.preferences.filter(text=text, **scope).first():
             return change_preference(known, author=author, enabled=enabled)
-        preference = Preference.objects.create(workspace=workspace, author=author, text=text, enabled=enabled)
+        if workspace.preferences.filter(Q(person=None) | Q(person=author)).count() >= MOST_PREFERENCES:
+            raise Invalid(f"There can be {MOST_PREFERENCES} preferences, your own and shared. Delete one first.")
+        preference = Preference.objects.create(workspace=workspace, author=author, text=text, enabled=enabled, **scope)
         _record(preference, author, "added a preference")
         return preference
 
 
+def _scope(owner: Owner | None) -> dict[str, Owner | None]:
+    kinds = {"person": User, "rubric": Rubric, "document": Document}
+    return {name: owner if isinstance(owner, kind) else None for name, kind in kinds.items()}
+
+
 @transaction.atomic
 def change_preference(
-    preference: Preference, *, author: User | None, text: str | None = None, enabled: bool | None = None
+    preference: Preference,
+    *,
+    author: User | None,
+    text: str | None = None,
+    enabled: bool | None = None,
+    owner: Owner | None = None,
 ) -> Preference:
     """Writes only what is given, so that it can't undo a colleague's other change, or their deletion."""
     row = Preference.objects.filter(pk=preference.pk)
+    if owner is not None and not row.filter(**(scope := _scope(owner))).exists():
+        if isinstance(owner, User):
+            _record(preference, author, "took a preference for themselves")
+        row.update(**scope)
+        for name, value in scope.items():
+            setattr(preference, name, value)
+        # One that was private until now may be reworded in the same breath, and its old words stay private.
+        _record(preference, author, "changed where a preference applies", text)
     if text is not None:
         preference.text = valid_remark(text, "preference")
         if row.exclude(text=preference.text).update(text=preference.text):
@@ -40,5 +78,54 @@ def delete_preference(preference: Preference, *, author: User | None) -> None:
         _record(preference, author, "deleted a preference")
 
 
-def _record(preference: Preference, author: User | None, deed: str) -> None:
-    record(preference.workspace, author, Activity.Kind.GUIDANCE, deed, preference.text)
+@transaction.atomic
+def promote(preference: Preference, *, author: User | None, into: Rubric | Document | None = None) -> Rubric | Document:
+    """Makes criteria of it, checks where code can read it. By default they go where it applies, or to a house style."""
+    criteria = as_criteria(preference.text)
+    into = into or preference.document or preference.rubric or _house_style(preference.workspace)
+    if into is None:
+        content = build_rubric({"name": HOUSE_STYLE, "criteria": criteria})
+        return create_rubric(workspace=preference.workspace, author=author, content=content)
+    had = (into.current.rubric if isinstance(into, Document) else into.current).value.criteria
+    names, checks = {c.name.casefold() for c in had}, [c.check for c in had if c.check]
+    if not (criteria := [c for c in criteria if c.name.casefold() not in names and c.check not in checks]):
+        raise Invalid("That is among its criteria already.")
+    if isinstance(into, Document):
+        add_own_criteria(into, author=author, criteria=criteria)
+    else:
+        add_criteria(into, author=author, criteria=criteria)
+    if into == preference.document:  # A rubric's stays on, for the documents on its earlier editions.
+        change_preference(preference, author=author, enabled=False)
+    return into
+
+
+def _house_style(workspace: Workspace) -> Rubric | None:
+    return workspace.rubrics.filter(listed=True, archived=False, edition__content__name=HOUSE_STYLE).first()
+
+
+def _record(preference: Preference, author: User | None, deed: str, wording: str | None = None) -> None:
+    if not preference.person_id:
+        record(preference.workspace, author, Activity.Kind.GUIDANCE, deed, wording or preference.text)
+
+
+def keep_example(document: Document, *, author: User | None, number: int) -> Example:
+    with managing(document):
+        version = version_of(document, number)
+        if not document.decisions.filter(version=number).exclude(action="reject").exists():
+            raise Invalid(f"Only an accepted version can be an example. Accept v{number} first.")
+        if known := Example.objects.filter(version=version).first():
+            return known
+        # One for each document, or two near copies would fill the budget.
+        Example.objects.filter(version__document=document).delete()
+        if document.workspace.examples.count() >= MOST_EXAMPLES:
+            raise Invalid(f"A workspace can keep {MOST_EXAMPLES} examples. Remove one first.")
+        record_on(document, author, f"kept v{number} as an example", kind=Activity.Kind.GUIDANCE)
+        return Example.objects.create(workspace=document.workspace, version=version, author=author)
+
+
+def remove_example(example: Example, *, author: User | None) -> None:
+    with managing(document := example.version.document):
+        if example.delete()[0]:
+            record_on(
+                document, author, f"stopped using v{example.version.number} as an example", kind=Activity.Kind.GUIDANCE
+            )

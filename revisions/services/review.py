@@ -8,6 +8,7 @@ from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of, former_baselines
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
+from revisions.services.clues import note_reason
 from revisions.services.manager import managing, move
 from revisions.services.notes import add_note
 from revisions.services.results import add_critique
@@ -36,6 +37,7 @@ def decide(
                 _check_with_its_corrections(document, chosen)
         if action == "reject" and reason:
             add_note(document, author=author, text=reason, rejected=version)
+            note_reason(document, author, version, reason)
         advice = comparisons_of(document, version).filter(edition=document.edition, against=before.baseline or 0).last()
         decision = Decision.objects.create(
             document=document,

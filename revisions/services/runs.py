@@ -22,13 +22,14 @@ from revisions.engine.ports import Role
 from revisions.engine.prose import Span
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.revising import fingerprint
-from revisions.engine.values import valid_remark
-from revisions.models import Document, Note, Run, User, Version
+from revisions.engine.values import Value, valid_remark
+from revisions.models import Document, Note, Run, User, Version, Workspace
 from revisions.models.runs import UNFINISHED
-from revisions.queries.connections import Choice, choices
+from revisions.queries.connections import Choice, choices, least_context
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import basis_of, brief_of, refuse_if_binned, version_of
 from revisions.queries.judges import use_of
+from revisions.queries.preferences import taste_for
 from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
 from revisions.queries.runs import improving_runs, is_resumable
 from revisions.services.activity import record_on
@@ -83,19 +84,43 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
         ):
             quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
             add_note(document, author=author, text=note, quote=quote)
-        run = Run.objects.create(
+        job = _job(document, author, options, models, start.number if start else None, bounds)
+        record_on(document, author, "started a run", options.note or "")
+        return start_flow(
+            "improve",
+            job,
             workspace=document.workspace,
             document=document,
             author=author,
-            flow="improve",
-            inputs=_job(document, options, models, start.number if start else None, bounds).model_dump(mode="json"),
-            state=document.manager.state,
-            due_at=Now() + DELIVERY,
-            **options.model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
+            options=options,
+            queued=queued,
         )
-        record_on(document, author, "started a run", options.note or "")
-        if queued:
-            queue(run.pk)
+
+
+def start_flow(
+    flow: str,
+    inputs: Value,
+    *,
+    workspace: Workspace,
+    author: User | None,
+    document: Document | None = None,
+    options: RunOptions | None = None,
+    queued: bool = True,
+) -> Run:
+    models_or_refusal()
+    run = Run.objects.create(
+        workspace=workspace,
+        document=document,
+        author=author,
+        flow=flow,
+        inputs=inputs.model_dump(mode="json"),
+        private=list(inputs.brief.private) if isinstance(inputs, Job) else [],
+        state=document.manager.state if document else 0,
+        due_at=Now() + DELIVERY,
+        **(options or RunOptions()).model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
+    )
+    if queued:
+        queue(run.pk)
     return run
 
 
@@ -117,11 +142,20 @@ def _start_and_bounds(document: Document, options: RunOptions) -> tuple[Version 
     return start, Bounds.of(start.text, options.depth, locks_of(document), selection)
 
 
-def _job(document: Document, options: RunOptions, models: dict[Role, Choice], start: int | None, bounds: Bounds) -> Job:
+def _job(
+    document: Document,
+    author: User | None,
+    options: RunOptions,
+    models: dict[Role, Choice],
+    start: int | None,
+    bounds: Bounds,
+) -> Job:
     manager = document.manager
     numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
     versions = {number: version_of(document, number).value for number in numbers}
-    brief = brief_of(document, start)
+    brief, context = brief_of(document, start), least_context(models)
+    taste = taste_for(document, author, brief, context)
+    brief = taste.applied_to(brief)
     critiques = {
         number: made.value
         for number in numbers
@@ -142,7 +176,8 @@ def _job(document: Document, options: RunOptions, models: dict[Role, Choice], st
         candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
         known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
         bounds=bounds,
-        context=min(choice.context for choice in models.values()),
+        context=context,
+        taste=taste,
         dismissals=dismissals_of(document),
         overrulings=overrulings_of(document, numbers),
     )
@@ -166,9 +201,9 @@ def cancel_run(run: Run, *, author: User | None) -> None:
             record_on(run.document, author, "cancelled a run")
 
 
-def resume_run(run: Run, *, author: User | None) -> None:
+def resume_run(run: Run, *, author: User | None, queued: bool = True) -> None:
     if not run.document:
-        raise Conflict("A test of the judge can't be resumed. Start a new one.", code="not_resumable")
+        raise Conflict("Only a run on a document can be resumed. Start a new one.", code="not_resumable")
     with managing(run.document):
         refuse_while_running(run.document)
         run.refresh_from_db()
@@ -178,7 +213,8 @@ def resume_run(run: Run, *, author: User | None) -> None:
         fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0, "queued_at": timezone.now()}
         Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=Now() + DELIVERY, **fresh)
         record_on(run.document, author, "resumed a run")
-        queue(run.pk)
+        if queued:
+            queue(run.pk)
 
 
 def end_runs(runs: QuerySet[Run], status: str, stop_reason: str, error: str = "") -> int:

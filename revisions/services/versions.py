@@ -9,9 +9,10 @@ from revisions.engine.brief import Brief
 from revisions.engine.brief import Version as VersionValue
 from revisions.engine.comparison import Comparison, conclude, measure
 from revisions.engine.critique import Critique, Result, in_order, run_checks
-from revisions.engine.diff import leaving
+from revisions.engine.diff import hunks, leaving
 from revisions.engine.edits import apply_edits
 from revisions.engine.fact_changes import FactChange
+from revisions.engine.habits import clues
 from revisions.engine.merging import merge
 from revisions.engine.overruling import dismissing
 from revisions.engine.phrasing import counted, listed
@@ -19,12 +20,13 @@ from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import valid_remark, valid_text
 from revisions.formats.docx_back import respelt
 from revisions.formats.imported import Imported
-from revisions.models import Document, Run, User, Version
+from revisions.models import Clue, Document, Run, User, Version
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.history import History, ancestry, parents_of
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
+from revisions.services.clues import note_edits
 from revisions.services.manager import managing, move
 from revisions.services.notes import add_comments
 from revisions.services.results import add_comparison, add_critique, add_version
@@ -93,10 +95,12 @@ def write_version(
     theirs = None if since is None else _colleagues(document, since, text)
     mine, meeting = _check(document, source, text), _meet(document, source, text, theirs)
     state = document.manager.state if theirs else expected_state
+    edits = clues(source.text, text, hunks(source.text, text))
     with managing(document):
         document.manager.position.expect(state)
         summary = f"edited by hand, {counted(prose.word_count(text), 'words')}{meeting.remark if meeting else ''}"
         version = _store(document, mine, author, summary, "wrote v{} by hand")
+        note_edits(document, author, version.number, Clue.Kind.EDIT, edits)
         return _store_merged(document, meeting, version, author)
 
 
@@ -120,10 +124,13 @@ def pick_changes(
         raise Invalid(f"With {'all' if left else 'none'} of the changes left, that is v{old if left else new} itself.")
     text = valid_text(apply_edits(before.text, leaving(history.new.text, history.hunks, left)), "text")
     picked = replace(_check(document, history.new, text, typed=False), notes=_still_answered(history, left))
+    refused = clues(history.new.text, before.text, (hunk.undone for hunk in history.hunks if hunk.change in left))
     with managing(document):
         document.manager.position.expect(expected_state)
         summary = f"{count - len(left):,} of the {count:,} changes from v{old} to v{new}"
-        return _store(document, picked, author, summary, "picked changes for v{}", picked=True)
+        version = _store(document, picked, author, summary, "picked changes for v{}", picked=True)
+        note_edits(document, author, version.number, Clue.Kind.LEFT, refused)
+        return version
 
 
 def take_back(document: Document, *, author: User | None, file: Imported, parent: int | None = None) -> Returned:

@@ -9,12 +9,14 @@ from django.http import QueryDict
 from revisions.engine import prose
 from revisions.engine.comparison import Comparison
 from revisions.engine.phrasing import listed, quoted
+from revisions.engine.plan import Plan
 from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
 from revisions.queries.history import Cell, History, grid
 from revisions.queries.judges import verdict_on
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
+from revisions.queries.runs import plan_of
 from revisions.views.assessment import Assessment
 from revisions.views.marked_text import MarkedText
 from revisions.views.tree import LogLine, with_lanes
@@ -159,7 +161,19 @@ class Desk:
 
     @cached_property
     def preferences(self) -> set[str]:
-        return set(self.document.workspace.preferences.values_list("text", flat=True))
+        return set(self.document.workspace.preferences.filter(person=None).values_list("text", flat=True))
+
+    @cached_property
+    def plan(self) -> Plan | None:
+        """Of the run that wrote the version, which says what examples it was shown and what was left out."""
+        return plan_of(self.version.run_id) if self.version and self.version.run_id else None
+
+    @property
+    def may_be_an_example(self) -> bool:
+        accepted = self.version and self.version.number == self.manager.baseline and self.manager.last_action
+        return bool(accepted) and any(
+            d.version == self.manager.baseline and d.action != "reject" for d in self.decisions
+        )
 
     @cached_property
     def judge_test(self) -> JudgeTest | None:

@@ -11,7 +11,8 @@ from revisions.forms.runs import RunForm
 from revisions.models import Document
 from revisions.queries.connections import choices
 from revisions.queries.health import living_workers
-from revisions.services.documents import change_document, create_document
+from revisions.services import documents as services
+from revisions.services.labs import start_rewording
 from revisions.views.access import Request, document_for, page
 
 
@@ -23,11 +24,14 @@ def new(request: Request) -> HttpResponse:
     if form.is_valid() and run.is_valid():
         with refusals_on(form):
             texts = {name: form.cleaned_data[name] for name in ("task", "title", "material", "draft")}
-            options = run.options if has_model else None
-            criteria = form.criteria(editor)
-            return redirect(
-                create_document(workspace=workspace, author=request.user, criteria=criteria, run=options, **texts)
+            in_the_lab, criteria = has_model and "lab" in request.POST, form.criteria(editor)
+            options = run.options if has_model and not in_the_lab else None
+            document = services.create_document(
+                workspace=workspace, author=request.user, criteria=criteria, run=options, **texts
             )
+            if in_the_lab:
+                start_rewording(document, author=request.user)
+            return redirect("lab", document.pk) if in_the_lab else redirect(document)
     context = {
         "form": form,
         "run": run,
@@ -56,7 +60,7 @@ def edit(request: Request, id: UUID) -> HttpResponse:
             given = {name: form.cleaned_data[name] for name in ("task", "material", "since", "seen")}
             title = form.cleaned_data["title"] if form.cleaned_data["title"] != form.cleaned_data["old_title"] else ""
             try:
-                change_document(
+                services.change_document(
                     document, author=request.user, title=title or None, criteria=form.criteria(editor), **given
                 )
             except Conflict as conflict:
@@ -70,5 +74,5 @@ def edit(request: Request, id: UUID) -> HttpResponse:
 @page("POST", of=Document)
 def update_rubric(request: Request, id: UUID) -> HttpResponse:
     document = document_for(request, id)
-    change_document(document, author=request.user, criteria=document.current.rubric.rubric)
+    services.update_rubric(document, author=request.user, critique="critique" in request.POST)
     return redirect(document)

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 
 from revisions.engine.phrasing import counted, sentence
 from revisions.engine.refusals import Invalid, NotFound, Refusal
@@ -16,16 +15,11 @@ from revisions.formats.text_file import read_file
 from revisions.forms.base import first_error, refusals_on
 from revisions.forms.files import FileForm, ReturnForm
 from revisions.models import Document
-from revisions.queries.exports import Ending, File, record_file, version_file
+from revisions.queries.exports import Ending, record_file, version_file
 from revisions.services import records, versions
 from revisions.views.access import Request, document_for, page
 from revisions.views.desk import number_in
 from revisions.views.review import submit, warn_of_a_run
-
-
-def _attachment(file: File) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-    return HttpResponse(file.content, file.content_type, headers=headers)
 
 
 @page("GET", of=Document)
@@ -33,12 +27,12 @@ def download(request: Request, id: UUID, number: int, ending: Ending) -> HttpRes
     if ending not in get_args(Ending):
         raise NotFound("A version can be had as .md, .html or .docx.")
     document, since = document_for(request, id), number_in(request.GET, "since")
-    return _attachment(version_file(document, number, ending, since=since, by=request.user.username))
+    return version_file(document, number, ending, since=since, by=request.user.username).response()
 
 
 @page("GET", of=Document)
 def download_record(request: Request, id: UUID) -> HttpResponse:
-    return _attachment(record_file(document_for(request, id)))
+    return record_file(document_for(request, id)).response()
 
 
 @page("POST")

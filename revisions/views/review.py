@@ -18,6 +18,7 @@ from revisions.models import Document
 from revisions.queries.connections import choices
 from revisions.queries.documents import refuse_if_binned
 from revisions.queries.lookup import one
+from revisions.queries.preferences import proposals_of
 from revisions.queries.runs import latest_run, latest_run_in_step
 from revisions.services import notes, review, runs, versions
 from revisions.services.inbox import may_delete
@@ -49,6 +50,8 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
         else None,
         "run_form": form if isinstance(form, RunForm) else RunForm(),
         "typed": request.POST,
+        "proposals": proposals_of(request.member).count,
+        "own_preferences": desk.version.uses.filter(preference__person=request.user) if desk.version else (),
     }
     template = "review/_desk.html" if request.htmx.target == "desk" else "review/document.html"
     return render(request, template, context, status=refusal.status if refusal else 200)

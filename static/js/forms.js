@@ -19,7 +19,7 @@ addEventListener("pageshow", () => {
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 document.addEventListener("input", ({ target }) => {
-  unsaved ||= Boolean(target.closest("[data-unsaved]"));
+  unsaved ||= Boolean(target.closest("[data-unsaved]")) && !target.closest(".tryout");
   if (target.matches("textarea")) {
     const tooLarge = new Blob([target.value]).size > MOST_BYTES;
     target.setCustomValidity(tooLarge ? "This is larger than the limit of 2 MB. Split it into parts." : "");

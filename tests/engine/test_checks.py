@@ -43,6 +43,7 @@ CASES = [
     ({"kind": "includes", "terms": ["new  importer"]}, "the **new**\nimporter", "renew importer"),
     ({"kind": "includes", "terms": ["C++", "世界"]}, "C++ 你好世界和平", "C 世界"),
     ({"kind": "avoids", "terms": ["synergy", "can"]}, "Synergyx can't", "_Synergy_!"),
+    ({"kind": "terminology", "swaps": {"utilise": "use"}}, "We use it", "We utilise it"),
     ({"kind": "matches", "pattern": r"\d{4}", "max": 1}, "In 2024", "2024 or 2025"),
     ({"kind": "avoids", "terms": ["café"]}, "A cafe", "A cafe\u0301"),
     ({"kind": "includes", "terms": ["rose\u0301"]}, "A rosé", "A rose"),

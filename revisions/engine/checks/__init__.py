@@ -8,6 +8,7 @@ from revisions.engine.checks.json_text import Json
 from revisions.engine.checks.language import Language
 from revisions.engine.checks.structure import Divided, Headings, Postscript, Title
 from revisions.engine.checks.style import LetterCase, Punctuation, ReadingGrade, SentenceLength
+from revisions.engine.checks.terminology import Terminology
 from revisions.engine.checks.terms import Avoids, Includes, KeepsFacts, Matches
 from revisions.engine.checks.wording import ParagraphStart, Wording
 
@@ -17,6 +18,7 @@ AnyCheck = (
     | Marked
     | Includes
     | Avoids
+    | Terminology
     | Matches
     | KeepsFacts
     | Wording

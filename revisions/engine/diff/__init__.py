@@ -27,6 +27,11 @@ class Hunk(NamedTuple):
     def new(self) -> Span:
         return Span(self.new_start, self.new_end)
 
+    @property
+    def undone(self) -> "Hunk":
+        """From the new text to the old."""
+        return Hunk(*self.new, *self.old, self.change, self.moved)
+
 
 class Segment(NamedTuple):
     op: Literal["equal", "delete", "insert"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from revisions.engine import prompts
-from revisions.engine.brief import DOES_THE_TASK, Brief, Version
+from revisions.engine.brief import DOES_THE_TASK, Brief, Version, blanked
 from revisions.engine.critique import Critique, FindingKind, Result, in_order, run_checks, verified_finding
 from revisions.engine.flows.questions import NO_BUDGET, Batch, ask, batches_of, word, wordings
 from revisions.engine.overruling import dismissing
@@ -47,8 +47,24 @@ async def critique(
     """`unasked` says why the critic is spared. What it said of the `parent` stands where nothing has changed."""
     if version.number in job.critiques:
         return Critiqued(version, _as_people_have_it(job, version, job.critiques[version.number]))
+    made = await unsaved_critique(rt, path, job, version.text, unasked=unasked, parent=parent, by_checker=by_checker)
+    made = _as_people_have_it(job, version, made)
+    await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))
+    return Critiqued(version, made)
+
+
+async def unsaved_critique(
+    rt: Runtime,
+    path: str,
+    job: Job,
+    text: str,
+    *,
+    unasked: str = "",
+    parent: Critiqued | None = None,
+    by_checker: bool = False,
+) -> Critique:
     brief = job.brief
-    if restates := brief.only_restates(version.text):
+    if restates := brief.only_restates(text):
         unasked = "Not asked: the text only restates the task."
 
     async def judged() -> tuple[list[Result], str]:
@@ -59,19 +75,17 @@ async def critique(
                 return [result.model_copy(update=carried) for result in kept], parent.critique.model
         if unasked:
             return [], ""
-        if fits(brief, job.context, version.text):
-            return await _ask_about(rt, path, brief, version.text)
-        return await _ask_about_parts(rt, path, job, version.text, parent)
+        if fits(brief, job.context, text):
+            return await _ask_about(rt, path, brief, text)
+        return await _ask_about_parts(rt, path, job, text, parent)
 
     results, (verdicts, model) = await rt.gather(
-        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, version.text, brief.original), judged()
+        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, text, brief.original), judged()
     )
     if restates:
         verdicts.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
     results = in_order(brief.criteria, [*results, *verdicts], unasked or NO_BUDGET)
-    made = _as_people_have_it(job, version, Critique(edition=brief.edition, results=results, model=model))
-    await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))
-    return Critiqued(version, made)
+    return Critique(edition=brief.edition, results=results, model=model)
 
 
 def _as_people_have_it(job: Job, version: Version, made: Critique) -> Critique:
@@ -86,7 +100,7 @@ async def _ask_about(
     for batch, reply in zip(batches, replies, strict=True):
         if reply:
             given, model = answer(reply), reply.model
-            results += [_read_result(c, given.get(label.casefold()), text) for label, c in batch.items()]
+            results += [_read_result(brief, c, given.get(label.casefold()), text) for label, c in batch.items()]
     return results, model
 
 
@@ -127,7 +141,7 @@ def _prompt(brief: Brief, batch: Batch, text: str, part: Part | None) -> Prompt:
     )
 
 
-def _read_result(criterion: Criterion, given: object, text: str) -> Result:
+def _read_result(brief: Brief, criterion: Criterion, given: object, text: str) -> Result:
     fields = given if isinstance(given, dict) else {"verdict": given}
     verdict = word(fields.get("verdict"))
     if verdict == "pass":
@@ -139,11 +153,15 @@ def _read_result(criterion: Criterion, given: object, text: str) -> Result:
     kinds: dict[str, FindingKind] = {kind: kind for kind in get_args(FindingKind)}
     findings = [
         verified_finding(
-            kinds.get(word(item.get("kind")), "wording"), _text(item.get("quote")), _text(item.get("problem")), text
+            kinds.get(word(item.get("kind")), "wording"),
+            _text(item.get("quote")),
+            blanked(_text(item.get("problem")), brief.private),
+            text,
         )
         for item in (listed[:5] if isinstance(listed, list) else [])
         if isinstance(item, dict)
     ]
+    findings = [f if f.verified else f.model_copy(update={"quote": blanked(f.quote, brief.private)}) for f in findings]
     shown = [finding.problem for finding in findings if finding.verified]
     detail = shown[0] if shown else "The critic says that it fails, but pointed to nothing in the text."
     return Result.of(criterion, "fail", detail, findings=findings)

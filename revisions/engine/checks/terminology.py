@@ -1,0 +1,142 @@
+"""Words to avoid, each with what to say instead. The replacement is the one right answer, so code makes the edit."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+import regex
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from revisions.engine import prose
+from revisions.engine.checks.base import MOST_SPANS, Check, Outcome, Phrase
+from revisions.engine.edits import Edit
+from revisions.engine.phrasing import listed, quoted
+from revisions.engine.values import Value
+
+_ARROW = regex.compile(r"\s*(?:-+>|=>|→|\t)\s*")
+_ARTICLE = regex.compile(r"(?r)\b([Aa])n? ")
+_VOWEL_SOUND = regex.compile(r"(?!us[eu]|uni|uti|eu|one\b|once)[aeiou]|hour|honest", regex.I)
+_SENTENCE_START = regex.compile(r"(?r)(?:\A|\n|[.!?] )[\s#>*_\"“(-]*")
+
+
+class Swap(Value):
+    avoid: Phrase
+    use: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = ""
+    """Empty means that the word is simply left out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_line(cls, data: Any) -> Any:
+        if not isinstance(data, str):
+            return data
+        if len(halves := _ARROW.split(data.strip(), maxsplit=1)) < 2:
+            raise ValueError(f"{quoted(data)} needs an arrow to its replacement, as in “utilise -> use”")
+        return {"avoid": halves[0], "use": halves[1]}
+
+    @model_validator(mode="after")
+    def _differs(self) -> Self:
+        if prose.folded(self.avoid) == prose.folded(self.use):
+            raise ValueError(f"{quoted(self.avoid)} is its own replacement")
+        return self
+
+    @property
+    def respells(self) -> bool:
+        """As "Github" to "GitHub"."""
+        return self.avoid.casefold() == self.use.casefold()
+
+    def places(self, text: str) -> list[prose.Span]:
+        found = prose.find_phrase(self.avoid, text)
+        if self.respells:
+            return [span for span in found if text[slice(*span)] not in (self.use, _capitalised(self.use))]
+        # Where "log" is to be "log in", the latter is no fault.
+        right = prose.find_phrase(self.use, text) if found and prose.find_phrase(self.avoid, self.use) else []
+        covered = {position for span in right for position in range(*span)}
+        return [span for span in found if span.start not in covered]
+
+
+class Terminology(Check):
+    kind: Literal["terminology"]
+    swaps: Annotated[tuple[Swap, ...], Field(min_length=1, max_length=500)]
+
+    @field_validator("swaps", mode="before")
+    @classmethod
+    def _from_a_mapping(cls, swaps: Any) -> Any:
+        return (
+            [{"avoid": avoid, "use": use or ""} for avoid, use in swaps.items()] if isinstance(swaps, dict) else swaps
+        )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        avoided = Counter(swap.avoid.casefold() for swap in self.swaps)
+        for swap in self.swaps:
+            if avoided[swap.avoid.casefold()] > 1:
+                raise ValueError(f"{quoted(swap.avoid)} is listed twice")
+            if swap.use.casefold() in avoided and not swap.respells:
+                raise ValueError(f"{quoted(swap.use)} is both a replacement and a word to avoid")
+        return self
+
+    def describe(self) -> str:
+        return "; ".join(
+            f"says {quoted(s.use, 2000)}, not {quoted(s.avoid, 2000)}"
+            if s.use
+            else f"leaves out {quoted(s.avoid, 2000)}"
+            for s in self.swaps
+        )
+
+    def _found(self, text: str) -> list[tuple[prose.Span, Swap]]:
+        """In order. Of two that overlap, the first or the longer counts."""
+        visible, found = prose.masked(text), list[tuple[prose.Span, Swap]]()
+        every = ((span, swap) for swap in self.swaps for span in swap.places(visible))
+        for span, swap in sorted(every, key=lambda pair: (pair[0].start, -pair[0].end)):
+            if not found or found[-1][0].end <= span.start:
+                found.append((span, swap))
+        return found
+
+    def run(self, text: str, own: str | None) -> Outcome:
+        if not (found := self._found(text)):
+            return Outcome(detail="Every term is the preferred one.")
+        counts = Counter(swap for _, swap in found)
+        faults = (f"{quoted(s.avoid)} should {f'be {quoted(s.use)}' if s.use else 'be left out'}" for s in counts)
+        misses = {swap.avoid: float(number) for swap, number in counts.items()}
+        return Outcome(detail=f"{listed(faults)}.", misses=misses, spans=tuple(s for s, _ in found[:MOST_SPANS]))
+
+    def correct(self, text: str) -> list[Edit]:
+        edits: list[Edit] = []
+        for span, swap in self._found(text):
+            if regex.search(r"[*_`]", text[slice(*span)]):  # Emphasis runs through it, and would be left half open.
+                continue
+            edit = _replacement(text, span, swap) if swap.use else _omission(text, span)
+            if edit and (not edits or edits[-1].end <= edit.start):
+                edits.append(edit)
+        return edits
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _replacement(text: str, span: prose.Span, swap: Swap) -> Edit:
+    old, new = text[slice(*span)], swap.use
+    if not swap.respells and old != swap.avoid:
+        new = new.upper() if old.isupper() and len(old) > 1 else _capitalised(new) if old[0].isupper() else new
+    if new.islower() and old[0].isupper() and _SENTENCE_START.match(text, endpos=span.start):
+        new = _capitalised(new)
+    return _with_its_article(text, span.start, span.end, new)
+
+
+def _omission(text: str, span: prose.Span) -> Edit | None:
+    """Only before another word: at the end of a clause, there is no telling what else should go."""
+    if not (following := regex.match(r"(,)? (\p{L}+)", text, pos=span.end)):
+        return None
+    if _SENTENCE_START.match(text, endpos=span.start):
+        word = _capitalised(following[2]) if text[span.start].isupper() else following[2]
+        return Edit(start=span.start, end=following.end(), text=word)
+    if following[1]:  # Between commas, both go.
+        between = text.endswith(", ", 0, span.start)
+        return Edit(start=span.start - 2, end=span.end + 1, text="") if between else None
+    return _with_its_article(text, span.start, following.end(), following[2])
+
+
+def _with_its_article(text: str, start: int, end: int, new: str) -> Edit:
+    if article := _ARTICLE.match(text, endpos=start):
+        return Edit(start=article.start(), end=end, text=f"{article[1]}{'n' * bool(_VOWEL_SOUND.match(new))} {new}")
+    return Edit(start=start, end=end, text=new)

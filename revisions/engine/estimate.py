@@ -1,0 +1,16 @@
+"""How many calls a run is likely to make, before it has made any."""
+
+from revisions.engine.brief import Brief
+from revisions.engine.flows.questions import batches_of
+from revisions.engine.passages import fits, part_size
+from revisions.engine.prose import estimate_tokens
+
+
+def calls_for(brief: Brief, rounds: int, context: int) -> tuple[int, int]:
+    """If the first text will do, and if every round rewrites it. Small edits take more calls, but short ones."""
+    draft = brief.own_draft
+    parts = 1 if not draft or fits(brief, context, draft) else -(-estimate_tokens(draft) // part_size(brief, context))
+    asking = parts * len(list(batches_of(brief)))
+    least = asking + (not draft)
+    # A revision, its critique and two orders of comparison; then the lead against the baseline.
+    return least, least + rounds * (parts + 3 * asking) + 2 * asking * (rounds > 1)

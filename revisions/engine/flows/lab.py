@@ -1,0 +1,77 @@
+"""The prompt lab: words a task in five other ways, then drafts from each and compares the drafts."""
+
+from itertools import combinations
+
+from revisions.engine import prompts
+from revisions.engine.brief import Version
+from revisions.engine.comparison import conclude, measure, unheeded
+from revisions.engine.flows.critic import unsaved_critique
+from revisions.engine.flows.judge import judge_in_context
+from revisions.engine.flows.questions import NO_BUDGET
+from revisions.engine.flows.write import draft_prompt
+from revisions.engine.lab import AIMS, ORIGINAL, Entry, Findings, Match, Wordings
+from revisions.engine.plan import Job
+from revisions.engine.ports import Conclude, Prompt, Runtime
+from revisions.engine.prose import estimate_tokens
+from revisions.engine.replies import answer, object_schema, written_text
+from revisions.engine.values import UNSTORABLE, Value
+
+
+class Rewording(Value):
+    task: str
+
+
+class Lab(Job):
+    wordings: Wordings
+
+
+async def reword_task(rt: Runtime, rewording: Rewording) -> None:
+    async def reword(number: int, aim: str) -> tuple[str, str]:
+        prompt = Prompt(
+            role="writer",
+            messages=prompts.render("reword_task", task=rewording.task, aim=aim, how=AIMS[aim]),
+            max_tokens=250 + 2 * estimate_tokens(rewording.task),
+            temperature=0.4,
+            reply_schema=object_schema(request={"type": "string"}),
+        )
+        given = answer(await rt.ask(f"0/reword/{number}", prompt)).get("request")
+        wording = UNSTORABLE.sub("", given).strip() if isinstance(given, str) else ""
+        return aim, "" if wording == rewording.task.strip() else wording
+
+    tasks = await rt.gather(*(reword(number, aim) for number, aim in enumerate(AIMS, 1)))
+    await rt.save("0/reword/save", Conclude.of(Wordings(tasks=tuple(tasks))))
+
+
+async def lab(rt: Runtime, job: Lab) -> None:
+    """The critic and the judge see only the original task, so neither knows which wording a draft came from."""
+    tasks = [(ORIGINAL, job.brief.task), *job.wordings.tasks]
+    original, *others = entries = await rt.gather(*(_entry(rt, job, n, *task) for n, task in enumerate(tasks)))
+    drafted = [entry for entry in others if entry.text]
+    matches = await rt.gather(*(_match(rt, job, entries, original, entry) for entry in drafted if original.text))
+    ahead = Findings(entries=tuple(entries), matches=tuple(matches)).challengers
+    pairs = combinations((entry for entry in drafted if entry.aim in ahead), 2)
+    matches += await rt.gather(*(_match(rt, job, entries, *pair) for pair in pairs))
+    await rt.save("end/offer", Conclude.of(Findings(entries=tuple(entries), matches=tuple(matches)).settled()))
+
+
+async def _entry(rt: Runtime, job: Job, number: int, aim: str, task: str) -> Entry:
+    prompt = draft_prompt(job.brief.model_copy(update={"task": task})).model_copy(update={"shown": False})
+    reply = await rt.ask(f"0/draft/{number}", prompt)
+    text = written_text(reply)
+    critique = await unsaved_critique(rt, f"0/critique/{number}", job, text) if text else None
+    return Entry(aim=aim, task=task, text=text, model=reply.model, critique=critique)
+
+
+async def _match(rt: Runtime, job: Job, entries: list[Entry], old: Entry, new: Entry) -> Match:
+    assert new.critique
+    path, brief = f"0/compare/{entries.index(new)}/{entries.index(old)}", job.brief
+    # Neither draft was made from the other, so the guards against damaging a text don't apply.
+    measured = await rt.step(f"{path}/checks", measure, brief, *(Version(number=0, text=e.text) for e in (old, new)))
+    measured = measured.model_copy(update={"results": tuple(r for r in measured.results if r.origin != "guard")})
+    asked = job.judge != "unasked"
+    rulings = await judge_in_context(rt, path, brief, job.context, old.text, new.text) if asked else []
+    judged = [ruling.difference if job.judge == "heeded" else unheeded(ruling.difference) for ruling in rulings]
+    why = NO_BUDGET if asked else "Not asked: the judge tested no better than chance."
+    model = rulings[0].model if rulings else ""
+    comparison = conclude(brief, 0, measured, new.critique, judged, model=model, why_unclear=why)
+    return Match(old=old.aim, new=new.aim, comparison=comparison)

@@ -1,0 +1,66 @@
+"""Has a model word the preferences that a person's edits and reasons show, where code couldn't."""
+
+from revisions.engine import prompts
+from revisions.engine.habits import REPEATS, Clue
+from revisions.engine.ports import Conclude, Prompt, Runtime
+from revisions.engine.replies import answer, line_of, lines_of, list_schema, object_schema
+from revisions.engine.values import Value
+
+EDITS_PER_CALL = 12
+_SENTENCE = {"type": "string", "maxLength": 160}
+
+
+class Evidence(Value):
+    edits: dict[str, Clue]
+    reasons: dict[str, str]
+    """Both by the ids of their rows."""
+    documents: tuple[str, ...]
+    """Those that they come from."""
+
+
+class Worded(Value):
+    text: str
+    clues: tuple[str, ...]
+
+
+class Proposed(Value):
+    preferences: tuple[Worded, ...]
+
+
+async def propose(rt: Runtime, evidence: Evidence) -> None:
+    ids = sorted(evidence.edits, key=lambda id: (_kind(evidence.edits[id]), id))
+    groups = [ids[start : start + EDITS_PER_CALL] for start in range(0, len(ids), EDITS_PER_CALL)]
+    found = await rt.gather(
+        *(_from_edits(rt, f"0/propose/edits-{n}", group, evidence) for n, group in enumerate(groups)),
+        *(_from_a_reason(rt, f"0/propose/{id}", id, reason) for id, reason in evidence.reasons.items()),
+    )
+    await rt.save("0/propose/save", Conclude.of(Proposed(preferences=tuple(one for some in found for one in some))))
+
+
+def _kind(edit: Clue) -> tuple[list[str], list[str]]:
+    """Sorts edits that do the same next to each other, so that they share a call."""
+    had, has = (set(text.casefold().split()) for text in (edit.old, edit.new))
+    return sorted(has - had), sorted(had - has)
+
+
+async def _from_edits(rt: Runtime, path: str, ids: list[str], evidence: Evidence) -> list[Worded]:
+    if len(ids) < REPEATS:
+        return []
+    habit = {"preference": _SENTENCE, "edits": list_schema({"type": "integer"}, 1, len(ids))}
+    messages = prompts.render("habits", edits=[evidence.edits[id] for id in ids])
+    schema = object_schema(habits=list_schema(habit, 0, 3))
+    given = answer(await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=400, reply_schema=schema)))
+    numbered, found = {str(number): id for number, id in enumerate(ids, 1)}, []
+    for item in listed if isinstance(listed := given.get("habits"), list) else ():
+        if isinstance(item, dict) and (text := line_of(item.get("preference"))):
+            # A habit that points to no edits of the person's is the model's own idea.
+            clues = tuple(dict.fromkeys(numbered[n] for n in lines_of(item.get("edits")) if n in numbered))
+            found += [Worded(text=text[:300], clues=clues)] * (len(clues) >= REPEATS)
+    return found
+
+
+async def _from_a_reason(rt: Runtime, path: str, id: str, reason: str) -> list[Worded]:
+    messages, schema = prompts.render("reason", reason=reason), object_schema(preference=_SENTENCE)
+    given = answer(await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=100, reply_schema=schema)))
+    text = line_of(given.get("preference"))
+    return [Worded(text=text[:300], clues=(id,))] if text and text.casefold().rstrip(".") != "none" else []

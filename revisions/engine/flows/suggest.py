@@ -1,0 +1,91 @@
+"""Suggests criteria for a task or from a text that the person likes, and sharpens a vague one."""
+
+from typing import Literal
+
+from revisions.engine import prompts, prose
+from revisions.engine.check_phrases import check_fields
+from revisions.engine.criteria_lines import read_line
+from revisions.engine.phrasing import clipped
+from revisions.engine.ports import Conclude, Prompt, Runtime
+from revisions.engine.refusals import Invalid
+from revisions.engine.replies import answer, line_of, list_schema, object_schema
+from revisions.engine.rubric import Criterion
+from revisions.engine.values import Value
+
+Source = Literal["task", "text", "criterion"]
+
+# A model sees so many characters of a text; its manner shows long before its end.
+MOST_SHOWN = 6000
+_CRITERION = {"name": {"type": "string", "maxLength": 60}, "description": {"type": "string", "maxLength": 240}}
+
+
+class Wanted(Value):
+    source: Source
+    text: str
+    purpose: str = ""
+    known: tuple[str, ...] = ()
+    """The names of the criteria that there are."""
+
+
+class Suggested(Value):
+    criteria: tuple[Criterion, ...]
+
+
+async def suggest(rt: Runtime, wanted: Wanted) -> None:
+    by_code = await rt.step("0/suggest/code", measured, wanted)
+    sharpens = wanted.source == "criterion"
+    schema = object_schema(criteria=list_schema(_CRITERION, *((2, 3) if sharpens else (3, 5))))
+    messages = prompts.render("sharpen" if sharpens else "suggest", wanted=wanted, text=wanted.text[:MOST_SHOWN])
+    prompt = Prompt(role="critic", messages=messages, max_tokens=600, temperature=0.3, reply_schema=schema)
+    given = answer(await rt.ask("0/suggest/model", prompt)).get("criteria")
+    by_model = [_criterion(item) for item in given[:8] if isinstance(item, dict)] if isinstance(given, list) else []
+    fresh: dict[str, Criterion] = {}
+    for criterion in filter(None, [*by_code, *by_model]):
+        if criterion.name.casefold() not in map(str.casefold, wanted.known):
+            fresh.setdefault((criterion.description or criterion.name).casefold(), criterion)
+    await rt.save("0/suggest/save", Conclude.of(Suggested(criteria=tuple(fresh.values()))))
+
+
+def _criterion(item: dict[str, object]) -> Criterion | None:
+    name, description = clipped(line_of(item.get("name")), 100), line_of(item.get("description"))[:1000]
+    if not (name and description):
+        return None
+    checks = _checks([description])
+    return Criterion(name=name, description=description, check=checks[0].check if checks else None)
+
+
+def measured(wanted: Wanted) -> list[Criterion]:
+    """The checks that a task asks for in so many words, or that the liked text passes."""
+    text = wanted.text
+    if wanted.source == "criterion":
+        return []
+    if wanted.source == "task":
+        return _checks(_phrases(text[:MOST_SHOWN]))
+    words, sentences = prose.word_count(text), prose.sentences(text)
+    longest = max(map(len, map(prose.words, sentences)), default=0)
+    lines = [f"{_rounded(words * 0.7)} to {_rounded(words * 1.3)} words"] if words >= 30 else []
+    lines += [f"no sentence over {longest + 5 - longest % 5} words"] if len(sentences) > 2 and longest < 35 else []
+    lines += ["with a title"] if text.lstrip().startswith("# ") else []
+    return [criterion.model_copy(update={"must": False}) for criterion in _checks(lines)]
+
+
+def _phrases(task: str) -> list[str]:
+    """Each run of a few words that states a limit, as "under 120 words" does in a longer sentence."""
+    found = []
+    for sentence in prose.sentences(task):
+        words = sentence.rstrip(".!").split()
+        tails = (" ".join(words[start:]) for start in range(max(len(words) - 12, 0), len(words) - 1))
+        # The longest, so that "no more than 9 words" isn't taken for "more than 9 words".
+        found += [tail for tail in tails if check_fields(tail)][:1]
+    return found
+
+
+def _checks(lines: list[str]) -> list[Criterion]:
+    try:
+        return [criterion for line in lines if check_fields(line) for criterion in read_line(line)]
+    except Invalid:
+        return []
+
+
+def _rounded(number: float) -> int:
+    return round(number / 10) * 10

@@ -1,0 +1,133 @@
+"""Chooses the preferences and examples that a run is given, within a budget of tokens."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
+
+import bm25s
+import regex
+
+from revisions.engine import prose
+from revisions.engine.brief import PRIVATE, Brief
+from revisions.engine.edits import Edit, apply_edits
+from revisions.engine.marks import located_facts
+from revisions.engine.preferences import is_settled_by
+from revisions.engine.values import Value
+
+# From the narrowest.
+Scope = Literal["document", "rubric", "person", "workspace"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+
+MOST_TOKENS = 2000
+MOST_EXAMPLES = 2
+NO_ROOM = "There was no room for it."
+_SAY_NOTHING = {*bm25s.stopwords.STOPWORDS_EN_PLUS, "write", "draft", "text", "criteria", "please"}
+
+
+class Preference(Value):
+    id: str
+    text: str
+    scope: Scope
+
+    @property
+    def in_public(self) -> str:
+        return PRIVATE if self.scope == "person" else self.text
+
+
+class Example(Value):
+    document: str
+    title: str
+    text: str
+    about: str = ""
+    """Its task, by which it is found."""
+
+
+class LeftOut(Value):
+    what: str
+    why: str
+
+
+class Taste(Value):
+    preferences: tuple[Preference, ...] = ()
+    examples: tuple[Example, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    """In words that anyone in the workspace may read."""
+
+    def applied_to(self, brief: Brief) -> Brief:
+        return brief.model_copy(
+            update={
+                "preferences": tuple(preference.text for preference in self.preferences),
+                "private": tuple(p.text for p in self.preferences if p.scope == "person"),
+                "examples": tuple(example.text for example in self.examples),
+            }
+        )
+
+
+def budget(context: int) -> int:
+    return min(context // 5, MOST_TOKENS)
+
+
+def choose(brief: Brief, context: int, preferences: Sequence[Preference], examples: Sequence[Example]) -> Taste:
+    """The narrower first, then the more relevant; examples get the room that is left."""
+    room, kept, shown, left_out = budget(context), list[Preference](), list[Example](), list[LeftOut]()
+    query = f"{brief.task} {brief.rubric.name} {brief.original[:2000]}"
+    if sum(prose.estimate_tokens(preference.text) for preference in preferences) > room:
+        scores = dict(zip(preferences, relevance(query, [p.text for p in preferences]), strict=True))
+        preferences = sorted(preferences, key=lambda preference: -scores[preference])
+    for preference in sorted(preferences, key=lambda preference: SCOPES.index(preference.scope)):
+        narrower = (other for other in kept if other.scope != preference.scope)
+        if any(is_settled_by(preference.text, other.text) for other in narrower):
+            left_out.append(
+                LeftOut(what=preference.in_public, why="A narrower preference says the same, or otherwise.")
+            )
+        elif (cost := prose.estimate_tokens(preference.text)) > room:
+            left_out.append(LeftOut(what=preference.in_public, why=NO_ROOM))
+        else:
+            kept.append(preference)
+            room -= cost
+    for example in _most_relevant(query, examples):
+        fits = prose.estimate_tokens(example.text) <= 2 * room  # Or else it isn't worth scanning.
+        if fits and (cost := prose.estimate_tokens(text := without_facts(example.text, brief))) <= room:
+            shown.append(example.model_copy(update={"text": text, "about": ""}))
+            room -= cost
+        else:
+            left_out.append(LeftOut(what=f"The example “{example.title}”", why=NO_ROOM))
+    return Taste(preferences=tuple(kept), examples=tuple(shown), left_out=tuple(left_out))
+
+
+def _most_relevant(query: str, examples: Sequence[Example]) -> list[Example]:
+    scores = relevance(query, [f"{example.about} {example.text[:4000]}" for example in examples])
+    ranked = sorted(zip(scores, examples, strict=True), key=lambda pair: -pair[0])
+    return [example for score, example in ranked if score > 0][:MOST_EXAMPLES]
+
+
+def relevance(query: str, texts: Sequence[str]) -> list[float]:
+    """BM25 scores. A text that shares no telling word with the query has 0."""
+    wanted, corpus = _terms(query), [_terms(text) for text in texts]
+    if not set(wanted) & {term for terms in corpus for term in terms}:
+        return [0.0] * len(texts)
+    index = bm25s.BM25()
+    index.index(corpus, show_progress=False)
+    return [float(score) for score in index.get_scores(wanted)]
+
+
+def _terms(text: str) -> list[str]:
+    words = regex.findall(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+", text.casefold())
+    return [prose.stem(word) for word in words if word not in _SAY_NOTHING]
+
+
+def without_facts(text: str, brief: Brief) -> str:
+    """A model can't copy a figure or a name that it never saw. Those that are this document's own stay."""
+    inputs = brief.inputs
+    foreign = (
+        (place, fact) for place, fact in located_facts(text) if fact.kind != "placeholder" and not inputs.have(fact)
+    )
+    gaps = (Edit(start=place.start, end=place.end, text=f"[{fact.kind}]") for place, fact in foreign)
+    return apply_edits(text, _apart(gaps))
+
+
+def _apart(edits: Iterable[Edit]) -> list[Edit]:
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if not kept or kept[-1].end <= edit.start:
+            kept.append(edit)
+    return kept

@@ -1,0 +1,214 @@
+"""Rubrics from tables: a plain one, one with a column for each level, and Canvas's and Google Classroom's."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
+from typing import Any
+
+import regex
+from pydantic import ValidationError
+
+from revisions.engine.check_phrases import check_fields
+from revisions.engine.criteria_lines import read_line
+from revisions.engine.phrasing import clipped, listed, quoted
+from revisions.engine.refusals import Invalid, problems
+from revisions.engine.rubric import Criterion, Rubric, build_rubric, refuse_unless_few_enough
+from revisions.formats.table import Row, Table, read_tables, write_csv
+
+Fields = dict[str, Any]
+
+MOST_RUBRICS = 50
+_COLUMNS = {
+    "name": ("criterion", "criteria", "criteria name", "criterion name", "name", "category", "dimension"),
+    "description": ("description", "criteria description", "criterion description", "details", "definition"),
+    "weight": ("weight", "weights", "weighting", "points", "max points", "pts"),
+    "must": ("must have", "must", "required"),
+    "check": ("check",),
+    "levels": ("levels",),
+    "key": ("key",),
+}
+_NOT_A_LEVEL = regex.compile(r"|no|id|number|notes?|comments?|remarks?|feedback|score|total|owner|unnamed \d+")
+_YES, _NO = ("yes", "y", "true", "x", "1", "must", "✓"), ("", "no", "n", "false", "0", "-")
+_WEIGHT = regex.compile(r"[x×]? ?(\d+(?:[.,]\d+)?|[.,]\d+)(e[+-]?\d+)? ?(?:%|pts?\.?|points?|[x×])?", regex.I)
+
+
+@dataclass(frozen=True)
+class ReadRubric:
+    rubric: Rubric
+    remarks: list[str] = field(default_factory=list)
+    """What was assumed, or left out."""
+
+
+def read_rubric_tables(name: str, data: bytes, default_name: str) -> list[ReadRubric]:
+    found = [one for table in read_tables(name, data, _is_header) for one in _rubrics_in(table, default_name)]
+    if not found:
+        raise Invalid(
+            "It has no table of criteria. The header needs a column called Criterion, and may have Description, "
+            "Weight and a column for each level."
+        )
+    if len(found) > MOST_RUBRICS:
+        raise Invalid(f"It has {len(found):,} rubrics; the limit is {MOST_RUBRICS} at once.")
+    return found
+
+
+def write_rubric_table(rubric: Rubric) -> bytes:
+    rows: list[list[object]] = [["Criterion", "Description", "Weight", "Must-have", "Check", "Levels", "Key"]]
+    for c in rubric.criteria:
+        check = c.check.model_dump_json(exclude_none=True) if c.check else ""
+        levels = json.dumps([dict(level) for level in c.levels], ensure_ascii=False) if c.levels else ""
+        rows.append([c.name, c.description, f"{c.weight:.10g}", "yes" if c.must else "no", check, levels, c.key])
+    return write_csv(rows)
+
+
+def _is_header(row: Row) -> bool:
+    return _is_classrooms(row) or any(label in _COLUMNS["name"] for label in row.labels)
+
+
+def _is_classrooms(row: Row) -> bool:
+    return row.labels == ["v1 0 s"]
+
+
+def _rubrics_in(table: Table, default_name: str) -> Iterator[ReadRubric]:
+    title = table.title or default_name
+    if _is_classrooms(table.header):
+        yield _built(title, list(_classroom(table.rows)), [])
+    elif "rating name" in table.header.labels:
+        yield from _canvas(table, title)
+    elif table.rows:
+        titles = [row.cells[0] for row in table.above if len(row.cells) == 1 and not row.cells[0].startswith("sep=")]
+        yield _plain(table, titles[0].lstrip("# ") if titles else title)
+
+
+def _built(name: str, criteria: list[tuple[Row, Fields]], remarks: list[str]) -> ReadRubric:
+    refuse_unless_few_enough(len(criteria))
+    made: dict[str, tuple[Row, Criterion]] = {}
+    for row, fields in criteria:
+        try:
+            criterion = Criterion.model_validate(fields)
+        except ValidationError as error:
+            location, message = problems(error)[0]
+            raise Invalid(f"{row}, {location[0]}: {message}.") from None
+        first, twin = made.setdefault(criterion.name.casefold(), (row, criterion))
+        if twin != criterion:
+            raise Invalid(f"Rows {first.number} and {row.number} are both called {quoted(twin.name)}. Rename one.")
+    rubric = build_rubric({"name": clipped(name, 200) or "Criteria", "criteria": [c for _, c in made.values()]})
+    return ReadRubric(rubric, remarks)
+
+
+def _plain(table: Table, title: str) -> ReadRubric:
+    header, criteria = table.header, list[tuple[Row, Fields]]()
+    at = {part: header.column(*names) for part, names in _COLUMNS.items()}
+    others = [column for column in range(len(header.cells)) if column not in at.values()]
+    # One column alone is no scale.
+    levels = [column for column in others if not _NOT_A_LEVEL.fullmatch(header.labels[column])]
+    levels = levels if len(levels) > 1 else []
+    unused = [quoted(header.cell(column)) for column in others if column not in levels and header.cell(column)]
+    remarks = [f"Left out: {listed(unused)}."] if unused else []
+    for row in table.rows:
+        name = row.cell(at["name"])
+        if regex.fullmatch(r"(?:grand )?total(?: points| weight)?:?|[-=: ]+", name or row.cell(0), regex.I):
+            continue
+        if len(row.cells) > len(header.cells):
+            raise Invalid(f"{row} has more cells than the header. Put quotation marks around a cell with a separator.")
+        if not name and (not levels or len(table.rows) > 1):
+            raise Invalid(f"{row} has no name under {quoted(header.cell(at['name']))}.")
+        remarks += [] if name else ["The one criterion had no name, and is called “Overall”."]
+        fields: Fields = {
+            "name": name or "Overall",
+            "description": row.cell(at["description"]),
+            "key": row.cell(at["key"]),
+        }
+        fields["levels"] = _json(row, at["levels"]) or [
+            {"name": header.cell(column), "description": row.cell(column)} for column in levels if row.cell(column)
+        ]
+        if check := row.cell(at["check"]):
+            fields["check"] = _json(row, at["check"]) if check.startswith("{") else check_fields(check)
+            if not fields["check"]:
+                raise Invalid(f"{row}: code can't check {quoted(check)}. Leave that cell empty, and a model judges it.")
+        elif at["check"] is None and not fields["levels"] and (line := _as_a_check(name, fields["description"])):
+            fields |= {"check": line.check, "must": line.must}
+        if at["must"] is not None:
+            fields["must"] = _yes_or_no(row, row.cell(at["must"]))
+        criteria.append((row, {**fields, "weight": _number(row, row.cell(at["weight"]), default=1)}))
+    return _built(title, criteria, remarks)
+
+
+def _as_a_check(name: str, description: str) -> Criterion | None:
+    """As if it had been typed: "Length, under 120 words" is for code to check."""
+    return next(
+        (read_line(line)[0] for line in (description, name) if 0 < len(line) < 200 and check_fields(line)), None
+    )
+
+
+def _canvas(table: Table, title: str) -> Iterator[ReadRubric]:
+    header = table.header
+    rubric, name, description = (
+        header.column(*names) for names in (["rubric name"], _COLUMNS["name"], _COLUMNS["description"])
+    )
+    ratings = [
+        [column for column, label in enumerate(header.labels) if label == f"rating {part}"]
+        for part in ("name", "description", "points")
+    ]
+    # Canvas lets a row have more ratings than the header has columns for.
+    for columns in ratings:
+        if len(columns) and len(ratings[2]):
+            columns += range(columns[-1] + 3, max(len(row.cells) for row in (header, *table.rows)), 3)
+    grouped: dict[str, list[tuple[Row, Fields]]] = {}
+    current = title
+    for row in table.rows:
+        levels = [tuple(map(row.cell, columns)) for columns in zip_longest(*ratings)]
+        current = row.cell(rubric) or current
+        grouped.setdefault(current, []).append((row, _scored(row, row.cell(name), row.cell(description), levels)))
+    yield from (_built(called, criteria, []) for called, criteria in grouped.items())
+
+
+def _classroom(rows: list[Row]) -> Iterator[tuple[Row, Fields]]:
+    """A name and a description start in the first column; points, levels and their texts in the second."""
+    groups = [list(group) for _, group in groupby(rows, key=lambda row: bool(row.cells[0]))]
+    for heading, scale in zip_longest(groups[::2], groups[1::2], fillvalue=list[Row]()):
+        if len(heading) > 2 or len(scale) > 3 or not heading[0].cells[0]:
+            raise Invalid(f"{heading[0]} doesn't start a criterion as Google Classroom lays one out.")
+        lines = [row.cells[1:] for row in scale]
+        scored = bool(lines) and all(_WEIGHT.fullmatch(cell) for cell in lines[0] if cell)
+        points, titles, texts = (*lines, (), ())[:3] if scored else ((), *lines, (), ())[:3]
+        levels = list(zip_longest(titles, texts, points, fillvalue=""))
+        description = heading[1].cells[0] if heading[1:] else ""
+        yield heading[0], _scored(scale[0] if scale else heading[0], heading[0].cells[0], description, levels)
+
+
+def _scored(row: Row, name: str, description: str, levels: Sequence[tuple[str, ...]]) -> Fields:
+    """Levels are a title, a description and points. The most points that a criterion can earn are its weight."""
+    return {
+        "name": name,
+        "description": description,
+        "weight": max((_number(row, points, default=0) for *_, points in levels), default=0) or 1,
+        "levels": [
+            {"name": title or f"{points or number} points", "description": text}
+            for number, (title, text, points) in enumerate(levels, 1)
+            if title or text
+        ],
+    }
+
+
+def _number(row: Row, cell: str, *, default: float) -> float:
+    if not cell:
+        return default
+    if regex.match(r"[1-9]\d{0,2},\d{3}(?!\d)", cell):
+        raise Invalid(f"{row}: {quoted(cell)} could be a decimal or thousands. Write it without the comma.")
+    if not (found := _WEIGHT.fullmatch(" ".join(cell.split()))):
+        raise Invalid(f"{row}: {quoted(cell)} should be a number above 0, such as 2 or 25%.")
+    return float(found[1].replace(",", ".") + (found[2] or ""))
+
+
+def _yes_or_no(row: Row, cell: str) -> bool:
+    if cell.casefold() not in (*_YES, *_NO):
+        raise Invalid(f"{row}: {quoted(cell)} should be yes or no.")
+    return cell.casefold() in _YES
+
+
+def _json(row: Row, column: int | None) -> Any:
+    try:
+        return json.loads(row.cell(column) or "null")
+    except (ValueError, RecursionError):
+        raise Invalid(f"{row}: {quoted(row.cell(column))} isn't valid JSON.") from None

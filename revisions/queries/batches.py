@@ -1,0 +1,87 @@
+"""Where each row of a batch stands."""
+
+from collections import Counter
+from typing import Any, Literal, get_args
+
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce, Left, NullIf
+
+from revisions.formats.table import write_csv
+from revisions.models import Batch, BatchRow, Comparison, Critique, Run, Version
+
+State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected"]
+STATES: tuple[State, ...] = get_args(State)
+
+
+def rows_of(batch: Batch) -> QuerySet[Any]:
+    """Each with its `state`, the `recommendation` on any candidate and, until it has a document, its `opening`."""
+    later = Run.objects.filter(
+        document=OuterRef("document"), flow="improve", created_at__gt=OuterRef("run__created_at")
+    )
+    broke_off = Q(run__status=Run.Status.FAILED) | Q(run__stop_reason="cancelled")
+    advice = Comparison.objects.filter(
+        version__document=OuterRef("document"),
+        version__number=OuterRef("document__manager__candidate"),
+        against=OuterRef("document__manager__baseline"),
+        edition=OuterRef("document__edition"),
+    )
+    state = Case(
+        When(~Q(error=""), then=Value("bad")),
+        When(document__manager__next_action="wait", then=Value("running")),
+        When(waiting=True, then=Value("waiting")),
+        When(document__manager__review_status="accepted", then=Value("accepted")),
+        When(document__manager__review_status="rejected", then=Value("rejected")),
+        When(broke_off & ~Exists(later), then=Value("failed")),
+        default=Value("review"),
+    )
+    rows = batch.rows.exclude(document__place="bin").select_related("document__manager", "run")
+    recommendation = Subquery(advice.order_by("-created_at").values("recommendation")[:1])
+    opening = Left(
+        Coalesce(
+            *(NullIf(KT(f"texts__{part}"), Value("")) for part in ("task", "draft", "material")),
+            Value(""),
+            output_field=TextField(),
+        ),
+        200,
+    )
+    return rows.defer("texts", "run__inputs").annotate(state=state, recommendation=recommendation, opening=opening)
+
+
+def counts_of(batch: Batch) -> dict[str, int]:
+    """Of each state, and of the rows to review that are `recommended`."""
+    rows = list(rows_of(batch).values_list("state", "recommendation"))
+    counts = Counter(state for state, _ in rows)
+    return {**{state: counts[state] for state in STATES}, "recommended": rows.count(("review", "accept"))}
+
+
+def reason_for(row: BatchRow) -> str:
+    if row.error or not row.document:
+        return row.error
+    return (row.run.error if row.run and row.run.status == Run.Status.FAILED else "") or row.document.manager.reason
+
+
+def shown_versions(rows: list[BatchRow]) -> dict[object, Version]:
+    """By document: the candidate, else the baseline."""
+    wanted = {
+        row.document_id: row.document.manager.candidate or row.document.manager.baseline for row in rows if row.document
+    }
+    known = Version.objects.filter(document__in=wanted).values_list("pk", "document", "number")
+    ids = [id for id, document, number in known if wanted[document] == number]
+    return {version.document_id: version for version in Version.objects.filter(pk__in=ids)}
+
+
+def results_table(batch: Batch) -> bytes:
+    rows = list(rows_of(batch))
+    versions = shown_versions(rows)
+    critiques = Critique.objects.filter(version__in=versions.values()).values_list("version", "results")
+    failing = {id: [r["criterion"] for r in results if r["status"] == "fail"] for id, results in critiques}
+    header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Document"]
+    lines: list[list[object]] = [[*header, *batch.columns]]
+    for row in rows:
+        version, title = versions.get(row.document_id), row.document.title if row.document else row.title
+        shown = ["; ".join(failing.get(version.pk, ())), version.number, version.text] if version else ["", "", ""]
+        lines.append(
+            [row.number, title, row.state, row.recommendation, reason_for(row), *shown, row.document_id, *row.cells]
+        )
+    return write_csv(lines)

@@ -1,0 +1,22 @@
+"""What a document's prompt lab has done."""
+
+from collections import defaultdict
+
+from django.db.models import QuerySet
+
+from revisions.models import Document, Run
+from revisions.queries.runs import CallRow, Report, Usage
+
+FLOWS = ("reword_task", "lab")
+
+
+def lab_runs(document: Document) -> QuerySet[Run]:
+    return document.runs.filter(flow__in=FLOWS)
+
+
+def usage_by_entry(run: Run) -> dict[int, Usage]:
+    """By the entry's place. A comparison is put down to the later of its two."""
+    calls: defaultdict[int, list[CallRow]] = defaultdict(list)
+    for path, *call in run.calls.values_list("path", *CallRow._fields):
+        calls[int(path.split("/")[2])].append(CallRow(*call))
+    return {place: Report(run, calls=made).usage for place, made in calls.items()}

@@ -1,0 +1,175 @@
+"""Batches. A row becomes a document only when its turn comes, so a batch never stands ahead of other people's runs."""
+
+from datetime import datetime
+from itertools import count
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+
+from revisions.engine.brief import Brief
+from revisions.engine.estimate import calls_for
+from revisions.engine.phrasing import clipped, counted
+from revisions.engine.refusals import Conflict, Invalid, Refusal
+from revisions.engine.rubric import Rubric as RubricValue
+from revisions.engine.values import valid_text
+from revisions.formats.batch_table import BatchTable
+from revisions.models import Activity, Batch, BatchRow, Rubric, Run, User, Workspace
+from revisions.models.review import IN_BULK
+from revisions.models.runs import UNFINISHED
+from revisions.queries.batches import rows_of
+from revisions.queries.connections import choices, least_context
+from revisions.queries.runs import is_resumable
+from revisions.services.activity import record
+from revisions.services.documents import create_document
+from revisions.services.locks import allow_pauses, exclusively
+from revisions.services.review import decide
+from revisions.services.rubrics import create_rubric
+from revisions.services.runs import RunOptions, cancel_run, models_or_refusal, resume_run, start_run
+
+# So many rows are begun in one request, or one sweep. Each run that ends begins more.
+FIRST_ROWS = 16
+
+
+def create_batch(
+    *,
+    workspace: Workspace,
+    author: User | None,
+    name: str,
+    table: BatchTable,
+    rubric: Rubric | RubricValue,
+    task: str = "",
+    rounds: int,
+) -> Batch:
+    """It costs nothing until it is started."""
+    if isinstance(rubric, Rubric) and rubric.archived:
+        raise Invalid("That rubric is archived. Restore it, or choose another.")
+    task, context = valid_text(task, "task", required=False), least_context(choices())
+    content = rubric.current.value if isinstance(rubric, Rubric) else rubric
+    least, most = estimate(table, content, task, rounds, context)
+    with transaction.atomic():
+        allow_pauses()
+        if not isinstance(rubric, Rubric):
+            rubric = create_rubric(workspace=workspace, author=author, content=rubric, listed=False)
+        about = {
+            "name": clipped(valid_text(name, "name"), 200),
+            "task": task,
+            "rounds": rounds,
+            "columns": table.columns,
+        }
+        batch = Batch.objects.create(
+            workspace=workspace, author=author, rubric=rubric.current, least_calls=least, most_calls=most, **about
+        )
+        BatchRow.objects.bulk_create((BatchRow(batch=batch, waiting=not w.error, **vars(w)) for w in table.rows), 100)
+        return batch
+
+
+def estimate(table: BatchTable, rubric: RubricValue, task: str, rounds: int, context: int) -> tuple[int, int]:
+    briefs = (
+        Brief(
+            edition=1,
+            task=w.texts["task"] or task,
+            material=w.texts["material"],
+            own_draft=w.texts["draft"],
+            rubric=rubric,
+        )
+        for w in table.rows
+        if not w.error
+    )
+    calls = [calls_for(brief, rounds, context) for brief in briefs]
+    return sum(least for least, _ in calls), sum(most for _, most in calls)
+
+
+def start_batch(batch: Batch, *, author: User | None, queued: bool = True) -> None:
+    """Begins it, carries on after a cancellation, and tries again the rows that failed."""
+    models_or_refusal()
+    with exclusively("batch", batch.pk):
+        failed = list(rows_of(batch).filter(state="failed").values_list("pk", flat=True))
+        batch.rows.filter(pk__in=failed).update(waiting=True)
+        if not (rows := batch.rows.filter(waiting=True).count()):
+            raise Invalid("No row is waiting or has failed.")
+        _set(batch, Batch.Status.RUNNING)
+        _record(batch, author, f"started {counted(rows, 'rows')} of")
+    feed(batch.pk, most=FIRST_ROWS, queued=queued)
+
+
+def cancel_batch(batch: Batch, *, author: User | None) -> None:
+    with exclusively("batch", batch.pk):
+        if Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).exists():
+            _set(batch, Batch.Status.CANCELLED)
+            _record(batch, author, "cancelled")
+    for run in Run.objects.filter(batch_row__batch=batch, status__in=UNFINISHED).defer("inputs"):
+        cancel_run(run, author=author)
+
+
+def delete_batch(batch: Batch, *, author: User | None) -> None:
+    """Its documents stay."""
+    cancel_batch(batch, author=author)
+    with exclusively("batch", batch.pk):
+        if batch.status != Batch.Status.READY:
+            _record(batch, author, "removed")
+        Batch.objects.filter(pk=batch.pk).delete()
+
+
+def feed(id: UUID, *, most: int = 2, queued: bool = True) -> None:
+    """Begins rows until as many are under way as keep the models busy. Safe to call at any time, from anywhere."""
+    if not (models := choices()):
+        return
+    width = min(
+        max(choice.connection.concurrency for choice in models.values()) + 1, max(settings.WORKSPACE_RUNS // 2, 1)
+    )
+    for begun in count():
+        with exclusively("batch", id):
+            if not (batch := Batch.objects.filter(pk=id, status=Batch.Status.RUNNING).first()):
+                return
+            busy = batch.rows.filter(run__status__in=UNFINISHED).count()
+            if not (row := batch.rows.filter(waiting=True).first()) and not busy:
+                _set(batch, Batch.Status.DONE)
+            if not row or busy >= width or begun == most:
+                return
+            _begin(batch, row, queued)
+
+
+def _begin(batch: Batch, row: BatchRow, queued: bool) -> None:
+    options, author = RunOptions(rounds=batch.rounds), batch.author
+    try:
+        with transaction.atomic():
+            if not (document := row.document):
+                texts = {**row.texts, "task": row.texts["task"] or batch.task}
+                # Rows that share a task would otherwise share a title.
+                title = row.title or ("" if row.texts["task"] else f"Row {row.number} of {batch.name}"[:200])
+                document = create_document(
+                    workspace=batch.workspace, author=author, criteria=batch.rubric, title=title, **texts
+                )
+            if row.run and is_resumable(row.run, document):
+                resume_run(row.run, author=author, queued=queued)
+            else:
+                row.run = start_run(document, author=author, options=options, queued=queued)
+            row.document, row.texts = document, {}
+    except Refusal as refusal:
+        # One that has its document is in a person's hands: they have binned it, or started a run of their own.
+        row.error = "" if row.document else str(refusal)
+    row.waiting = False
+    row.save()
+
+
+def accept_recommended(batch: Batch, *, author: User | None, as_of: datetime | None = None) -> int:
+    """Returns how many. A document that has changed since `as_of`, when the person saw the list, is left."""
+    rows, accepted = rows_of(batch).filter(state="review", recommendation="accept"), 0
+    for row in rows.filter(document__updated_at__lte=as_of) if as_of else rows:
+        seen = {"version": row.document.manager.candidate, "expected_state": row.document.manager.state}
+        try:
+            decide(row.document, author=author, action="accept", reason=IN_BULK, **seen)
+        except Conflict:
+            continue
+        accepted += 1
+    return accepted
+
+
+def _set(batch: Batch, status: Batch.Status) -> None:
+    batch.status = status
+    Batch.objects.filter(pk=batch.pk).update(status=status)
+
+
+def _record(batch: Batch, author: User | None, deed: str) -> None:
+    record(batch.workspace, author, Activity.Kind.DOCUMENT, f"{deed} the batch “{batch.name}”")

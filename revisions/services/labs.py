@@ -1,0 +1,92 @@
+"""The prompt lab: other wordings of a task, a draft from each, and adopting one."""
+
+from collections.abc import Mapping
+
+from revisions.engine.flows.lab import Lab, Rewording
+from revisions.engine.lab import ORIGINAL, Findings, Wordings
+from revisions.engine.phrasing import counted
+from revisions.engine.prose import word_count
+from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.values import valid_remark, valid_text
+from revisions.models import Document, Run, User, Version
+from revisions.models.runs import UNFINISHED
+from revisions.queries.connections import choices, least_context
+from revisions.queries.documents import brief_of, refuse_if_binned, version_of
+from revisions.queries.judges import use_of
+from revisions.queries.labs import lab_runs
+from revisions.queries.preferences import taste_for
+from revisions.queries.runs import outcome_of
+from revisions.services.activity import record_on
+from revisions.services.documents import change_document
+from revisions.services.manager import managing, move
+from revisions.services.results import add_version
+from revisions.services.runs import RunOptions, models_or_refusal, refuse_while_running, start_flow, start_run
+from revisions.services.uses import note_uses
+
+MOST_WORDINGS = 5
+# With a hundred judged criteria, and every draft set against every other.
+_LIMITS = RunOptions(max_calls=600, max_tokens=2_000_000)
+
+
+def start_rewording(document: Document, *, author: User | None) -> Run:
+    with managing(document):
+        _refuse_while_busy(document)
+        record_on(document, author, "opened the prompt lab")
+        rewording = Rewording(task=document.current.task)
+        return start_flow("reword_task", rewording, workspace=document.workspace, document=document, author=author)
+
+
+def start_lab(document: Document, *, author: User | None, wordings: Mapping[str, str]) -> Run:
+    """`wordings` are tasks by their aims. An empty one is left out."""
+    given = {valid_remark(aim, "aim", most=40): task for aim, task in wordings.items() if task.strip()}
+    tasks = tuple((aim, valid_text(task, f"wording for {aim}").strip()) for aim, task in given.items())
+    if not 1 <= len(tasks) <= MOST_WORDINGS or ORIGINAL in given:
+        raise Invalid(f"Give one to {MOST_WORDINGS} wordings besides the original.")
+    with managing(document):
+        _refuse_while_busy(document)
+        models, brief = models_or_refusal(), brief_of(document, document.manager.baseline)
+        taste = taste_for(document, author, brief, context := least_context(models))
+        judge, brief = use_of(models["judge"]), taste.applied_to(brief)
+        job = Lab(brief=brief, rounds=0, judge=judge, context=context, taste=taste, wordings=Wordings(tasks=tasks))
+        record_on(document, author, f"tried {counted(len(tasks), 'wordings')} of the task")
+        return start_flow("lab", job, workspace=document.workspace, document=document, author=author, options=_LIMITS)
+
+
+def _refuse_while_busy(document: Document) -> None:
+    refuse_if_binned(document)
+    if lab_runs(document).filter(status__in=UNFINISHED).exists():
+        raise Conflict("The prompt lab is at work on this document. Wait for it, or cancel it.", code="run_under_way")
+
+
+def adopt(document: Document, *, author: User | None, run: Run, aim: str, expected_state: int | None = None) -> Version:
+    """The wording becomes the task, and its draft the candidate, which a run then compares with the baseline."""
+    findings = outcome_of(run, Findings) if run.flow == "lab" else None
+    if not (entry := next((e for e in findings.entries if e.aim == aim and e.text), None) if findings else None):
+        raise Invalid("That run has no draft for that aim.")
+    job = Lab.model_validate(run.inputs)
+    with managing(document):
+        document.manager.position.expect(expected_state)
+        refuse_while_running(document)
+        baseline = document.manager.baseline
+        if baseline and version_of(document, baseline).text == entry.text and entry.task == document.current.task:
+            raise Invalid(f"That draft is the baseline already, as v{baseline}.")
+        change_document(document, author=author, task=entry.task)
+        wording = "the task as it was" if aim == ORIGINAL else f"the task worded for {aim}"
+        version = add_version(
+            document,
+            text=entry.text,
+            parent=version_of(document, baseline) if baseline else None,
+            by_person=False,
+            model=entry.model,
+            run=run,
+            summary=f"drafted in the prompt lab from {wording}, {counted(word_count(entry.text), 'words')}",
+            preferences=[preference.in_public for preference in job.taste.preferences],
+            notes=list(job.brief.note_numbers),
+        )
+        note_uses(version, job.taste.preferences)
+        if baseline:
+            move(document, document.manager.position.offered(version.number))
+        record_on(document, author, f"adopted {wording}, and its draft as v{version.number}")
+        if choices():
+            start_run(document, author=author, options=RunOptions(rounds=0))
+        return version

@@ -1,0 +1,30 @@
+"""Keeps count of where each preference was used, and whether it was followed. Callers hold the document."""
+
+from collections.abc import Sequence
+
+from revisions.engine import taste
+from revisions.engine.brief import PREFERENCES_KEY
+from revisions.engine.critique import Critique
+from revisions.engine.preferences import blamed, breaches
+from revisions.models import Preference, Use, Version
+
+
+def note_uses(version: Version, given: Sequence[taste.Preference]) -> None:
+    if given and not version.by_checker:
+        left = {str(id) for id in Preference.objects.filter(pk__in=[p.id for p in given]).values_list("pk", flat=True)}
+        Use.objects.bulk_create(
+            Use(preference_id=p.id, version=version, text=p.text, breached=breaches(p.text, version.text))
+            for p in given
+            if p.id in left
+        )
+
+
+def note_the_critics_verdict(version: Version, critique: Critique) -> None:
+    """On those that code couldn't tell about."""
+    if not (verdict := critique.result(PREFERENCES_KEY)) or verdict.status == "unknown":
+        return
+    untold = version.uses.filter(breached=None)
+    if verdict.status == "pass":
+        untold.update(breached=False)
+    else:
+        untold.filter(text__in=blamed(list(version.uses.values_list("text", flat=True)), verdict)).update(breached=True)

@@ -1,0 +1,155 @@
+"""Batches: uploading, progress, the queue for reviewing, and the results."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+
+from revisions.engine.phrasing import counted, sentence
+from revisions.engine.refusals import Invalid, Refusal
+from revisions.formats.batch_table import read_batch
+from revisions.formats.imported import uploaded
+from revisions.forms.base import first_error, refusals_on
+from revisions.forms.batches import BatchForm
+from revisions.forms.review import DecisionForm
+from revisions.models import Batch
+from revisions.queries.batches import STATES, counts_of, reason_for, rows_of
+from revisions.queries.exports import batch_file
+from revisions.queries.health import living_workers
+from revisions.queries.lookup import one
+from revisions.queries.runs import usage_of_batch
+from revisions.services import batches as services
+from revisions.services.review import decide
+from revisions.views.access import Request, document_for, page
+from revisions.views.desk import Desk, number_in
+from revisions.views.review import warn_of_a_run
+
+LABELS = {
+    "bad": "Can't be run",
+    "waiting": "Waiting",
+    "running": "Running",
+    "failed": "Failed",
+    "review": "To review",
+    "accepted": "Accepted",
+    "rejected": "Rejected",
+}
+
+
+def _batch(request: Request, id: UUID) -> Batch:
+    return one(request.member.workspace.batches.select_related("rubric"), id)
+
+
+@page("GET", "POST")
+def batches(request: Request) -> HttpResponse:
+    workspace = request.member.workspace
+    form = BatchForm(workspace, request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            name, data = uploaded(form.cleaned_data.pop("file"))
+            table = read_batch(name, data, form.cleaned_data["task"])
+            return redirect(
+                services.create_batch(
+                    workspace=workspace, author=request.user, name=name, table=table, **form.cleaned_data
+                )
+            )
+    shown = Paginator(workspace.batches.select_related("rubric", "author"), 30).get_page(request.GET.get("page"))
+    return render(request, "batches/list.html", {"form": form, "page": shown}, status=422 if form.errors else 200)
+
+
+@page("GET", "POST", of=Batch)
+def batch(request: Request, id: UUID) -> HttpResponse:
+    batch = _batch(request, id)
+    if request.method == "POST":
+        try:
+            return _act(request, batch)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect(batch)
+    as_of, counts, rows = timezone.now(), counts_of(batch), rows_of(batch)
+    state = next((state for state in STATES if state == request.GET.get("state")), None)
+    shown = Paginator(rows.filter(state=state) if state else rows, 50).get_page(request.GET.get("page"))
+    runnable = sum(counts[name] for name in STATES) - counts["bad"]
+    context = {
+        "batch": batch,
+        "counts": counts,
+        "tabs": [(name, label, counts[name]) for name, label in LABELS.items() if counts[name]],
+        "state": state,
+        "page": shown,
+        "rows": [(row, LABELS[row.state], reason_for(row)) for row in shown],
+        "runnable": runnable,
+        "finished": runnable - counts["waiting"] - counts["running"],
+        "usage": usage_of_batch(batch),
+        "as_of": as_of.isoformat(),
+        "has_no_worker": batch.status == Batch.Status.RUNNING and not living_workers(),
+    }
+    return render(request, "batches/_batch.html" if request.htmx.target == "batch" else "batches/batch.html", context)
+
+
+def _act(request: Request, batch: Batch) -> HttpResponse:
+    match request.POST.get("action"):
+        case "start":
+            services.start_batch(batch, author=request.user)
+        case "cancel":
+            services.cancel_batch(batch, author=request.user)
+        case "accept":
+            as_of = timezone.now()
+            with suppress(ValueError):
+                as_of = min(as_of, datetime.fromisoformat(request.POST.get("as_of", "")).astimezone())
+            accepted = services.accept_recommended(batch, author=request.user, as_of=as_of)
+            messages.success(request, f"Accepted {counted(accepted, 'candidates')}. Each can be rolled back.")
+        case "delete":
+            services.delete_batch(batch, author=request.user)
+            return redirect("batches")
+    return redirect(batch)
+
+
+@page("GET", "POST", of=Batch)
+def queue(request: Request, id: UUID) -> HttpResponse:
+    """One row at a time. Without `row`, the first that waits for a decision, from `after` on."""
+    batch, refusal = _batch(request, id), None
+    waiting, asked = rows_of(batch).filter(state="review"), number_in(request.GET, "row")
+    row = rows_of(batch).filter(number=asked, document__manager__baseline__isnull=False).first() if asked else None
+    if request.method == "POST" and row:
+        try:
+            _decide(request, row)
+            return redirect(f"{reverse('batch-queue', args=[id])}?after={row.number}")
+        except Refusal as refused:
+            refusal = refused
+    row = row or waiting.filter(number__gt=number_in(request.GET, "after") or 0).first() or waiting.first()
+    if not row:
+        messages.success(request, "No row waits for a decision.")
+        return redirect(batch)
+    document = document_for(request, row.document_id)
+    context = {
+        "batch": batch,
+        "row": row,
+        "label": LABELS[row.state],
+        "left": waiting.count(),
+        "previous": waiting.filter(number__lt=row.number).values_list("number", flat=True).last(),
+        "next": waiting.filter(number__gt=row.number).values_list("number", flat=True).first(),
+        "document": document,
+        "desk": Desk(document, None, QueryDict(), editable=False),
+        "refusal": refusal,
+    }
+    return render(request, "batches/queue.html", context, status=refusal.status if refusal else 200)
+
+
+def _decide(request: Request, row: Any) -> None:
+    if not (form := DecisionForm(request.POST)).is_valid():
+        raise Invalid(first_error(form))
+    warn_of_a_run(request, row.document)
+    del form.cleaned_data["keep"]
+    decision = decide(row.document, author=request.user, **form.cleaned_data)
+    messages.success(request, f"Row {row.number}: {sentence(decision.deed)}")
+
+
+@page("GET", of=Batch)
+def download(request: Request, id: UUID) -> HttpResponse:
+    return batch_file(_batch(request, id)).response()

@@ -1,0 +1,121 @@
+"""The prompt lab's page."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.safestring import SafeString
+
+from revisions.engine.brief import Brief
+from revisions.engine.comparison import Difference
+from revisions.engine.critique import Result
+from revisions.engine.fact_changes import Inputs, fact_changes
+from revisions.engine.flows.lab import Lab
+from revisions.engine.lab import AIMS, Entry, Findings, Match, Wordings
+from revisions.engine.phrasing import listed, quoted
+from revisions.engine.refusals import Refusal
+from revisions.models import Document, Run
+from revisions.queries.labs import lab_runs, usage_by_entry
+from revisions.queries.lookup import one
+from revisions.queries.runs import Usage, outcome_of
+from revisions.services import labs
+from revisions.views.access import Request, document_for, page
+from revisions.views.desk import number_in
+from revisions.views.marked_text import MarkedText
+from revisions.views.progress import Progress
+
+
+@dataclass(frozen=True)
+class Column:
+    entry: Entry
+    match: Match | None
+    """Against the original."""
+    is_best: bool
+    usage: Usage | None
+    brief: Brief
+
+    @property
+    def text(self) -> SafeString:
+        return MarkedText(self.entry.text, self.entry.text, [], (), ()).as_one()
+
+    @property
+    def unsourced(self) -> str:
+        changes = self.brief.fact_changes("", self.entry.text)
+        return listed((quoted(c.new, 40) for c in changes if c.unsourced and c.kind != "placeholder"), 6)
+
+    def cell(self, key: str) -> tuple[Result | None, Difference | None]:
+        differences = self.match.comparison.results if self.match else ()
+        return self.entry.critique.result(key) if self.entry.critique else None, next(
+            (d for d in differences if d.key == key), None
+        )
+
+
+def _drift(task: str, wording: str) -> str:
+    """A wording is to ask for the same thing, so any fact that it drops or brings is pointed out."""
+    changes = [change for change in fact_changes(task, wording, Inputs()) if wording]
+    said = [f"drops {quoted(c.old, 40)}" for c in changes if c.old] + [
+        f"adds {quoted(c.new, 40)}" for c in changes if c.new
+    ]
+    return f"It {listed(said, 6)}." if said else ""
+
+
+def _grid(run: Run | None) -> dict[str, Any]:
+    if not run or run.flow != "lab" or not (findings := outcome_of(run, Findings)):
+        return {}
+    usage, brief = usage_by_entry(run), Lab.model_validate(run.inputs).brief
+    columns = [
+        Column(entry, findings.against_the_original(entry.aim), entry.aim in findings.best, usage.get(place), brief)
+        for place, entry in enumerate(findings.entries)
+    ]
+    rows = [(criterion, [column.cell(criterion.key) for column in columns]) for criterion in brief.criteria]
+    return {"findings": findings, "columns": columns, "rows": rows, "best": listed(findings.best)}
+
+
+def _page(request: Request, document: Document, refusal: Refusal | None = None) -> HttpResponse:
+    runs = lab_runs(document)
+    run = one(runs, asked) if (asked := request.GET.get("run")) else runs.last()
+    wordings = dict.fromkeys(AIMS, "")
+    if run and run.flow == "lab":
+        wordings |= dict(Lab.model_validate(run.inputs).wordings.tasks)
+    elif suggested := outcome_of(run, Wordings):
+        wordings |= dict(suggested.tasks)
+    if request.POST.get("action") == "draft":
+        wordings = _typed(request)
+    context = {
+        "document": document,
+        "progress": Progress(run, document) if run else None,
+        "wordings": [(aim, task, AIMS.get(aim), _drift(document.current.task, task)) for aim, task in wordings.items()],
+        "earlier": runs.filter(flow="lab", status=Run.Status.DONE).only("created_at", "document"),
+        "can_edit": request.member.can_edit and document.place != Document.Place.BIN,
+        "refusal": refusal,
+    }
+    template = "labs/_lab.html" if request.htmx.target == "lab" else "labs/lab.html"
+    return render(request, template, context | _grid(run), status=refusal.status if refusal else 200)
+
+
+def _typed(request: Request) -> dict[str, str]:
+    tasks = (task.replace("\r\n", "\n") for task in request.POST.getlist("task"))
+    return dict(zip(request.POST.getlist("aim"), tasks, strict=False))
+
+
+@page("GET", "POST", of=Document)
+def lab(request: Request, id: UUID) -> HttpResponse:
+    document, given = document_for(request, id), request.POST
+    if request.method == "GET":
+        return _page(request, document)
+    try:
+        if aim := given.get("adopt"):
+            run, state = one(lab_runs(document), given.get("run", "")), number_in(given, "expected_state")
+            version = labs.adopt(document, author=request.user, run=run, aim=aim, expected_state=state)
+            messages.success(request, f"Adopted: the task is that wording, and its draft is v{version.number}.")
+            return redirect(document)
+        if given.get("action") == "draft":
+            labs.start_lab(document, author=request.user, wordings=_typed(request))
+        else:
+            labs.start_rewording(document, author=request.user)
+    except Refusal as refusal:
+        return _page(request, document, refusal)
+    return redirect("lab", id)

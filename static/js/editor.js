@@ -1,0 +1,37 @@
+// The criteria editor: moving a row, offering another level, and taking a suggestion.
+const MOST_LEVELS = 10;
+const changed = () => document.querySelector(".editor").dispatchEvent(new Event("change", { bubbles: true }));
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-move]");
+  if (!button) return;
+  const row = button.closest(".criterion");
+  // The neighbour moves, so that this row keeps the focus.
+  if (button.dataset.move === "up") row.previousElementSibling && row.after(row.previousElementSibling);
+  else row.nextElementSibling && row.before(row.nextElementSibling);
+  const rows = [...row.parentElement.children];
+  document.getElementById("moved").textContent = `Now ${rows.indexOf(row) + 1} of ${rows.length}.`;
+  changed();
+});
+
+document.addEventListener("input", ({ target }) => {
+  const level = target.closest(".level");
+  const count = level?.parentElement.querySelectorAll(".level").length;
+  if (!level || level.nextElementSibling || count === MOST_LEVELS) return;
+  const blank = level.cloneNode(true);
+  for (const field of blank.children) {
+    field.value = "";
+    field.name = field.name.replace(/level\d+/, `level${count}`);
+    field.ariaLabel = field.ariaLabel.replace(/\d+/, count + 1);
+  }
+  level.after(blank);
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful && detail.elt.matches("[data-once]")) {
+    detail.elt.replaceWith(Object.assign(document.createElement("span"), { className: "tag good", textContent: "Added" }));
+  }
+});
+document.addEventListener("htmx:afterSettle", ({ detail }) => {
+  if (detail.requestConfig?.parameters.suggestion) changed();
+});

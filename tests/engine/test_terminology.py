@@ -1,0 +1,48 @@
+import pytest
+
+from revisions.engine.checks.terminology import Terminology
+from revisions.engine.contradictions import contradictions
+from revisions.engine.criteria_lines import read_lines
+from revisions.engine.edits import apply_edits
+from revisions.engine.refusals import Invalid
+from revisions.formats.rubric_file import parse_rubric
+
+SWAPS = {"utilise": "use", "in order to": "to", "issue": "problem", "Github": "GitHub", "log": "log in", "very": ""}
+CHECK = Terminology(kind="terminology", swaps=SWAPS)
+
+
+@pytest.mark.parametrize(
+    ("text", "corrected"),
+    [
+        ("We utilise it. Utilise it. UTILISE IT.", "We use it. Use it. USE IT."),
+        ("In order to win, see an issue.", "To win, see a problem."),
+        ("On github and GitHub, log in or log.", "On GitHub and GitHub, log in or log in."),
+        ("Very good: a very old, very fine one.", "Good: an old, fine one."),
+        ("It is, very, true.", "It is true."),
+        ("Run `utilise` at https://a.example/issue now.", "Run `utilise` at https://a.example/issue now."),
+        ("We utilised the tissue.", "We utilised the tissue."),
+    ],
+)
+def test_the_checker_makes_the_swap(text, corrected):
+    assert CHECK.run(text, None).status == ("pass" if text == corrected else "fail")
+    assert apply_edits(text, CHECK.correct(text)) == corrected
+    assert CHECK.run(corrected, None).status == "pass"
+
+
+@pytest.mark.parametrize("text", ["Is it good? Not very.", "Do it in *order to* win."])
+def test_where_no_edit_is_plainly_right_it_only_fails(text):
+    assert (CHECK.run(text, None).status, CHECK.correct(text)) == ("fail", [])
+
+
+@pytest.mark.parametrize(
+    "swaps", ["{Nope: no, very: }", "[Nope -> no, very ->]", "[{avoid: Nope, use: no}, {avoid: very}]"]
+)
+def test_a_file_gives_the_pairs_in_any_of_three_ways(swaps):
+    check = parse_rubric(f"criteria: [{{name: Terms, check: {{kind: terminology, swaps: {swaps}}}}}]").criteria[0].check
+    assert check.describe() == "says “no”, not “Nope”; leaves out “very”"
+
+
+def test_pairs_that_chase_each_other_are_refused():
+    with pytest.raises(Invalid, match="both a replacement and a word to avoid"):
+        parse_rubric("criteria: [{name: Terms, check: {kind: terminology, swaps: {a: b, b: c}}}]")
+    assert contradictions(read_lines(['say "use", not "utilise"', 'replace "use" with "employ"']).criteria)

@@ -1,0 +1,123 @@
+import csv
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from revisions.models import Connection, Document, Run
+from tests.conftest import Doc, work
+from tests.scripted import error
+
+TABLE = """Our emails
+TASK;Draft;Customer
+Shorten.;We utilise one.;=cmd
+;Only a draft.;Bo
+
+Shorten.;We utilise two.;Cy;stray
+Write.;;Di
+Shorten.;We utilise three.;Ed
+"""
+
+
+@pytest.fixture
+def rubric(api, model):
+    model.writer = lambda request: "We use it."
+    Connection.objects.update(concurrency=1)
+    return api.post(
+        "/rubrics", criteria=[{"name": "Terms", "check": {"kind": "terminology", "swaps": ["utilise -> use"]}}]
+    )["id"]
+
+
+def upload(api, rubric, table=TABLE, expect=None, **fields):
+    return api.upload("/batches", "mail.csv", table.encode(), expect, rubric_id=rubric, **fields)
+
+
+def states(api, batch):
+    return {row["number"]: row["state"] for row in api.get(f"/batches/{batch['id']}/rows")["items"]}
+
+
+def test_bad_rows_are_reported_by_number_and_the_rest_run_within_the_estimate(api, model, rubric):
+    batch = upload(api, rubric, start=False)
+    bad = api.get(f"/batches/{batch['id']}/rows?state=bad")["items"]
+    assert [(row["number"], row["reason"][:18]) for row in bad] == [
+        (4, "The task is empty."),
+        (6, "It has more cells "),
+    ]
+    assert (Document.objects.count(), batch["status"], batch["least_calls"]) == (0, "ready", 4)
+    api.post(f"/batches/{batch['id']}/start")
+    assert Run.objects.count() == 2
+    work()
+    done = api.get(f"/batches/{batch['id']}")
+    assert (done["status"], done["counts"]["review"], done["counts"]["recommended"]) == ("done", 3, 2)
+    assert batch["least_calls"] <= done["usage"]["calls"] == len(model.requests) <= batch["most_calls"]
+
+
+def test_accepting_the_recommended_leaves_the_rest_and_the_export_stays_text(api, pages, rubric):
+    batch = upload(api, rubric)
+    work()
+    url = f"/batches/{batch['id']}/"
+    as_of = pages.get(url).context["as_of"]
+    last = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][-1]["document_id"])
+    last.edit("We use three, unseen.", 2)
+    pages.post(url, {"action": "accept", "as_of": as_of})
+    assert states(api, batch) == {3: "accepted", 4: "bad", 6: "bad", 7: "review", 8: "review"}
+    rows = list(csv.DictReader(io.StringIO(pages.get(f"{url}results.csv").content.decode("utf-8-sig"))))
+    assert [(row["Row"], row["Text"], row["Customer"]) for row in rows[:2]] == [
+        ("3", "We use one.", "'=cmd"),
+        ("4", "", "Bo"),
+    ]
+
+
+def test_cancel_then_carry_on_and_retry_only_what_failed(api, model, rubric):
+    batch = upload(api, rubric, "Task\n" + "\n".join(f"Write {n}." for n in range(4)))
+    assert api.post(f"/batches/{batch['id']}/cancel")["status"] == "cancelled"
+    work()
+    assert (list(states(api, batch).values()), model.requests) == (["failed"] * 2 + ["waiting"] * 2, [])
+    model.writer = lambda request: error(401, "Wrong key") if "Write 2" in request.prompt else "Done."
+    api.post(f"/batches/{batch['id']}/start")
+    work()
+    assert list(states(api, batch).values()) == ["review", "review", "failed", "review"]
+    model.writer, before = lambda request: "Done.", len(model.requests)
+    api.post(f"/batches/{batch['id']}/start")
+    work()
+    assert (set(states(api, batch).values()), len(model.requests) - before, Document.objects.count()) == (
+        {"review"},
+        2,
+        4,
+    )
+    api.post(f"/batches/{batch['id']}/start", 422)
+
+
+def test_rows_keep_the_edition_that_the_batch_began_with_and_outlive_it(api, rubric):
+    batch = upload(api, rubric, "Draft\nOne.\nTwo.\nThree.", task="Polish.")
+    api.send("put", f"/rubrics/{rubric}", {"criteria": [{"name": "Other"}]})
+    work()
+    api.send("delete", f"/batches/{batch['id']}")
+    assert [(d["task"], d["rubric"]["edition"]) for d in api.get("/documents")["items"]] == [("Polish.", 1)] * 3
+
+
+@pytest.mark.parametrize(
+    ("table", "status", "cause"),
+    [
+        ("Draft\nOne.", 422, "no column called Task"),
+        ("Name\nBo", 422, "no rows under"),
+        ("Task\n" + "Go.\n" * 1001, 413, "1,000"),
+    ],
+    ids=range(3),
+)
+def test_a_table_that_cannot_be_a_batch(api, rubric, table, status, cause):
+    assert cause in upload(api, rubric, table, status)["detail"]
+
+
+def test_the_queue_goes_on_after_each_decision_and_refuses_a_stale_one(api, pages, rubric):
+    file = SimpleUploadedFile("mail.csv", TABLE.encode())
+    url = pages.post("/batches/", {"file": file, "rubric": rubric, "rounds": 1})["Location"]
+    assert "We utilise" not in pages.get(url).text and "Shorten." in pages.get(url).text
+    pages.post(url, {"action": "start"})
+    work()
+    state = pages.get(f"{url}review/").context["desk"].manager.state
+    decision = {"action": "reject", "version": 2, "reason": "No."}
+    assert pages.post(f"{url}review/?row=3", {**decision, "expected_state": state - 1}).status_code == 409
+    assert (
+        pages.post(f"{url}review/?row=3", {**decision, "expected_state": state}, follow=True).context["row"].number == 7
+    )
