@@ -88,6 +88,7 @@ def test_canvas_and_google_classroom():
         ("Essay", [("Thesis", 10, [("Clear", "Stated early"), ("Missing", "")])]),
         ("Poster", [("Layout", 5, [("Tidy", "")])]),
     ]
+    assert read("a.csv", CLASSROOM.replace(",", ";")) == read("a.csv", f"```\n{CLASSROOM}```")
     assert levels(*read("a.csv", CLASSROOM)) == [
         ("Voice", 4, [("Steady", "Throughout"), ("Uneven", "In parts"), ("Absent", "")]),
         ("Ending", 1, [("Earned", ""), ("Abrupt", "")]),

@@ -107,8 +107,6 @@ def _plain(table: Table, title: str) -> ReadRubric:
     remarks = [f"Left out: {listed(unused)}."] if unused else []
     for row in table.rows:
         name = row.cell(at["name"])
-        if regex.fullmatch(r"(?:grand )?total(?: points| weight)?:?|[-=: ]+", name or row.cell(0), regex.I):
-            continue
         if len(row.cells) > len(header.cells):
             raise Invalid(f"{row} has more cells than the header. Put quotation marks around a cell with a separator.")
         if not name and (not levels or len(table.rows) > 1):
@@ -151,9 +149,9 @@ def _canvas(table: Table, title: str) -> Iterator[ReadRubric]:
         for part in ("name", "description", "points")
     ]
     # Canvas lets a row have more ratings than the header has columns for.
-    for columns in ratings:
-        if len(columns) and len(ratings[2]):
-            columns += range(columns[-1] + 3, max(len(row.cells) for row in (header, *table.rows)), 3)
+    widest = max(len(row.cells) for row in (header, *table.rows))
+    for offset, columns in enumerate(ratings):
+        columns += range(len(header.cells) + offset, widest, 3)
     grouped: dict[str, list[tuple[Row, Fields]]] = {}
     current = title
     for row in table.rows:

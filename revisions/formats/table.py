@@ -24,6 +24,7 @@ MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
 HEADER_WITHIN = 20
 # A spreadsheet would run a cell that starts so as a formula. Behind an apostrophe, it stays text.
 _FORMULA = regex.compile(r"'*\s*[=+\-@]")
+_FOOTER = regex.compile(r"(?:grand )?total(?: points| weight)?:?|```|[-=: ]{3,}", regex.I)
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -78,8 +79,13 @@ def read_tables(name: str, data: bytes, is_header: Callable[[Row], bool]) -> lis
         return _headed(_markdown_tables(text), is_header)
     # The separator is the one by which the header has the most columns, which is surer than a guess from the body.
     heads = {mark: _headed([Table(_head(text, mark))], is_header) for mark in ",;\t|"}
-    mark = max(heads, key=lambda mark: sum(len(table.header.cells) for table in heads[mark]))
+    mark = max(heads, key=lambda mark: [(len(t.header.cells), _width(t.rows)) for t in heads[mark]])
     return _headed([Table(_rows(_separated(text, mark)))], is_header) if heads[mark] else []
+
+
+def _width(rows: list[Row]) -> int:
+    """Of the rows that start with an empty cell, which no comma in a sentence can bring about."""
+    return sum(len(row.cells) for row in rows if not row.cells[0])
 
 
 def _headed(tables: Iterable[Table], is_header: Callable[[Row], bool]) -> list[Table]:
@@ -89,9 +95,15 @@ def _headed(tables: Iterable[Table], is_header: Callable[[Row], bool]) -> list[T
         headers = [row for row in table.rows[:HEADER_WITHIN] if is_header(row)]
         if header := next((row for row in headers if sum(map(bool, row.cells)) > 1), headers[0] if headers else None):
             at = table.rows.index(header)
-            body = [row for row in table.rows[at + 1 :] if row.cells != header.cells]
+            body = [row for row in table.rows[at + 1 :] if row.cells != header.cells and not _is_a_footer(row)]
             found.append(Table(body, table.title, table.rows[:at], header))
     return found
+
+
+def _is_a_footer(row: Row) -> bool:
+    """A sum, or the end of a code block that the table was copied from."""
+    first, *rest = filter(None, row.cells)
+    return bool(_FOOTER.fullmatch(first)) and not any(regex.search(r"\p{L}{7}", cell) for cell in rest)
 
 
 def _head(text: str, mark: str) -> list[Row]:

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -64,3 +65,20 @@ def test_the_judge_can_be_tested_from_the_command(install, server, sound, code, 
     server.judge = lambda label, a, b: "B" if sound and any(b == pair.sound for pair in pairs()) else "A"
     done = install(server).run("test-judge")
     assert (done.returncode, done.stdout.startswith(said)) == (code, True)
+
+
+def test_a_batch_prints_its_results_and_names_its_bad_rows(install, files, server, tmp_path):
+    (tmp_path / "work.csv").write_text("Task,Draft\nOne.,\n,Lost.\nTwo.,\nThree.,\n")
+    server.writer, workbench = lambda request: f"Done: {request.part('task')}", install(server)
+    done = workbench.run("batch", "work.csv", "--rubric", "r.yaml")
+    assert (done.returncode, "Row 3: The task is empty." in done.stderr, "3 rows: 6 to " in done.stderr) == (
+        1,
+        True,
+        True,
+    )
+    assert [row["Text"] for row in csv.DictReader(done.stdout.splitlines())] == [
+        "Done: One.",
+        "",
+        "Done: Two.",
+        "Done: Three.",
+    ]

@@ -161,7 +161,8 @@ def test_axe_finds_no_violation_on_any_page_light_or_dark(page, workbench, serve
             found = axe.run(page, options=WCAG_AA | ({"runOnly": ["color-contrast"]} if scheme == "dark" else {}))
             violations.extend((where, scheme, v["id"], v["nodes"][0]["html"]) for v in found.response["violations"])
 
-    paths = "documents/new documents/import rubrics rubrics/new preferences activity people tokens workspaces password"
+    paths = "documents/new documents/import rubrics rubrics/new rubrics/import batches preferences"
+    paths += " activity people tokens workspaces password"
     paths += f" accounts models models/connections/new rubrics/{rubric['id']} runs/{made['run']['id']} {url[1:]}/edit"
     views = [f"{url}/?v=2&view={view}" for view in ("sides", "read", "edit", "history", "changes")]
     for path in ["/", "/?box=bin", *(f"/{path}/" for path in paths.split()), *views]:
