@@ -111,7 +111,8 @@ def test_the_trust_page_counts_agreement_marks_criteria_and_starts_afresh_on_rew
     rubric = api.post("/rubrics", criteria=[{"name": "No hype"}, {"name": "Good"}])
     model.writer, model.critic = lambda request: "It is fast.", objects_to("blazingly", "no_hype")
     model.judge = lambda label, a, b: "A" if label == "good" else prefers("is fast")(label, a, b)
-    docs = [api.document(rubric_id=rubric["id"], draft="It is blazingly fast.") for _ in range(6)]
+    includer = api.post("/rubrics", includes=[rubric["id"]])
+    docs = [api.document(rubric_id=one["id"], draft="It is blazingly fast.") for one in (rubric, includer) * 3]
     for doc in docs[:3]:
         api.post(f"{doc.path}/overrulings", version=2, key="no_hype", verdict="worse")
         doc.decide("reject", 2, reason="Flat.")
@@ -135,3 +136,11 @@ def test_the_trust_page_counts_agreement_marks_criteria_and_starts_afresh_on_rew
     assert "2 of 5" in page and "?sharpen=good" in page and "owner rejected it: Flat." in page
     put(api, rubric, criteria=[{"name": "No hype"}, {"name": "Good", "description": "It names a benefit."}])
     assert counted()[1][1] == (0, 0, 0, 0, 0, "")
+
+
+def test_a_rubric_that_is_included_by_two_routes_can_be_turned_round(api):
+    house = api.post("/rubrics", criteria=[{"name": "Short", "check": {"kind": "words", "max": 100}}])
+    mail, legal = (api.post("/rubrics", criteria=[{"name": name}], includes=[house["id"]]) for name in "AB")
+    both = api.post("/rubrics", includes=[mail["id"], legal["id"]])
+    put(api, house, criteria=[{"name": "Long", "check": {"kind": "words", "min": 200}}])
+    assert (names(api, both), api.get(f"/rubrics/{both['id']}")["edition"]) == (["A", "Long", "B"], 2)

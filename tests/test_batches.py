@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from revisions.models import Connection, Document, Run
+from revisions.services import batches
 from tests.conftest import Doc, work
 from tests.scripted import error
 
@@ -48,7 +49,7 @@ def test_bad_rows_are_reported_by_number_and_the_rest_run_within_the_estimate(ap
     assert Run.objects.count() == 2
     work()
     done = api.get(f"/batches/{batch['id']}")
-    assert (done["status"], done["counts"]["review"], done["counts"]["recommended"]) == ("done", 3, 2)
+    assert (done["status"], done["counts"]["review"], done["counts"]["recommended"]) == ("done", 3, 3)
     assert batch["least_calls"] <= done["usage"]["calls"] == len(model.requests) <= batch["most_calls"]
 
 
@@ -60,7 +61,7 @@ def test_accepting_the_recommended_leaves_the_rest_and_the_export_stays_text(api
     last = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][-1]["document_id"])
     last.edit("We use three, unseen.", 2)
     pages.post(url, {"action": "accept", "as_of": as_of})
-    assert states(api, batch) == {3: "accepted", 4: "bad", 6: "bad", 7: "review", 8: "review"}
+    assert states(api, batch) == {3: "accepted", 4: "bad", 6: "bad", 7: "accepted", 8: "review"}
     rows = list(csv.DictReader(io.StringIO(pages.get(f"{url}results.csv").content.decode("utf-8-sig"))))
     assert [(row["Row"], row["Text"], row["Customer"]) for row in rows[:2]] == [
         ("3", "We use one.", "'=cmd"),
@@ -121,3 +122,26 @@ def test_the_queue_goes_on_after_each_decision_and_refuses_a_stale_one(api, page
     assert (
         pages.post(f"{url}review/?row=3", {**decision, "expected_state": state}, follow=True).context["row"].number == 7
     )
+
+
+def test_a_row_that_fails_again_by_hand_or_meets_an_error_does_not_stop_the_rest(
+    api, pages, model, rubric, monkeypatch
+):
+    create = batches.create_document
+    monkeypatch.setattr(
+        batches, "create_document", lambda **given: create(**given) if given["task"] != "Odd." else 1 / 0
+    )
+    model.writer = lambda request: error(401, "Wrong key") if "Fail." in request.prompt else "Done."
+    batch = upload(api, rubric, 'Task\nOdd.\nFail.\n"Great" is the word.')
+    work()
+    Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][1]["document_id"]).revise()
+    assert states(api, batch) == {2: "bad", 3: "failed", 4: "review"}
+    assert pages.get(f"/batches/{batch['id']}/review/").context["document"].current.task == '"Great" is the word.'
+
+
+def test_the_runs_are_those_of_whoever_starts_it(api, colleague, model, rubric):
+    api.post("/preferences", text="Rhyme.", scope="person")
+    colleague.post("/preferences", text="Pun.", scope="person")
+    colleague.post(f"/batches/{upload(api, rubric, start=False)['id']}/start")
+    work()
+    assert {("Rhyme." in request.prompt, "Pun." in request.prompt) for request in model.requests} == {(False, True)}

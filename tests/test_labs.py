@@ -70,6 +70,8 @@ def test_adopting_makes_an_edition_and_offers_the_draft_and_the_baseline_stays(a
     assert (version["text"], document["task"], document["edition"]) == ("Brief note.", "Be brief.", 2)
     assert doc.position == (1, version["number"], "pending")
     assert doc.version(version["number"])["comparison"]["recommendation"] == "accept"
+    api.send("patch", doc.path, {"task": "Something else."})
+    api.post(f"{doc.path}/adoptions", 409, run=run, aim="evidence")
 
 
 @pytest.mark.parametrize(

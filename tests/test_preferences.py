@@ -9,7 +9,7 @@ from revisions.models import Call, Connection, Run, User
 from tests.conftest import Doc, work
 from tests.scripted import PASS, error, fails, objects_to, prefers
 
-SECRET = "Never mention the merger."
+SECRET = 'Never mention the "big" merger.'
 
 
 @pytest.fixture(autouse=True)
@@ -50,12 +50,12 @@ def test_each_preference_reaches_only_its_scope_and_the_narrower_wins(api, colle
 
 
 def test_nobody_else_can_read_a_private_preference_anywhere(api, colleague, client, model):
-    id = prefer(api, SECRET, scope="person")
+    id = prefer(api, f"Be calm. {SECRET}", scope="person")
     model.critic = lambda label, text: fails("utilise", f"It breaks: {SECRET.lower()}") if "pref" in label else PASS
     doc = api.document("clear", run={"rounds": 1})
     model.first = [error(400, f"Refused near: {SECRET}")] * 9
     failed = api.document("clear")
-    assert SECRET in json.dumps(api.get(f"/runs/{doc.run['id']}/calls"))
+    assert "merger" in json.dumps(api.get(f"/runs/{doc.run['id']}/calls"))
     client.force_login(User.objects.get(username="colleague"))
     paths = ["/preferences", "/documents", *(f"{doc.path}/{part}" for part in ("versions", "record", "taste"))]
     read = [
@@ -108,6 +108,14 @@ def test_a_documents_preference_is_promoted_without_touching_its_saved_rubric(ap
     assert (api.get(f"/rubrics/{rubric['id']}"), listed(api)["No emoji."]["enabled"]) == (rubric, False)
 
 
+def test_a_document_that_gains_a_criterion_keeps_its_rubrics_preferences(api):
+    rubric = api.post("/rubrics", criteria=[{"name": "Clear"}])
+    doc = api.document(rubric_id=rubric["id"], start=False)
+    prefer(api, "Rhyme.", rubric_id=rubric["id"])
+    api.send("patch", doc.path, {"criteria": ["Clear", "Warm"]})
+    assert [one["text"] for one in api.get(f"{doc.path}/taste")["preferences"]] == ["Rhyme."]
+
+
 def edited(api, subject):
     doc = api.document("clear", draft=f"We utilise the {subject} every day!", start=False)
     doc.edit(f"We use the {subject} every day.", 1)
@@ -151,7 +159,7 @@ def test_changes_that_are_left_again_and_again_are_proposed(api, model):
     assert list(proposed(api)) == ["Say “keeps”, not “preserves”."]
 
 
-def test_a_model_words_the_rest_and_has_to_point_to_edits(api, model):
+def test_a_model_words_the_rest_and_has_to_point_to_edits(api, colleague, model):
     doc = api.document(
         "clear", draft="The van was washed by our team.\n\nYour form was signed by the clerk.", start=False
     )
@@ -160,6 +168,7 @@ def test_a_model_words_the_rest_and_has_to_point_to_edits(api, model):
     habits = [{"preference": "Use the active voice.", "edits": [1, 2]}, {"preference": "Rhyme.", "edits": [1, 99]}]
     model.mender = lambda request: {"habits": habits} if "habits" in request.fields else {"preference": "Be casual."}
     api.outcome("/proposals")
+    colleague.get(f"/runs/{Run.objects.get().pk}", 404)
     found = proposed(api)
     assert {text: (len(row["clues"]), row["model"]) for text, row in found.items()} == {
         "Use the active voice.": (2, "scripted"),

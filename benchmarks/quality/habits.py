@@ -14,7 +14,7 @@ from revisions.engine.diff import hunks
 from revisions.engine.flows.propose import Evidence, Proposed, propose
 from revisions.engine.habits import REPEATS, clues
 from revisions.engine.passages import CONTEXT
-from revisions.engine.preferences import as_criteria, breaches, relation
+from revisions.engine.preferences import as_criteria, breaches, is_settled_by
 
 OFF, ON, ENFORCED = "Off", "On", "On, and enforced"
 LENGTH = {"name": "Length", "check": {"kind": "words", "max": 120}}
@@ -85,7 +85,7 @@ async def measure(model, records):
         if number == half - 1:
             fitting += await _worded_by_the_model(model, [clue for clue in found if clue.habit not in recurring])
         for habit in fitting:
-            approved += [habit] * all(habit != other and not relation(habit, other) for other in approved)
+            approved += [habit] * (not any(is_settled_by(habit, other) for other in approved))
     return turns
 
 

@@ -8,7 +8,7 @@ from revisions.api.schemas import Out, RunOut, run_out
 from revisions.engine.ports import Message
 from revisions.models import Run
 from revisions.queries.lookup import one
-from revisions.queries.runs import Report, as_read_by, report_on
+from revisions.queries.runs import Report, as_read_by, report_on, runs_of
 from revisions.services import runs
 
 router = Router(tags=["runs"])
@@ -29,7 +29,7 @@ class CallOut(Out):
 
 
 def _run(request: Request, id: str) -> Run:
-    return one(request.auth.workspace.runs.defer("inputs"), id)
+    return one(runs_of(request.auth).defer("inputs"), id)
 
 
 @router.post("/documents/{id}/runs", response={201: RunOut})

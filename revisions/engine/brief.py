@@ -66,7 +66,7 @@ class Brief(Value):
     preferences: tuple[str, ...] = ()
     """The narrower first."""
     private: tuple[str, ...] = ()
-    """Those of the preferences that only the run's author may read."""
+    """Wording of the preferences that only the run's author may read."""
     examples: tuple[str, ...] = ()
 
     @property

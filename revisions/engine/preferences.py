@@ -23,7 +23,7 @@ _AGAINST = regex.compile(
 )
 _FILLER = content_words(
     "always please use using write keep prefer like make sure be do i my our you your all any every text texts more "
-    "very should must say word words style tone stay t don"
+    "very should must say word words style tone stay t don leave out voice"
 )
 # Each pair is two ends of one choice.
 _OPPOSITES = [
@@ -71,7 +71,11 @@ def _clause(text: str) -> _Clause:
     ends = dict(_ENDS[word] for word in sorted(words) if word in _ENDS)
     flips = bool(_AGAINST.search(head)) + sum(ends.values())
     checked = criteria if all(criterion.check for criterion in criteria) else ()
-    words = content_words(text) if checked and QUOTED.search(prose.straight(text)) else words
+    words = (
+        content_words(" ".join(map("".join, terms)))
+        if checked and (terms := QUOTED.findall(prose.straight(text)))
+        else words
+    )
     return _Clause(checked, frozenset(words - _ENDS.keys()), frozenset(ends), not flips % 2)
 
 
@@ -105,13 +109,28 @@ def blamed(preferences: list[str], verdict: Result) -> set[str]:
 
 
 def relation(one: str, other: str) -> Relation | None:
+    """A likely one, which is only pointed out."""
     found = {_between(a, b) for _, a in _clauses(one) for _, b in _clauses(other)}
     return "conflict" if "conflict" in found else "duplicate" if "duplicate" in found else None
 
 
-def is_settled_by(wide: str, narrow: str) -> bool:
-    """Whether every clause of one is repeated or opposed by the other, so that nothing is lost without it."""
-    return all(any(_between(a, b) for _, b in _clauses(narrow)) for _, a in _clauses(wide))
+def is_settled_by(wide: str, narrow: str, *, by: tuple[Relation, ...] = ("duplicate", "conflict")) -> bool:
+    """Whether the other plainly repeats or opposes every clause of one, so that nothing is lost without it."""
+    return all(
+        any(
+            _between(a, b) in by and (a.topic == b.topic or bool(a.criteria and b.criteria))
+            for _, b in _clauses(narrow)
+        )
+        for _, a in _clauses(wide)
+    )
+
+
+def repeats(text: str, other: str) -> bool:
+    return text == other or is_settled_by(text, other, by=("duplicate",))
+
+
+def clauses_of(text: str) -> list[str]:
+    return [part for part, _ in _clauses(text)]
 
 
 def _between(a: _Clause, b: _Clause) -> Relation | None:
@@ -124,7 +143,9 @@ def _between(a: _Clause, b: _Clause) -> Relation | None:
         return "conflict" if replaced[0] & replaced[1] or contradictions([*a.criteria, *b.criteria]) else None
     shared, either = a.topic & b.topic, a.topic | b.topic
     if a.choices or b.choices:
-        alike = a.choices == b.choices and (bool(shared) or not either or (a.choices <= {0, 1} and len(either) < 3))
+        alike = a.choices == b.choices and (
+            2 * len(shared) > len(either) or not either or (a.choices <= {0, 1} and len(either) < 3)
+        )
     else:
         alike = bool(shared) and 3 * len(shared) >= 2 * len(either)
     if not alike:

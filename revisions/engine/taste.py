@@ -1,5 +1,6 @@
 """Chooses the preferences and examples that a run is given, within a budget of tokens."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
@@ -10,7 +11,7 @@ from revisions.engine import prose
 from revisions.engine.brief import PRIVATE, Brief
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.marks import located_facts
-from revisions.engine.preferences import is_settled_by
+from revisions.engine.preferences import clauses_of, is_settled_by
 from revisions.engine.values import Value
 
 # From the narrowest.
@@ -56,10 +57,22 @@ class Taste(Value):
         return brief.model_copy(
             update={
                 "preferences": tuple(preference.text for preference in self.preferences),
-                "private": tuple(p.text for p in self.preferences if p.scope == "person"),
+                "private": tuple(
+                    dict.fromkeys(part for p in self.preferences if p.scope == "person" for part in _quotable(p.text))
+                ),
                 "examples": tuple(example.text for example in self.examples),
             }
         )
+
+
+def _quotable(text: str) -> list[str]:
+    """A model may quote the whole or a clause, and in JSON."""
+    parts = [text, *(clause for clause in clauses_of(text) if " " in clause)]
+    straight = [prose.straight(part) for part in parts]
+    return [
+        *parts,
+        *(json.dumps(part, ensure_ascii=only)[1:-1] for part in (*parts, *straight) for only in (True, False)),
+    ]
 
 
 def budget(context: int) -> int:
@@ -84,20 +97,22 @@ def choose(brief: Brief, context: int, preferences: Sequence[Preference], exampl
         else:
             kept.append(preference)
             room -= cost
-    for example in _most_relevant(query, examples):
+    for rank, example in enumerate(_by_relevance(query, examples)):
+        if len(shown) == MOST_EXAMPLES:
+            break
         fits = prose.estimate_tokens(example.text) <= 2 * room  # Or else it isn't worth scanning.
         if fits and (cost := prose.estimate_tokens(text := without_facts(example.text, brief))) <= room:
             shown.append(example.model_copy(update={"text": text, "about": ""}))
             room -= cost
-        else:
+        elif rank < MOST_EXAMPLES:
             left_out.append(LeftOut(what=f"The example “{example.title}”", why=NO_ROOM))
     return Taste(preferences=tuple(kept), examples=tuple(shown), left_out=tuple(left_out))
 
 
-def _most_relevant(query: str, examples: Sequence[Example]) -> list[Example]:
+def _by_relevance(query: str, examples: Sequence[Example]) -> list[Example]:
     scores = relevance(query, [f"{example.about} {example.text[:4000]}" for example in examples])
     ranked = sorted(zip(scores, examples, strict=True), key=lambda pair: -pair[0])
-    return [example for score, example in ranked if score > 0][:MOST_EXAMPLES]
+    return [example for score, example in ranked if score > 0][: 5 * MOST_EXAMPLES]
 
 
 def relevance(query: str, texts: Sequence[str]) -> list[float]:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from itertools import count
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
 # A title, a date and a blank line or two may stand above the header.
 HEADER_WITHIN = 20
 # A spreadsheet would run a cell that starts so as a formula. Behind an apostrophe, it stays text.
-_FORMULA = regex.compile(r"'*\s*[=+\-@]")
+_FORMULA = regex.compile(r"(?![+-]\d+(?:\.\d+)?\Z)'*\s*[=+\-@]")
 _FOOTER = regex.compile(r"(?:grand )?total(?: points| weight)?:?|```|[-=: ]{3,}", regex.I)
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -114,15 +115,22 @@ def _head(text: str, mark: str) -> list[Row]:
 
 
 def _separated(text: str, mark: str) -> Iterator[tuple[int, Sequence[str]]]:
-    number = 0
-    try:
-        for number, line in enumerate(
-            csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True), 1
-        ):
-            yield number, line
-    except csv.Error:
-        advice = "Close it, or write one inside a cell twice."
-        raise Invalid(f"Row {number + 1} has a quotation mark that is left open or out of place. {advice}") from None
+    """A cell may open with a quotation that isn't all of it. Such a row is one line, and is taken as it was typed."""
+    lines, start = list(io.StringIO(text)), 0
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
+    for number in count(1):
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if reader.line_num > start + 1 or lines[start].count('"') % 2:
+                advice = "Close it, or write one inside a cell twice."
+                raise Invalid(
+                    f"Row {number} has a quotation mark that is left open or out of place. {advice}"
+                ) from None
+            yield number, lines[start].split(mark)
+        start = reader.line_num
 
 
 def _sheets(name: str, data: bytes) -> list[Table]:

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Left, NullIf
 from revisions.formats.table import write_csv
 from revisions.models import Batch, BatchRow, Comparison, Critique, Run, Version
 
-State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected"]
+State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected", "binned"]
 STATES: tuple[State, ...] = get_args(State)
 
 
@@ -28,15 +28,20 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
     )
     state = Case(
         When(~Q(error=""), then=Value("bad")),
+        When(document__place="bin", then=Value("binned")),
         When(document__manager__next_action="wait", then=Value("running")),
         When(waiting=True, then=Value("waiting")),
         When(document__manager__review_status="accepted", then=Value("accepted")),
         When(document__manager__review_status="rejected", then=Value("rejected")),
-        When(broke_off & ~Exists(later), then=Value("failed")),
+        When((broke_off & ~Exists(later)) | Q(document__manager__baseline=None), then=Value("failed")),
         default=Value("review"),
     )
-    rows = batch.rows.exclude(document__place="bin").select_related("document__manager", "run")
-    recommendation = Subquery(advice.order_by("-created_at").values("recommendation")[:1])
+    rows = batch.rows.select_related("document__manager", "run")
+    # A first text that meets the whole rubric has no candidate, and is as good as one that is recommended.
+    recommendation = Case(
+        When(document__manager__review_status="none", document__manager__next_action="none", then=Value("accept")),
+        default=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
+    )
     opening = Left(
         Coalesce(
             *(NullIf(KT(f"texts__{part}"), Value("")) for part in ("task", "draft", "material")),

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
+from revisions.engine.flows.lab import Lab
 from revisions.models import Document, Run
 from revisions.queries.runs import CallRow, Report, Usage
 
@@ -12,6 +13,13 @@ FLOWS = ("reword_task", "lab")
 
 def lab_runs(document: Document) -> QuerySet[Run]:
     return document.runs.filter(flow__in=FLOWS)
+
+
+def is_current(job: Lab, document: Document) -> bool:
+    """Adopting from a lab that isn't would undo what a person has since changed."""
+    tasks = job.brief.task, *(task for _, task in job.wordings.tasks)
+    then = document.editions.get(number=job.brief.edition)
+    return document.current.task in tasks and document.current.material == then.material
 
 
 def usage_by_entry(run: Run) -> dict[int, Usage]:

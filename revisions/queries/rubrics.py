@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from itertools import pairwise
 
 from django.db.models import QuerySet
@@ -26,7 +27,17 @@ def included_in(edition: RubricEdition) -> list[Rubric]:
     return [found[one.id] for one in edition.inclusions]
 
 
-def includers_of(rubric: Rubric) -> list[Rubric]:
+def all_includers_of(rubric: Rubric) -> list[Rubric]:
+    """At any depth, each after all of these that it includes."""
+    found, unread = dict[Rubric, set[Rubric]](), [rubric]
+    while unread:
+        for includer in _includers_of(included := unread.pop()):
+            unread += [includer] * (includer not in found)
+            found.setdefault(includer, set()).add(included)
+    return [one for one in TopologicalSorter(found).static_order() if one != rubric]
+
+
+def _includers_of(rubric: Rubric) -> list[Rubric]:
     likely = Rubric.objects.filter(workspace=rubric.workspace_id, edition__included__icontains=str(rubric.pk))
     return [r for r in likely.select_related("edition") if str(rubric.pk) in {one.id for one in r.current.inclusions}]
 

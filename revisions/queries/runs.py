@@ -7,12 +7,12 @@ from decimal import Decimal
 from typing import Literal, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 
 from revisions.engine.brief import blanked
 from revisions.engine.plan import Job, Plan
 from revisions.engine.values import Value
-from revisions.models import Batch, Call, Document, Run, Step, User
+from revisions.models import Batch, Call, Document, Membership, Run, Step, User
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import brief_of
 from revisions.queries.preferences import taste_for
@@ -123,6 +123,11 @@ def usage_of_batch(batch: Batch) -> Usage:
     calls = Call.objects.filter(run__batch_row__batch=batch)
     tokens = Sum("input_tokens", default=0), Sum("output_tokens", default=0)
     return Usage(*calls.aggregate(calls=Count("pk"), read=tokens[0], written=tokens[1], paid=Sum("cost")).values())
+
+
+def runs_of(member: Membership) -> QuerySet[Run]:
+    """What a model made of someone's edits is theirs alone, as the preferences that come of it may be."""
+    return member.workspace.runs.filter(~Q(flow="propose") | Q(author=member.user_id))
 
 
 def improving_runs(document: Document) -> QuerySet[Run]:

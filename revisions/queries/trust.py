@@ -5,12 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from revisions.engine.comparison import Difference
 from revisions.engine.rubric import Criterion
-from revisions.models import Comparison, Critique, Decision, Document, Rubric
+from revisions.models import Comparison, Critique, Decision, Document, Rubric, RubricEdition
 from revisions.models.review import IN_BULK
+from revisions.queries.rubrics import all_includers_of
 
 # The newest are counted, which keeps the page quick and lets a rubric live down its past.
 MOST_COUNTED = 2000
@@ -57,9 +58,14 @@ class Standing:
     cases: list[Case] = field(default_factory=list)
 
 
+def _editions(rubric: Rubric) -> QuerySet[RubricEdition]:
+    """Its own, and those of the rubrics that include it."""
+    return RubricEdition.objects.filter(rubric__in=[rubric, *all_includers_of(rubric)])
+
+
 def models_used(rubric: Rubric) -> list[str]:
     """As a judge, the latest first."""
-    rows = Comparison.objects.filter(edition__rubric__rubric=rubric).exclude(model="").order_by("-created_at")
+    rows = Comparison.objects.filter(edition__rubric__in=_editions(rubric)).exclude(model="").order_by("-created_at")
     return list(dict.fromkeys(rows.values_list("model", flat=True)[:MOST_COUNTED]))
 
 
@@ -78,8 +84,8 @@ def standing_of(rubric: Rubric, model: str) -> Standing:
     owners = {key: one.id for one in rubric.current.inclusions for key in one.keys}
     tallies = {c.key: Tally(c, owners.get(c.key, "")) for c in rubric.current.value.criteria if not c.check}
     wordings = {(key, tally.criterion.wording) for key, tally in tallies.items()}
-    counted = {e.pk: {c.key for c in e.value.criteria if (c.key, c.wording) in wordings} for e in rubric.editions.all()}
-    advice, overruled = _advice(rubric, model, counted), _overruled(rubric, model, counted)
+    counted = {e.pk: {c.key for c in e.value.criteria if (c.key, c.wording) in wordings} for e in _editions(rubric)}
+    advice, overruled = _advice(model, counted), _overruled(model, counted)
     documents = Document.objects.filter(pk__in={*(one.document for one in advice), *(key[0] for key in overruled)})
     standing, titles = Standing(model, list(tallies.values())), dict(documents.values_list("pk", "title"))
 
@@ -112,9 +118,9 @@ def standing_of(rubric: Rubric, model: str) -> Standing:
     return standing
 
 
-def _advice(rubric: Rubric, model: str, counted: dict[UUID, set[str]]) -> list[_Advice]:
+def _advice(model: str, counted: dict[UUID, set[str]]) -> list[_Advice]:
     """The model's own, oldest first. A person's word is stored as a further comparison, which is passed over."""
-    rows = Comparison.objects.filter(edition__rubric__rubric=rubric, model=model).order_by("-created_at")
+    rows = Comparison.objects.filter(edition__rubric__in=counted, model=model).order_by("-created_at")
     found = []
     for *about, edition, results in rows.values_list(
         *_WHERE, "against", "recommendation", "reason", "created_at", "edition__rubric", "results"
@@ -125,11 +131,11 @@ def _advice(rubric: Rubric, model: str, counted: dict[UUID, set[str]]) -> list[_
     return found[::-1]
 
 
-def _overruled(rubric: Rubric, model: str, counted: dict[UUID, set[str]]) -> dict[tuple[UUID, int, str], str]:
+def _overruled(model: str, counted: dict[UUID, set[str]]) -> dict[tuple[UUID, int, str], str]:
     """What the person said, once for each version and criterion."""
     found: dict[tuple[UUID, int, str], str] = {}
     for table in (Critique, Comparison):
-        rows = table.objects.filter(edition__rubric__rubric=rubric, model=model).order_by("-created_at")
+        rows = table.objects.filter(edition__rubric__in=counted, model=model).order_by("-created_at")
         for document, version, edition, results in rows.values_list(*_WHERE, "edition__rubric", "results")[
             :MOST_COUNTED
         ]:

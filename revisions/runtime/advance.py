@@ -126,7 +126,7 @@ def _clear_up(run: Run, foreground: bool) -> str:
     """Returns the run's status and stop reason."""
     Scratch.objects.filter(run=run, run__lease=None).delete()
     if not foreground and not _closing.is_set():
+        send_next(run.workspace_id, 1)
         for batch in BatchRow.objects.filter(run=run).values_list("batch", flat=True):
             feed(batch)
-        send_next(run.workspace_id, 1)
     return " ".join(Run.objects.filter(pk=run.pk).values_list("status", "stop_reason").first() or ()).strip()

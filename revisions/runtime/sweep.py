@@ -35,14 +35,14 @@ def report_gone() -> None:
 
 def sweep() -> None:
     _take_back_lapsed()
-    for batch in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
-        feed(batch, most=FIRST_ROWS)
     # Sending no more than this worker could take keeps messages from piling up while all are busy.
     room = settings.WORKER_RUNS - len(leases.held_here())
     overdue = Run.objects.filter(status=Run.Status.QUEUED, due_at__lte=Now())
     for workspace in overdue.values("workspace").annotate(since=Min("queued_at")).order_by("since"):
         if room > 0:
             room -= send_next(workspace["workspace"], room)
+    for batch in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
+        feed(batch, most=FIRST_ROWS)
 
 
 def _take_back_lapsed() -> None:

@@ -1,13 +1,14 @@
 """Batches. A row becomes a document only when its turn comes, so a batch never stands ahead of other people's runs."""
 
+import logging
 from datetime import datetime
-from itertools import count
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 
 from revisions.engine.brief import Brief
+from revisions.engine.critique import run_checks
 from revisions.engine.estimate import calls_for
 from revisions.engine.phrasing import clipped, counted
 from revisions.engine.refusals import Conflict, Invalid, Refusal
@@ -26,6 +27,8 @@ from revisions.services.locks import allow_pauses, exclusively
 from revisions.services.review import decide
 from revisions.services.rubrics import create_rubric
 from revisions.services.runs import RunOptions, cancel_run, models_or_refusal, resume_run, start_run
+
+log = logging.getLogger(__name__)
 
 # So many rows are begun in one request, or one sweep. Each run that ends begins more.
 FIRST_ROWS = 16
@@ -81,14 +84,14 @@ def estimate(table: BatchTable, rubric: RubricValue, task: str, rounds: int, con
 
 
 def start_batch(batch: Batch, *, author: User | None, queued: bool = True) -> None:
-    """Begins it, carries on after a cancellation, and tries again the rows that failed."""
+    """Begins it, carries on after a cancellation, and tries again the rows that failed. Its runs are this person's."""
     models_or_refusal()
     with exclusively("batch", batch.pk):
         failed = list(rows_of(batch).filter(state="failed").values_list("pk", flat=True))
         batch.rows.filter(pk__in=failed).update(waiting=True)
         if not (rows := batch.rows.filter(waiting=True).count()):
             raise Invalid("No row is waiting or has failed.")
-        _set(batch, Batch.Status.RUNNING)
+        _set(batch, Batch.Status.RUNNING, author=author)
         _record(batch, author, f"started {counted(rows, 'rows')} of")
     feed(batch.pk, most=FIRST_ROWS, queued=queued)
 
@@ -118,46 +121,58 @@ def feed(id: UUID, *, most: int = 2, queued: bool = True) -> None:
     width = min(
         max(choice.connection.concurrency for choice in models.values()) + 1, max(settings.WORKSPACE_RUNS // 2, 1)
     )
-    for begun in count():
-        with exclusively("batch", id):
-            if not (batch := Batch.objects.filter(pk=id, status=Batch.Status.RUNNING).first()):
-                return
-            busy = batch.rows.filter(run__status__in=UNFINISHED).count()
-            if not (row := batch.rows.filter(waiting=True).first()) and not busy:
-                _set(batch, Batch.Status.DONE)
-            if not row or busy >= width or begun == most:
-                return
-            _begin(batch, row, queued)
+    for _ in range(most):
+        batch = Batch.objects.filter(pk=id, status=Batch.Status.RUNNING).select_related("rubric", "author").first()
+        if not batch or not (row := _next_row(batch, width)):
+            return
+        try:
+            _begin(batch, row, width, queued)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception as error:  # Left at the head of the line, it would stop every row behind it.
+            if not isinstance(error, Refusal):
+                log.exception("Row %s of batch %s met an error in the workbench", row.number, id)
+            why = str(error) if isinstance(error, Refusal) else "Something went wrong. The server's log says what."
+            # One that has its document is in a person's hands: they have binned it, or started a run of their own.
+            batch.rows.filter(pk=row.pk, waiting=True).update(waiting=False, error="" if row.document_id else why)
 
 
-def _begin(batch: Batch, row: BatchRow, queued: bool) -> None:
-    options, author = RunOptions(rounds=batch.rounds), batch.author
-    try:
-        with transaction.atomic():
-            if not (document := row.document):
-                texts = {**row.texts, "task": row.texts["task"] or batch.task}
-                # Rows that share a task would otherwise share a title.
-                title = row.title or ("" if row.texts["task"] else f"Row {row.number} of {batch.name}"[:200])
-                document = create_document(
-                    workspace=batch.workspace, author=author, criteria=batch.rubric, title=title, **texts
-                )
-            if row.run and is_resumable(row.run, document):
-                resume_run(row.run, author=author, queued=queued)
-            else:
-                row.run = start_run(document, author=author, options=options, queued=queued)
-            row.document, row.texts = document, {}
-    except Refusal as refusal:
-        # One that has its document is in a person's hands: they have binned it, or started a run of their own.
-        row.error = "" if row.document else str(refusal)
-    row.waiting = False
-    row.save()
+def _next_row(batch: Batch, width: int) -> BatchRow | None:
+    with exclusively("batch", batch.pk):
+        busy, row = batch.rows.filter(run__status__in=UNFINISHED).count(), batch.rows.filter(waiting=True).first()
+        if not busy and not row:
+            Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).update(status=Batch.Status.DONE)
+        return row if busy < width else None
+
+
+def _begin(batch: Batch, row: BatchRow, width: int, queued: bool) -> None:
+    draft, author = row.texts.get("draft", ""), batch.author
+    checked = run_checks(batch.rubric.value.criteria, draft, draft) if draft else None  # Slow, so before the lock.
+    with exclusively("batch", batch.pk):
+        is_running = Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).exists()
+        if not is_running or not (first := _next_row(batch, width)) or first != row:
+            return
+        if not (document := first.document):
+            texts = {**row.texts, "task": row.texts["task"] or batch.task}
+            # Rows that share a task would otherwise share a title.
+            title = row.title or ("" if row.texts["task"] else f"Row {row.number} of {batch.name}"[:200])
+            document = create_document(
+                workspace=batch.workspace, author=author, criteria=batch.rubric, title=title, checked=checked, **texts
+            )
+        # Another person's run has their private preferences in it.
+        if (run := first.run) and run.author == author and is_resumable(run, document):
+            resume_run(run, author=author, queued=queued)
+        else:
+            run = start_run(document, author=author, options=RunOptions(rounds=batch.rounds), queued=queued)
+        batch.rows.filter(pk=row.pk).update(document=document, run=run, texts={}, waiting=False)
 
 
 def accept_recommended(batch: Batch, *, author: User | None, as_of: datetime | None = None) -> int:
     """Returns how many. A document that has changed since `as_of`, when the person saw the list, is left."""
     rows, accepted = rows_of(batch).filter(state="review", recommendation="accept"), 0
     for row in rows.filter(document__updated_at__lte=as_of) if as_of else rows:
-        seen = {"version": row.document.manager.candidate, "expected_state": row.document.manager.state}
+        manager = row.document.manager
+        seen = {"version": manager.candidate or manager.baseline, "expected_state": manager.state}
         try:
             decide(row.document, author=author, action="accept", reason=IN_BULK, **seen)
         except Conflict:
@@ -166,9 +181,9 @@ def accept_recommended(batch: Batch, *, author: User | None, as_of: datetime | N
     return accepted
 
 
-def _set(batch: Batch, status: Batch.Status) -> None:
+def _set(batch: Batch, status: Batch.Status, **more: object) -> None:
     batch.status = status
-    Batch.objects.filter(pk=batch.pk).update(status=status)
+    Batch.objects.filter(pk=batch.pk).update(status=status, **more)
 
 
 def _record(batch: Batch, author: User | None, deed: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from revisions.engine import habits
-from revisions.engine.preferences import relation
+from revisions.engine.preferences import repeats
 from revisions.models import Clue, Document, Proposal, User, Workspace
 from revisions.services.locks import exclusively
 
@@ -33,10 +33,10 @@ def note_reason(document: Document, person: User | None, version: int, reason: s
 def propose(workspace: Workspace, person: User, text: str, clues: Iterable[object], model: str = "") -> None:
     """What was proposed before, in these words or others, only gains the clues. So a declined one doesn't return."""
     earlier = workspace.proposals.filter(person=person)
-    proposal = next((one for one in earlier if one.text == text or relation(one.text, text) == "duplicate"), None)
+    proposal = next((one for one in earlier if repeats(text, one.text)), None)
     if not proposal:
         stated = workspace.preferences.filter(document=None).values_list("person", "text")
-        known = any(owner in (None, person.pk) and relation(wording, text) == "duplicate" for owner, wording in stated)
+        known = any(owner in (None, person.pk) and repeats(text, wording) for owner, wording in stated)
         status = Proposal.Status.APPROVED if known else Proposal.Status.OPEN
         proposal = Proposal.objects.create(workspace=workspace, person=person, text=text, model=model, status=status)
     Clue.objects.filter(pk__in=list(clues), proposal=None).update(proposal=proposal)

@@ -3,7 +3,7 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 
 from revisions.engine import prose
-from revisions.engine.critique import run_checks
+from revisions.engine.critique import Result, run_checks
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.rubric import Criterion, build_rubric
@@ -32,8 +32,9 @@ def create_document(
     draft: str = "",
     run: RunOptions | None = None,
     queued: bool = True,
+    checked: list[Result] | None = None,
 ) -> Document:
-    """All or nothing: a run that can't start leaves no document behind."""
+    """All or nothing: a run that can't start leaves no document behind. `checked` is the draft's, if it is known."""
     valid_text(task, "task")
     valid_text(material, "list of facts", required=False)
     valid_text(draft, "draft", required=False)
@@ -41,7 +42,8 @@ def create_document(
     # Checks can be slow on a long text, and on SQLite a transaction holds up every other writer.
     edition = criteria.current if isinstance(criteria, Rubric) else criteria
     rubric = edition.value if isinstance(edition, RubricEdition) else edition
-    checked = run_checks(rubric.criteria, draft, draft) if draft.strip() else None
+    if checked is None and draft.strip():
+        checked = run_checks(rubric.criteria, draft, draft)
     with transaction.atomic():
         document = Document.objects.create(workspace=workspace, title=title, author=author)
         Manager.objects.create(document=document)
@@ -155,4 +157,9 @@ def _rubric_edition(document: Document, author: User | None, criteria: Criteria)
         whole = all(c in criteria.criteria or c in old.own_criteria for c in old.value.criteria)
         return edit_rubric(old.rubric, author=author, content=criteria, includes=None if whole else ()).current
     # Changing one document's criteria never changes a saved rubric that others use.
-    return create_rubric(workspace=document.workspace, author=author, content=criteria, listed=False).current
+    # While all of that one's criteria are still there, the document goes on following it, and its preferences.
+    follows = old and old.rubric.listed and all(c in criteria.criteria for c in old.rubric.current.value.criteria)
+    includes = [old.rubric] if old and follows else []
+    return create_rubric(
+        workspace=document.workspace, author=author, content=criteria, includes=includes, listed=False
+    ).current

@@ -7,6 +7,7 @@ from django.db.models import Q
 from revisions.engine.refusals import Conflict, Forbidden
 from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, User
 from revisions.services.activity import record, record_on
+from revisions.services.locks import exclusively
 from revisions.services.manager import managing, touching
 from revisions.services.runs import end_runs, holding
 
@@ -32,7 +33,8 @@ def delete_document(document: Document, *, by: Membership) -> None:
     """With its versions, runs, prompts and replies. The activity log keeps the title, and who deleted it."""
     if not may_delete(by, document):
         raise Forbidden("Only the person who created a document, or an owner, can delete it for good.")
-    with touching(document):
+    # One at a time, since each also locks the documents that drew on it.
+    with exclusively("deleting", document.workspace_id), touching(document):
         if not Document.objects.filter(pk=document.pk, place=Document.Place.BIN).exists():
             raise Conflict("Only a document in the bin can be deleted for good.", code="not_in_the_bin")
         id, used = str(document.pk), list(document.editions.values_list("rubric__rubric", flat=True))

@@ -13,7 +13,7 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import brief_of, refuse_if_binned, version_of
 from revisions.queries.judges import use_of
-from revisions.queries.labs import lab_runs
+from revisions.queries.labs import is_current, lab_runs
 from revisions.queries.preferences import taste_for
 from revisions.queries.runs import outcome_of
 from revisions.services.activity import record_on
@@ -67,6 +67,8 @@ def adopt(document: Document, *, author: User | None, run: Run, aim: str, expect
     with managing(document):
         document.manager.position.expect(expected_state)
         refuse_while_running(document)
+        if not is_current(job, document):
+            raise Conflict("The task or the facts have changed since these drafts were written. Draft them again.")
         baseline = document.manager.baseline
         if baseline and version_of(document, baseline).text == entry.text and entry.task == document.current.task:
             raise Invalid(f"That draft is the baseline already, as v{baseline}.")

@@ -6,7 +6,7 @@ from revisions.engine.rubric import Criterion
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.rubric_changes import Included, with_included
 from revisions.models import Activity, Rubric, RubricEdition, User, Workspace
-from revisions.queries.rubrics import edition_of, included_in, includers_of, within
+from revisions.queries.rubrics import all_includers_of, edition_of, included_in, within
 from revisions.services.activity import record
 from revisions.services.locks import exclusively
 
@@ -92,11 +92,26 @@ def _save(
     includes: Sequence[Rubric],
     deed: str = "",
 ) -> Rubric:
+    before = rubric.edition_id
+    _add_edition(rubric, author, about, own, includes, deed)
+    for includer in all_includers_of(rubric) if before not in (None, rubric.edition_id) else ():
+        _pass_on(includer, author, about.name)
+    return rubric
+
+
+def _add_edition(
+    rubric: Rubric,
+    author: User | None,
+    about: RubricValue,
+    own: Sequence[Criterion],
+    includes: Sequence[Rubric],
+    deed: str,
+) -> None:
     content, included = _whole(rubric, about, own, includes)
     refuse_contradictions(content.criteria)
     old = rubric.edition
     if old and old.value == content and [(i.id, i.keys) for i in old.inclusions] == [(i.id, i.keys) for i in included]:
-        return rubric
+        return
     number = old.number + 1 if old else 1
     stored = {"content": content.model_dump(mode="json"), "included": [one.model_dump() for one in included]}
     rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number, author=author, **stored)
@@ -104,16 +119,12 @@ def _save(
     if rubric.listed:
         deed = deed or (f"saved edition {number} of" if old else "added")
         record(rubric.workspace, author, Activity.Kind.GUIDANCE, f"{deed} the rubric “{content.name}”")
-    for includer in includers_of(rubric) if old else ():
-        _pass_on(includer, author, content.name)
-    return rubric
 
 
 def _pass_on(rubric: Rubric, author: User | None, changed: str) -> None:
-    rubric.refresh_from_db()  # It may have been reached already, by way of another.
     old = rubric.current
     try:
-        _save(rubric, author, old.value, old.own_criteria, included_in(old), f"passed “{changed}” on to")
+        _add_edition(rubric, author, old.value, old.own_criteria, included_in(old), f"passed “{changed}” on to")
     except Refusal as refusal:
         # One that is out of use, or a single document's, mustn't hold up a rubric that everybody shares.
         if rubric.listed and not rubric.archived:

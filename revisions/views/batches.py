@@ -39,6 +39,7 @@ LABELS = {
     "review": "To review",
     "accepted": "Accepted",
     "rejected": "Rejected",
+    "binned": "In the bin",
 }
 
 
@@ -103,7 +104,7 @@ def _act(request: Request, batch: Batch) -> HttpResponse:
             with suppress(ValueError):
                 as_of = min(as_of, datetime.fromisoformat(request.POST.get("as_of", "")).astimezone())
             accepted = services.accept_recommended(batch, author=request.user, as_of=as_of)
-            messages.success(request, f"Accepted {counted(accepted, 'candidates')}. Each can be rolled back.")
+            messages.success(request, f"Accepted {counted(accepted, 'texts')}. Every version is kept.")
         case "delete":
             services.delete_batch(batch, author=request.user)
             return redirect("batches")

@@ -18,7 +18,7 @@ from revisions.engine.lab import AIMS, Entry, Findings, Match, Wordings
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Refusal
 from revisions.models import Document, Run
-from revisions.queries.labs import lab_runs, usage_by_entry
+from revisions.queries.labs import is_current, lab_runs, usage_by_entry
 from revisions.queries.lookup import one
 from revisions.queries.runs import Usage, outcome_of
 from revisions.services import labs
@@ -62,16 +62,22 @@ def _drift(task: str, wording: str) -> str:
     return f"It {listed(said, 6)}." if said else ""
 
 
-def _grid(run: Run | None) -> dict[str, Any]:
+def _grid(run: Run | None, document: Document) -> dict[str, Any]:
     if not run or run.flow != "lab" or not (findings := outcome_of(run, Findings)):
         return {}
-    usage, brief = usage_by_entry(run), Lab.model_validate(run.inputs).brief
+    usage, brief = usage_by_entry(run), (job := Lab.model_validate(run.inputs)).brief
     columns = [
         Column(entry, findings.against_the_original(entry.aim), entry.aim in findings.best, usage.get(place), brief)
         for place, entry in enumerate(findings.entries)
     ]
     rows = [(criterion, [column.cell(criterion.key) for column in columns]) for criterion in brief.criteria]
-    return {"findings": findings, "columns": columns, "rows": rows, "best": listed(findings.best)}
+    return {
+        "findings": findings,
+        "columns": columns,
+        "rows": rows,
+        "best": listed(findings.best),
+        "current": is_current(job, document),
+    }
 
 
 def _page(request: Request, document: Document, refusal: Refusal | None = None) -> HttpResponse:
@@ -93,7 +99,7 @@ def _page(request: Request, document: Document, refusal: Refusal | None = None) 
         "refusal": refusal,
     }
     template = "labs/_lab.html" if request.htmx.target == "lab" else "labs/lab.html"
-    return render(request, template, context | _grid(run), status=refusal.status if refusal else 200)
+    return render(request, template, context | _grid(run, document), status=refusal.status if refusal else 200)
 
 
 def _typed(request: Request) -> dict[str, str]:

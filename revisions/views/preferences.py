@@ -47,6 +47,15 @@ def _list(request: Request, refusal: Refusal | None = None, editing: UUID | None
         "chosen_scope": request.POST.get("scope", "document" if "document" in request.GET else "").partition(":")[0],
         "here": request.GET.urlencode(),
     }
+    # Where one click enforces a preference that has no rubric or document of its own: where the person is at work.
+    document = (
+        documents_of(member.workspace)
+        .filter(
+            place=Document.Place.INBOX, edition__rubric__rubric__listed=True, edition__rubric__rubric__archived=False
+        )
+        .first()
+    )
+    context["home"] = document.current.rubric.rubric if document else context["rubrics"].last()
     if asked := request.GET.get("document"):
         context["document"] = document = one(documents_of(member.workspace), asked)
         brief = brief_of(document, document.manager.baseline)
@@ -102,11 +111,13 @@ def _promote(request: Request, preference: Preference) -> None:
     if not isinstance(into := _owner(request, "into"), Rubric | Document | None):
         raise Invalid("Criteria belong to a rubric or a document.")
     where = services.promote(preference, author=request.user, into=into)
-    said = f"It is now enforced in “{where.title if isinstance(where, Document) else where.current.value.name}”."
-    hint = (
-        " Use that rubric, or include it in others." if not into and preference.scope in ("person", "workspace") else ""
-    )
-    messages.success(request, said + hint)
+    if isinstance(where, Document):
+        messages.success(request, f"It is now enforced in “{where.title}”.")
+    else:
+        later = "Documents that have the rubric already offer its new edition."
+        messages.success(
+            request, f"It is now enforced wherever the rubric “{where.current.value.name}” is used or included. {later}"
+        )
 
 
 @page("POST", of=Proposal)

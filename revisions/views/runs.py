@@ -11,7 +11,7 @@ from revisions.models import Run
 from revisions.queries.judges import answers_in
 from revisions.queries.labs import FLOWS as LAB_FLOWS
 from revisions.queries.lookup import one
-from revisions.queries.runs import as_read_by
+from revisions.queries.runs import as_read_by, runs_of
 from revisions.services.runs import cancel_run, resume_run
 from revisions.views.access import Request, page
 from revisions.views.progress import Progress
@@ -36,13 +36,13 @@ def _home(run: Run) -> str:
 
 
 def _run(request: Request, id: UUID) -> Run:
-    return one(request.member.workspace.runs.defer("inputs"), id)
+    return one(runs_of(request.member).defer("inputs"), id)
 
 
 @page("GET", of=Run)
 def run(request: Request, id: UUID) -> HttpResponse:
     """Every call of a run; or, for the document page, its progress alone."""
-    run = one(request.member.workspace.runs.select_related("document__manager").defer("inputs"), id)
+    run = one(runs_of(request.member).select_related("document__manager").defer("inputs"), id)
     context: dict[str, Any] = {"progress": Progress(run, run.document), "document": run.document}
     if request.htmx.target == "progress":
         return render(request, "runs/_progress.html", context)

@@ -20,6 +20,8 @@ from revisions.engine.preferences import as_criteria, breaches, relation
         ('Say "use", not "utilise".', 'Say "employ", not "utilise".', "conflict"),
         ('Say "use", not "utilise".', 'Say "buy", not "purchase".', None),
         ("Keep sentences short.", "Write long paragraphs.", None),
+        ("Put the price first.", "Put the date first.", None),
+        ("Use short sentences.", "End with a short sentence.", None),
         ("No semicolons.", "No emoji.", None),
         ("Open with the result.", "Close with a question.", None),
     ],
