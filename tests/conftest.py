@@ -14,6 +14,7 @@ from revisions.services.tokens import create_token
 from tests.scripted import ScriptedModel
 from tests.servers import Postgres
 from tests.support import PASSWORD, Installation
+from tests.web import Site
 from workbench import celery  # noqa: F401  Runs are queued on its in-memory transport, which nothing reads here.
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -68,6 +69,13 @@ def server():
     scripted = ScriptedModel()
     yield scripted
     scripted.close()
+
+
+@pytest.fixture
+def site(settings):
+    settings.PRIVATE_HOSTS = ["127.0.0.1"]
+    with Site() as serving:
+        yield serving
 
 
 @pytest.fixture

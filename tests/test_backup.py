@@ -9,7 +9,21 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from revisions.engine.refusals import Conflict, Invalid
-from revisions.models import Assignment, Connection, JudgeTest, Proposal, Run, Token, User, Workspace
+from revisions.models import (
+    Assignment,
+    Claim,
+    Connection,
+    Delivery,
+    JudgeTest,
+    Proposal,
+    Question,
+    Release,
+    Run,
+    Spent,
+    Token,
+    User,
+    Workspace,
+)
 from revisions.runtime import leases
 from revisions.services.workspaces import invite
 from tests.conftest import Doc
@@ -44,6 +58,17 @@ def used(api, model, owner):
     api.client.post(
         "/api/v1/preferences", {"text": "Rhyme."}, "application/json", headers={**api.headers, "Idempotency-Key": "k"}
     )
+    source = api.post(f"{doc.path}/sources", text="Plain.")["id"]
+    Claim.objects.create(
+        document_id=doc.id, version=1, sentence="So.", status="supported", source_id=source, quote="Plain."
+    )
+    Question.objects.create(document_id=doc.id, text="Why?", answer="So.")
+    Spent.objects.create(workspace=owner.memberships.get().workspace, tokens=5, cost=0)
+    to = api.post("/destinations", name="Site", url="https://hooks.invalid/")["id"]
+    held = api.post(f"{doc.path}/publications", version=2, destination=to)["id"]
+    doc.work()
+    Release.objects.create(publication_id=held, reason="So.", concerns=[])
+    Delivery.objects.create(publication_id=held, status=500, error="No.")
     invite(owner.memberships.get(), name="Bo", role="editor", days=1)
     Assignment.objects.create(role="judge", connection=Connection.objects.get())
     JudgeTest.objects.create(server=model.url, model="scripted", run=Run.objects.first())

@@ -130,6 +130,15 @@ ROUTES = {
     "POST /documents/{document}/versions/{number}/keep/": WRITES,
     "GET /documents/{document}/lab/": READS,
     "POST /documents/{document}/lab/": WRITES,
+    **{f"POST /runs/{{run}}/{deed}/": WRITES for deed in ("answer", "approve", "cancel-step")},
+    **{f"GET /documents/{{document}}/{part}/": READS for part in ("sources", "sources/{source}", "publications")},
+    **{f"POST /documents/{{document}}/{part}/": WRITES for part in ("sources", "sources/{source}", "publications")},
+    "POST /publications/{publication}/": WRITES,
+    "GET /destinations/": READS,
+    "POST /destinations/": OWNERS,
+    "POST /destinations/{destination}/remove/": OWNERS,
+    "GET /usage/": READS,
+    "POST /usage/": OWNERS,
     "GET /batches/": READS,
     "POST /batches/": WRITES,
     "GET /batches/{batch}/": READS,
@@ -196,9 +205,25 @@ ROUTES = {
     **{f"GET /api/v1/batches/{{batch}}{part}": API_READS for part in ("", "/rows", "/file")},
     **{f"POST /api/v1/batches/{{batch}}/{deed}": API_WRITES for deed in ("start", "cancel", "accept")},
     "DELETE /api/v1/batches/{batch}": API_WRITES,
+    "GET /api/v1/runs/{run}/plan": API_READS,
+    **{f"POST /api/v1/runs/{{run}}/{deed}": API_WRITES for deed in ("answer", "approve", "steps/{number}/cancel")},
+    **{f"GET /api/v1/documents/{{document}}/{part}": API_READS for part in ("sources", "claims", "publications")},
+    **{f"POST /api/v1/documents/{{document}}/{part}": API_WRITES for part in ("sources", "publications")},
+    "GET /api/v1/documents/{document}/sources/{source}": API_READS,
+    "DELETE /api/v1/documents/{document}/sources/{source}": API_WRITES,
+    "GET /api/v1/destinations": API_LISTS,
+    "POST /api/v1/destinations": API_ADDS,
+    "DELETE /api/v1/destinations/{destination}": API_WRITES,
+    "GET /api/v1/publications/{publication}": API_READS,
+    **{f"POST /api/v1/publications/{{publication}}/{deed}": API_WRITES for deed in ("release", "retry")},
+    "GET /api/v1/usage": API_LISTS,
+    "PUT /api/v1/budget": API_ADDS,
 }
 # Bodies that would work for an editor, where the API looks at the body before it looks for the document.
 BODIES = {
+    "/api/v1/documents/{document}/publications": {"version": 1, "destination": "any"},
+    "/api/v1/publications/{publication}/release": {"reason": "Mine."},
+    "/api/v1/budget": {"tokens": -1},
     "/api/v1/documents/{document}/versions": {"text": "Mine.", "parent": 1},
     "/api/v1/documents/{document}/decisions": {"action": "accept", "version": 2},
     "/api/v1/documents/{document}/versions/{number}": {"name": "Mine"},
@@ -250,6 +275,9 @@ def things(api, model, owner, viewer):
     rubric = api.post("/rubrics", name=SECRET, criteria=[{"name": SECRET}])["id"]
     model.texts = [SECRET]
     batch = api.upload("/batches", f"{SECRET}.csv", f"Task\n{SECRET}".encode(), rubric_id=rubric)["id"]
+    source = api.post(f"{doc.path}/sources", text=SECRET)["id"]
+    destination = api.post("/destinations", name=SECRET, url="https://hooks.invalid/")["id"]
+    publication = api.post(f"{doc.path}/publications", version=2, destination=destination)["id"]
     suggestion = api.post("/rubrics/suggestions", source="task", text=SECRET)["id"]
     doc.work()
     firsts = {
@@ -261,6 +289,9 @@ def things(api, model, owner, viewer):
         "run": doc.run["id"],
         "rubric": rubric,
         "batch": batch,
+        "source": source,
+        "destination": destination,
+        "publication": publication,
         "suggestion": suggestion,
         "example": api.post("/examples", document_id=doc.id, version=1)["id"],
         "proposal": Proposal.objects.create(workspace=member.workspace, person=owner, text=SECRET).pk,
@@ -323,6 +354,6 @@ def test_ones_own_document_or_run_does_not_open_anothers_parts(things, outsider,
     own = outsider.document("clear", draft="Mine.")
     client.force_login(User.objects.get(username="outsider"))
     mixed = things | {"document": own.id, "run": own.run["id"]}
-    nested = [route.split() for route in ROUTES if re.search(r"\{(note|decision|call|lock|dismissal)\}", route)]
+    nested = [route.split() for route in ROUTES if re.search(r"\{(note|decision|call|lock|dismissal|source)\}", route)]
     answers = [client.generic(method, path.format(**mixed), headers=outsider.headers) for method, path in nested]
     assert {answer.status_code for answer in answers} == {404}

@@ -12,6 +12,7 @@ from revisions.engine.critique import Critique, run_checks
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.formats.batch_table import read_batch
 from revisions.formats.rubric_file import read_rubric
+from revisions.formats.source_file import read_source_file
 from revisions.formats.text_file import read_bytes, read_path
 from workbench import interpreter
 
@@ -131,18 +132,29 @@ def check(file: Path, rubric: Path, draft: Path | None, as_json: bool) -> None:
 @click.option("--material", type=FILE, help="Facts to write from.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(0, 20))
 @click.option("--user", help="Whose workspace keeps the document. Default: the owner's.")
+@click.option("--deliberate/--no-deliberate", default=None, help="Plan first. Default: for 800 words or more.")
+@click.option("--source", "sources", type=FILE, multiple=True, help="A file to write from and check claims against.")
 @json_option
 def run(
-    task: str, rubric: Path, draft: Path | None, material: Path | None, rounds: int, user: str | None, as_json: bool
+    task: str,
+    rubric: Path,
+    draft: Path | None,
+    material: Path | None,
+    rounds: int,
+    user: str | None,
+    deliberate: bool | None,
+    sources: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Do one run in the foreground. Exit 0: must-haves met, 1: not met, 2: bad input, 3: the run failed."""
     texts = {name: read_text(path) for name, path in (("draft", draft), ("material", material)) if path}
     if draft and not texts["draft"].strip():
         raise Invalid(f"{draft.name} is empty.")
     criteria = read_rubric(rubric)
+    read = [(path.stem, read_source_file(path.name, read_bytes(path)).text) for path in sources]
     from workbench.foreground import run_here
 
-    sys.exit(run_here(task, criteria, rounds=rounds, username=user, as_json=as_json, **texts))
+    sys.exit(run_here(task, criteria, rounds, deliberate, read, username=user, as_json=as_json, **texts))
 
 
 @main.command()

@@ -16,6 +16,7 @@ from revisions.api.schemas import document_out
 from revisions.engine.phrasing import counted
 from revisions.engine.rubric import Rubric
 from revisions.engine.trust import pairs
+from revisions.engine.values import valid_text
 from revisions.formats.batch_table import BatchTable
 from revisions.models import Batch, Run
 from revisions.models.runs import UNFINISHED
@@ -28,29 +29,40 @@ from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services import batches
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
+from revisions.services.jobs import RunOptions
 from revisions.services.judges import start_test
-from revisions.services.runs import RunOptions, cancel_run, models_or_refusal
+from revisions.services.runs import cancel_run, models_or_refusal, start_run
+from revisions.services.sources import add_text
 
 MET, NOT_MET, FAILED = 0, 1, 3
 
 
 def run_here(
-    task: str, rubric: Rubric, *, rounds: int, username: str | None, as_json: bool, draft: str = "", material: str = ""
+    task: str,
+    rubric: Rubric,
+    rounds: int,
+    deliberate: bool | None,
+    sources: list[tuple[str, str]],
+    *,
+    username: str | None,
+    as_json: bool,
+    draft: str = "",
+    material: str = "",
 ) -> int:
     prepare(warn=False)
     logging.getLogger("revisions").setLevel(logging.WARNING)
     workspace, author = command_line_workspace(username=username)
+    models_or_refusal()
+    for title, text in sources:
+        valid_text(text, f"source “{title}”")
     document = create_document(
-        workspace=workspace,
-        author=author,
-        task=task,
-        criteria=rubric,
-        draft=draft,
-        material=material,
-        run=RunOptions(rounds=rounds),
-        queued=False,
+        workspace=workspace, author=author, task=task, criteria=rubric, draft=draft, material=material
     )
-    run = _watch(document.runs.get())
+    for title, text in sources:
+        add_text(document, author=author, text=text, title=title[:200])
+    run = _watch(
+        start_run(document, author=author, options=RunOptions(rounds=rounds, deliberate=deliberate), queued=False)
+    )
     document = documents_of(workspace).get(pk=document.pk)
     click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error or document.manager.reason}", err=True)
     number = document.manager.candidate or document.manager.baseline

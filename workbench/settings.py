@@ -50,6 +50,7 @@ MODEL_CONNECTION: dict[str, Any] = {
     "deadline": variables.whole_number("WORKBENCH_MODEL_DEADLINE") or 1200,
     "context_tokens": variables.whole_number("WORKBENCH_MODEL_CONTEXT"),
 }
+PRIVATE_HOSTS = variables.names("WORKBENCH_PRIVATE_HOSTS")
 LEASE = timedelta(seconds=variables.whole_number("WORKBENCH_LEASE_SECONDS", least=3) or 15)
 WORKSPACE_RUNS = variables.whole_number("WORKBENCH_WORKSPACE_RUNS") or 100
 WORKER_RUNS = variables.whole_number("WORKBENCH_WORKER_RUNS") or 200

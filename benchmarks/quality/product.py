@@ -14,8 +14,8 @@ class Run:
 
     limit_reached = None
 
-    def __init__(self, model, draft=""):
-        self.tab, self.changes, self.offer = Tab(model), [], None
+    def __init__(self, model, draft="", library=None):
+        self.tab, self.changes, self.offer, self.library = Tab(model), [], None, library
         self.versions = [AddVersion(text=draft, parent=None, model="", summary="own draft", notes=())] if draft else []
 
     async def ask(self, path, prompt):
@@ -34,6 +34,17 @@ class Run:
 
     async def gather(self, *work):
         return await asyncio.gather(*work)
+
+    async def perform(self, path, errand, answer):
+        found = self.library.around(errand.around) if errand.around else self.library.search(errand.query, errand.most)
+        return answer(passages=found)
+
+    async def unless_cancelled(self, path, step, work):
+        await work()
+        return True
+
+    def corrections(self, step):
+        return []
 
     @property
     def lineage(self):
@@ -58,11 +69,11 @@ def brief_for(task, criteria, draft=""):
     return Brief.model_validate({"edition": 1, "task": task, "rubric": rubric, "own_draft": draft})
 
 
-async def run_product(model, brief):
+async def run_product(model, brief, **options):
     run = Run(model, brief.own_draft)
     start = Version(number=1, text=brief.own_draft, by_person=True) if brief.own_draft else None
     try:
-        await improve(run, Job(brief=brief, rounds=ROUNDS, start=start, baseline=start))
+        await improve(run, Job(brief=brief, start=start, baseline=start, **{"rounds": ROUNDS, **options}))
     except FlowFailed:
         assert not run.versions  # No draft came, which scores as an empty text.
     return run

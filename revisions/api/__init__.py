@@ -4,7 +4,21 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from revisions.api import batches, control, documents, files, history, labs, preferences, review, rubrics, runs
+from revisions.api import (
+    batches,
+    control,
+    documents,
+    files,
+    history,
+    labs,
+    preferences,
+    publishing,
+    review,
+    rubrics,
+    runs,
+    sources,
+    usage,
+)
 from revisions.api.access import Bearer
 from revisions.api.idempotency import idempotent
 from revisions.api.openapi import DescribedAPI
@@ -12,7 +26,21 @@ from revisions.engine.refusals import Refusal
 
 api = DescribedAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
 api.add_decorator(idempotent, mode="view")
-for topic in (documents, review, history, control, files, runs, rubrics, preferences, labs, batches):
+for topic in (
+    documents,
+    review,
+    history,
+    control,
+    files,
+    runs,
+    rubrics,
+    preferences,
+    labs,
+    batches,
+    sources,
+    publishing,
+    usage,
+):
     api.add_router("", topic.router)
 
 

@@ -9,7 +9,7 @@ from revisions.api.review import get_version
 from revisions.api.schemas import In, Out, VersionOut
 from revisions.queries.lookup import one
 from revisions.services import control
-from revisions.services.runs import Selection
+from revisions.services.jobs import Selection
 
 router = Router(tags=["control"])
 

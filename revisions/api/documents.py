@@ -14,7 +14,7 @@ from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
 from revisions.queries.runs import latest_run_in_step, latest_runs, report_on, reports_on
 from revisions.services import documents, inbox
-from revisions.services.runs import RunOptions
+from revisions.services.jobs import RunOptions
 
 router = Router(tags=["documents"], by_alias=True)
 

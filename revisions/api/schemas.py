@@ -58,6 +58,8 @@ class RunOut(Out):
     stop_reason: str | None
     error: str | None
     flow: str
+    waiting_for: Literal["answer", "approval"] | None
+    question: str | None
     outcome: dict[str, Any] | None
     steps: list[StepOut]
     usage: UsageOut
@@ -137,7 +139,9 @@ def rubric_out(edition: models.RubricEdition) -> RubricOut:
 
 def run_out(report: Report) -> RunOut:
     run = report.run
-    derived = {"document": run.document_id, "steps": report.stages, "usage": report.usage}
+    derived: dict[str, object] = {"document": run.document_id, "steps": report.stages, "usage": report.usage}
+    question = run.asking["question"] if run.asking else None
+    derived |= {"question": question or None, "waiting_for": {None: None, "": "approval"}.get(question, "answer")}
     return _out(RunOut, run, stop_reason=run.stop_reason or None, error=run.error or None, **derived)
 
 

@@ -9,6 +9,7 @@ from revisions.engine import prose
 from revisions.engine.checks import AnyCheck
 from revisions.engine.checks.counts import Count
 from revisions.engine.checks.wording import Wording
+from revisions.engine.claims import Claim
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.fact_changes import FactChange, Inputs, fact_changes
 from revisions.engine.phrasing import clipped, quoted
@@ -68,6 +69,16 @@ class Brief(Value):
     private: tuple[str, ...] = ()
     """Wording of the preferences that only the run's author may read."""
     examples: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    """Questions that runs have asked, each with the person's answer."""
+    excerpts: tuple[str, ...] = ()
+    """What writers have been shown of the sources."""
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def as_given(self) -> "Brief":
+        """Without what runs learn as they go."""
+        return self.model_copy(update={"answers": (), "excerpts": (), "claims": ()})
 
     @property
     def criteria(self) -> list[Criterion]:
@@ -140,7 +151,13 @@ class Brief(Value):
         )
         typed = "\n\n".join(f"see {fact}" for fact in self.typed_facts)
         rubric = _LENGTH.sub("", "\n\n".join(criterion.wording for criterion in self.rubric.criteria))
-        return Inputs([self.own_draft, self.material, typed, task], [task, typed, "\n\n".join(remarks)], rubric)
+        quotes = [f"{claim.quote} {claim.source.citation}" for claim in self.claims if claim.source]
+        corrections = [claim.quote for claim in self.claims if claim.status == "contradicted"]
+        said, known = (
+            "\n\n".join([*remarks, *self.answers, *corrections]),
+            "\n\n".join([rubric, *self.excerpts, *quotes]),
+        )
+        return Inputs([self.own_draft, self.material, typed, task], [task, typed, said], known)
 
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
         return fact_changes(old, new, self.inputs)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from revisions.engine.brief import Note
 from revisions.engine.checks.counts import Count
-from revisions.engine.comparison import verdict_on
+from revisions.engine.comparison import CLAIMS, verdict_on
 from revisions.engine.critique import Critique, Result
 from revisions.engine.diff import Hunk, as_edits, carried, hunks
 from revisions.engine.edits import Edit, apply_edits
@@ -76,7 +76,9 @@ def _of_one_step(step: Step, notes: Sequence[Note], changed: Sequence[Hunk]) -> 
             elif result := step.critique.result(key) if step.critique else None:
                 yield from ((hunk, cause) for cause in _for_result(step, result, hunk, aimed, may_recheck))
             elif aimed:  # The checker's edit of a version that was never critiqued.
-                name = next((c.name for c in step.rubric.criteria if c.key == key), key) if step.rubric else key
+                name = (
+                    next((c.name for c in (*step.rubric.criteria, CLAIMS) if c.key == key), key) if step.rubric else key
+                )
                 yield hunk, Cause("check", name)
 
 

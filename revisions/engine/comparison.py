@@ -21,6 +21,7 @@ Recommendation = Literal["accept", "reject", "undecided"]
 NO_VERDICT = "the judge gave no verdict on {}"
 AT_CHANCE = "the judge tested no better than chance, so you decide on {}"
 _CUT_SHORT = "the run reached a limit before it was fully assessed"
+CLAIMS = Criterion(key="guard:claims", name="Claims follow the sources")
 _FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", must=True)
 
 
@@ -89,6 +90,10 @@ def measure(brief: Brief, old: Version, new: Version) -> Measured:
         results.append(Difference.of(criterion, verdict_on(was, now), now.detail))
     if brief.only_restates(old.text) and not brief.only_restates(new.text):
         results.append(Difference.of(DOES_THE_TASK, "better", "It does more than restate the task.", checked=True))
+    was_open, is_open = (sum(claim.is_open_in(version.text) for claim in brief.claims) for version in (old, new))
+    if was_open != is_open:
+        detail = f"It leaves {counted(is_open, 'claims')} to cite, correct or soften, where there were {was_open}."
+        results.append(Difference.of(CLAIMS, "better" if is_open < was_open else "worse", detail, checked=True))
     facts = brief.fact_changes(old.text, new.text)
     if changed := [f"{quoted(c.old)} to {quoted(c.new)}" for c in facts if c.own and c.new and not c.asked]:
         results.append(Difference.of(_FACTS_GUARD, "worse", f"It changed {listed(changed, 5)}.", checked=True))

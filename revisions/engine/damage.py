@@ -32,11 +32,11 @@ def damage(brief: Brief, old: str, new: str) -> Iterator[tuple[Criterion, str]]:
         yield _BREAKING_OFF, "It breaks off in the middle of a sentence."
 
 
-def repeats(sentence: str, others: list[str]) -> bool:
+def repeats(sentence: str, others: list[str], alike: int = 80) -> bool:
     """Whether it says, in much the same words, what one of the others does."""
-    alike = fuzz.token_set_ratio if len(sentence) > 40 else fuzz.ratio
+    scorer = fuzz.token_set_ratio if len(sentence) > 40 else fuzz.ratio
     fuller = [other for other in others if 2 * len(other) > len(sentence)]
-    return bool(process.extractOne(sentence, fuller, scorer=alike, processor=str.casefold, score_cutoff=80))
+    return bool(process.extractOne(sentence, fuller, scorer=scorer, processor=str.casefold, score_cutoff=alike))
 
 
 def is_stuffed(sentence: str, terms: int) -> bool:

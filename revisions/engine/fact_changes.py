@@ -35,7 +35,8 @@ class Inputs:
 
     owned: Sequence[str] = ()
     instructions: Sequence[str] = ()
-    rubric: str = ""
+    others: str = ""
+    """The rubric, and the sources."""
 
     def own(self, fact: Fact) -> bool:
         return any(fact in facts_of(text) for text in self.owned)
@@ -44,7 +45,7 @@ class Inputs:
         return any(fact in facts_of(text) for text in self.instructions)
 
     def have(self, fact: Fact) -> bool:
-        return self.own(fact) or self.asked(fact) or fact in facts_of(self.rubric)
+        return self.own(fact) or self.asked(fact) or fact in facts_of(self.others)
 
 
 def fact_changes(old: str, new: str, inputs: Inputs) -> list[FactChange]:

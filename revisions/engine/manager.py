@@ -10,7 +10,7 @@ from revisions.engine.refusals import Conflict, Invalid
 
 Action = Literal["accept", "reject", "rollback"]
 ReviewStatus = Literal["none", "pending", "accepted", "rejected"]
-NextAction = Literal["start", "wait", "review", "compare", "resume", "revise", "none"]
+NextAction = Literal["start", "wait", "answer", "review", "compare", "resume", "revise", "none"]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Position:
 def advise(
     position: Position,
     *,
-    run: Literal["working", "resumable"] | None,
+    run: Literal["working", "asking", "resumable"] | None,
     critique: Critique | None,
     comparison: Comparison | None,
     open_notes: bool,
@@ -73,6 +73,8 @@ def advise(
 
     The critique is the baseline's and the comparison the candidate's; each is None unless it is of the current edition.
     """
+    if run == "asking":
+        return "A run is waiting for a person.", "answer"
     if run == "working":
         return "A run is under way.", "wait"
     if position.candidate is not None:

@@ -84,7 +84,13 @@ def split(text: str, size: int, within: Span | None = None) -> list[Span]:
 
 
 def _room(brief: Brief, context: int) -> int:
-    given = [brief.task, brief.material, *brief.preferences, *(c.wording for c in brief.rubric.criteria)]
+    given = [
+        brief.task,
+        brief.material,
+        *brief.answers,
+        *brief.preferences,
+        *(c.wording for c in brief.rubric.criteria),
+    ]
     general = (note.text for note in brief.notes if not note.quote)
     return context - _FRAME - estimate_tokens(" ".join([*given, *general]))
 

@@ -1,19 +1,31 @@
 """What a run is going to do, derived by code and stored before the first call."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from revisions.engine.bounds import CEILINGS, Bounds
 from revisions.engine.brief import Brief, Version
+from revisions.engine.claims import MOST_CLAIMS, MOST_MOVES
 from revisions.engine.critique import Critique
+from revisions.engine.estimate import calls_for
 from revisions.engine.overruling import Dismissal, Overruling
 from revisions.engine.passages import CONTEXT, fits, parts_of
 from revisions.engine.phrasing import clipped, counted, listed, quoted
+from revisions.engine.planning import Outline
+from revisions.engine.sources import Passage, Source
 from revisions.engine.taste import LeftOut, Taste
 from revisions.engine.values import Value
 
 ROUNDS = 3
 # A judge that tested at chance isn't asked or, if the administrator wants to see its answers, isn't heeded.
 JudgeUse = Literal["heeded", "unheeded", "unasked"]
+
+
+class Deliberation(Value):
+    attended: bool = False
+    plan_first: bool = False
+    threshold: float = 0.5
+    replans: int = 2
 
 
 class Job(Value):
@@ -38,6 +50,14 @@ class Job(Value):
     overrulings: tuple[Overruling, ...] = ()
     taste: Taste = Taste()
     """Where the brief's preferences and examples came from, and what was left out."""
+    sources: tuple[Source, ...] = ()
+    claims: tuple[str, ...] | None = None
+    """Sentences that the person wants evidence for. An empty tuple means all that state a fact."""
+    deliberation: Deliberation | None = None
+
+    def having_read(self, passages: Sequence[Passage]) -> "Job":
+        excerpts = dict.fromkeys([*self.brief.excerpts, *(passage.text for passage in passages)])
+        return self.model_copy(update={"brief": self.brief.model_copy(update={"excerpts": tuple(excerpts)})})
 
     def overruled(self, version: int, against: int | None) -> list[Any]:
         return [said.row for said in self.overrulings if (said.version, said.against) == (version, against)]
@@ -51,9 +71,13 @@ class Plan(Value):
     examples: tuple[str, ...] = ()
     """Their titles."""
     left_out: tuple[LeftOut, ...] = ()
+    outline: Outline | None = None
+    """A deliberate run's."""
+    calls: tuple[int, int] | None = None
+    """An estimate: the least and the most."""
 
 
-def derive_plan(job: Job) -> Plan:
+def derive_plan(job: Job, outline: Outline | None = None) -> Plan:
     brief = job.brief
     given = ["the task", "the whole rubric", "your facts" if brief.material else ""]
     given.append(counted(len(brief.preferences), "preferences") if brief.preferences else "")
@@ -63,6 +87,9 @@ def derive_plan(job: Job) -> Plan:
         f"Start from v{job.start.number}." if job.start else f"Draft from {listed(filter(None, given))}.",
         "Critique it: code runs the checks, and the critic judges the rest.",
     ]
+    if job.sources:
+        asked = "its claims" if job.claims is not None or outline else "any claim that the critic doubts"
+        steps.append(f"Check {asked} against {counted(len(job.sources), 'sources')}.")
     if job.start and not fits(brief, job.context, job.start.text):
         parts = counted(len(parts_of(brief, job.context, job.start.text)), "passages")
         steps.append(f"Work on it in {parts}, each with an outline, since it is too long for the model's context.")
@@ -79,13 +106,22 @@ def derive_plan(job: Job) -> Plan:
     elif job.start and job.start != job.baseline:
         steps.append(f"Compare it with the baseline, {how}.")
     return Plan(
-        goal=clipped(brief.task, 400),
+        goal=outline.goal if outline else clipped(brief.task, 400),
+        outline=outline,
+        calls=_estimate(job, outline) if outline else None,
         checked=tuple(clipped(criterion.wording, 200) for criterion in brief.criteria if criterion.check),
         judged=tuple(criterion.name for criterion in brief.judged),
         steps=tuple(steps),
         examples=tuple(example.title for example in job.taste.examples),
         left_out=job.taste.left_out,
     )
+
+
+def _estimate(job: Job, outline: Outline) -> tuple[int, int]:
+    least, most = calls_for(job.brief, job.rounds * outline.has("revise"), job.context)
+    sections, tries = len(outline.sections), 1 + 2 * (job.deliberation.replans if job.deliberation else 0)
+    research = MOST_CLAIMS * (MOST_MOVES + 4) * outline.has("evidence")
+    return least + max(sections - 1, 0), most + max(sections * tries - 1, 0) + research
 
 
 def _bounds_in_words(bounds: Bounds, text: str) -> list[str]:

@@ -3,15 +3,19 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, ParamSpec, Protocol, TypeVar
 
+from revisions.engine.claims import Claim, Move
 from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.edits import Edit
+from revisions.engine.planning import Answer, Asking
 from revisions.engine.revising import StopReason
+from revisions.engine.sources import Passage, Source
 from revisions.engine.trust import Trust
 from revisions.engine.values import Value
 
 P = ParamSpec("P")
 T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 
 Role = Literal["writer", "critic", "judge"]
 # In place of a model's name, on a version that code wrote.
@@ -87,7 +91,80 @@ class Conclude(Value):
         return cls(outcome=outcome.model_dump(mode="json"))
 
 
-Change = AddVersion | AddCritique | AddComparison | LogOutcome | Finish | RecordTrust | Conclude
+class AddClaim(Value):
+    version: int
+    claim: Claim
+    moves: tuple[Move, ...]
+
+
+class NoteExcerpts(Value):
+    passages: tuple[Passage, ...]
+
+
+class Gate(Value):
+    """Adds to a publication's concerns. With `decide`, it is then held if it has any, and otherwise cleared."""
+
+    concerns: tuple[str, ...] = ()
+    review: dict[str, str] = {}
+    decide: bool = False
+
+
+class Receipt(Value):
+    """What came of one attempt to deliver."""
+
+    status: int | None = None
+    error: str = ""
+    final: bool = False
+
+
+Change = (
+    AddVersion
+    | AddCritique
+    | AddComparison
+    | LogOutcome
+    | Finish
+    | RecordTrust
+    | Conclude
+    | AddClaim
+    | NoteExcerpts
+    | Gate
+    | Receipt
+)
+
+
+class Lookup(Value):
+    sources: tuple[Source, ...]
+    query: str = ""
+    most: int = 3
+    around: Passage | None = None
+    """Instead of a query."""
+
+
+class Found(Value):
+    passages: tuple[Passage, ...]
+
+
+class Fetch(Value):
+    url: str
+
+
+class Page(Value):
+    title: str = ""
+    text: str = ""
+    reason: str = ""
+    """Why it was rejected, or what it lost."""
+
+
+class Pause(Value):
+    seconds: float
+
+
+class Deliver(Value):
+    """The publication that the run is for."""
+
+
+# What a flow may ask of the world besides a model's reply. No reply can name one: only a flow's own code does.
+Errand = Lookup | Fetch | Pause | Deliver
 
 
 class LimitReached(Exception):
@@ -95,11 +172,11 @@ class LimitReached(Exception):
 
 
 class FlowFailed(Exception):
-    """The run can't go on. Resuming it runs the steps under `redo` again."""
+    """The run can't go on. Resuming it starts again at `step`, with the person's correction if they give one."""
 
-    def __init__(self, message: str, *, redo: str) -> None:
+    def __init__(self, message: str, *, step: str) -> None:
         super().__init__(message)
-        self.redo = redo
+        self.step = step
 
 
 class Runtime(Protocol):
@@ -118,6 +195,17 @@ class Runtime(Protocol):
         """`work` needs a return annotation, by which its stored result is read back."""
 
     async def save(self, path: str, change: Change) -> int:
-        """Returns the number of the version that the change concerns, or 0."""
+        """Returns the number of the version that the change concerns, or 0. A gate returns 1 if it is cleared."""
 
     async def gather(self, *work: Awaitable[Any]) -> list[Any]: ...
+
+    async def perform(self, path: str, errand: Errand, answer: type[V]) -> V: ...
+
+    async def wait_for_person(self, path: str, asking: Asking) -> Answer:
+        """Gives up the worker until they have answered."""
+
+    async def unless_cancelled(self, path: str, step: str, work: Callable[[], Awaitable[None]]) -> bool:
+        """False if a person cancels this step of the plan before the work is done."""
+
+    def corrections(self, step: str) -> list[str]:
+        """One for each time that the run was resumed after failing at this step. Some may be empty."""

@@ -112,3 +112,10 @@ def line_of(value: object) -> str:
 def lines_of(value: object, field: str = "") -> list[str]:
     items = [item.get(field) if isinstance(item, dict) else item for item in value] if isinstance(value, list) else []
     return [line for item in items if (line := line_of(str(item) if isinstance(item, int) else item))]
+
+
+def percentage(value: object) -> float:
+    """From 0 to 1. What isn't a number is no confidence at all."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
+        return 0
+    return value if isinstance(value, float) and value <= 1 else value / 100

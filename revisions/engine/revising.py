@@ -1,6 +1,7 @@
 """The manager's rules for revising (6 to 10): what to mend, what takes the lead, when to stop, what to offer."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,6 +14,7 @@ from revisions.engine.passages import CONTEXT, fits
 from revisions.engine.phrasing import quoted
 from revisions.engine.places import located
 from revisions.engine.shapes import shape_for
+from revisions.engine.sources import Passage
 from revisions.engine.values import Value
 
 StopReason = Literal[
@@ -24,6 +26,8 @@ StopReason = Literal[
     "call_limit",
     "token_limit",
     "time_limit",
+    "monthly_budget",
+    "step_cancelled",
     "compared",
 ]
 How = Literal["checker", "mend", "whole"]
@@ -108,6 +112,8 @@ class Search:
     """Fingerprints of texts that it would be no use to write again."""
     bounds: Bounds = field(default_factory=Bounds)
     context: int = CONTEXT
+    passages: Sequence[Passage] = ()
+    """Of the sources, which the first draft was written from."""
     lead_is_new: bool = False
     set_aside: list[Attempt] = field(default_factory=list)
     setbacks: list[str] = field(default_factory=list)

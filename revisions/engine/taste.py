@@ -4,14 +4,12 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
-import bm25s
-import regex
-
 from revisions.engine import prose
 from revisions.engine.brief import PRIVATE, Brief
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.marks import located_facts
 from revisions.engine.preferences import clauses_of, is_settled_by
+from revisions.engine.relevance import Index
 from revisions.engine.values import Value
 
 # From the narrowest.
@@ -21,7 +19,6 @@ SCOPES: tuple[Scope, ...] = get_args(Scope)
 MOST_TOKENS = 2000
 MOST_EXAMPLES = 2
 NO_ROOM = "There was no room for it."
-_SAY_NOTHING = {*bm25s.stopwords.STOPWORDS_EN_PLUS, "write", "draft", "text", "criteria", "please"}
 
 
 class Preference(Value):
@@ -84,7 +81,7 @@ def choose(brief: Brief, context: int, preferences: Sequence[Preference], exampl
     room, kept, shown, left_out = budget(context), list[Preference](), list[Example](), list[LeftOut]()
     query = f"{brief.task} {brief.rubric.name} {brief.original[:2000]}"
     if sum(prose.estimate_tokens(preference.text) for preference in preferences) > room:
-        scores = dict(zip(preferences, relevance(query, [p.text for p in preferences]), strict=True))
+        scores = dict(zip(preferences, Index([p.text for p in preferences]).scores(query), strict=True))
         preferences = sorted(preferences, key=lambda preference: -scores[preference])
     for preference in sorted(preferences, key=lambda preference: SCOPES.index(preference.scope)):
         narrower = (other for other in kept if other.scope != preference.scope)
@@ -110,24 +107,8 @@ def choose(brief: Brief, context: int, preferences: Sequence[Preference], exampl
 
 
 def _by_relevance(query: str, examples: Sequence[Example]) -> list[Example]:
-    scores = relevance(query, [f"{example.about} {example.text[:4000]}" for example in examples])
-    ranked = sorted(zip(scores, examples, strict=True), key=lambda pair: -pair[0])
-    return [example for score, example in ranked if score > 0][: 5 * MOST_EXAMPLES]
-
-
-def relevance(query: str, texts: Sequence[str]) -> list[float]:
-    """BM25 scores. A text that shares no telling word with the query has 0."""
-    wanted, corpus = _terms(query), [_terms(text) for text in texts]
-    if not set(wanted) & {term for terms in corpus for term in terms}:
-        return [0.0] * len(texts)
-    index = bm25s.BM25()
-    index.index(corpus, show_progress=False)
-    return [float(score) for score in index.get_scores(wanted)]
-
-
-def _terms(text: str) -> list[str]:
-    words = regex.findall(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+", text.casefold())
-    return [prose.stem(word) for word in words if word not in _SAY_NOTHING]
+    index = Index([f"{example.about} {example.text[:4000]}" for example in examples])
+    return [examples[place] for place in index.best(query, 5 * MOST_EXAMPLES)]
 
 
 def without_facts(text: str, brief: Brief) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, StringConstraints, ValidationError
 
+from revisions.engine.claims import Move, Status
 from revisions.engine.comparison import Comparison, Recommendation
 from revisions.engine.critique import Critique, Row
 from revisions.engine.edits import Edit
@@ -102,6 +103,33 @@ class DismissalRecord(Signed):
     problem: str
 
 
+class SourceRecord(Signed):
+    title: Annotated[str, StringConstraints(max_length=200)]
+    url: Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
+    text: str
+    status: Literal["ready", "rejected"]
+    reason: str
+    withdrawn: bool
+    excerpts: list[str]
+
+
+class ClaimRecord(Dated):
+    version: Number
+    sentence: str
+    status: Status
+    why: str
+    source: Number | None
+    """Its place among the sources."""
+    quote: str
+    start: Count
+    moves: list[Move]
+
+
+class QuestionRecord(Signed):
+    text: str
+    answer: str
+
+
 class PositionRecord(Value):
     baseline: Number | None
     candidate: Number | None
@@ -120,6 +148,9 @@ class Record(Dated):
     decisions: list[DecisionRecord]
     locks: list[LockRecord]
     dismissals: list[DismissalRecord]
+    sources: list[SourceRecord] = []
+    claims: list[ClaimRecord] = []
+    questions: list[QuestionRecord] = []
 
 
 def read_record(name: str, data: bytes) -> Record:
@@ -172,6 +203,10 @@ def _faults(record: Record) -> Iterator[str]:
         yield "its manager or a decision names a version that isn't there"
     if position.candidate and position.candidate == position.baseline:
         yield "its candidate is its baseline"
+    texts = ["", *(source.text for source in record.sources)]
+    for claim in record.claims:
+        if (claim.source or 0) >= len(texts) or not texts[claim.source or 0].startswith(claim.quote, claim.start):
+            yield "a claim's quotation isn't in its source"
     for version in record.versions:
         if not (1 <= (version.parent or 0) < version.number or (version.number, version.parent) == (1, None)):
             yield f"v{version.number} has no earlier version as its parent"

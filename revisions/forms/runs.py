@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from revisions.engine.bounds import CEILINGS
 from revisions.engine.refusals import problems
 from revisions.forms.base import TextField
-from revisions.services.runs import RunOptions, Selection
+from revisions.services.jobs import RunOptions, Selection
 
 _DEFAULTS = RunOptions()
 
@@ -47,11 +47,26 @@ class RunForm(SelectionForm):
         required=False, label="Accept by itself when that is recommended and every check passes"
     )
 
+    deliberate = forms.BooleanField(required=False, label="Plan it, and ask me if unsure")
+    plan_first = forms.BooleanField(required=False, label="Show me the plan first")
+    min_confidence = forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=100,
+        initial=round(100 * _DEFAULTS.min_confidence),
+        label="Ask when less sure than, in %",
+    )
+    max_replans = forms.IntegerField(required=False, initial=_DEFAULTS.max_replans, label="Replans for a section")
+    check_claims = forms.BooleanField(required=False, label="Check the claims against the sources")
+
     options: RunOptions
 
     def clean(self) -> None:
         given: dict[str, Any] = {name: self.cleaned_data.get(name) for name in RunOptions.model_fields}
         given = {name: value for name, value in given.items() if value not in (None, "")}
+        given["deliberate"] = given.get("deliberate") or None  # Unticked, a long text is still planned.
+        if "min_confidence" in given:
+            given["min_confidence"] /= 100
         if self.selection.end or self.selection.words.strip():
             given["selection"] = self.selection
         try:

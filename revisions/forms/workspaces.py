@@ -13,3 +13,8 @@ class InvitationForm(forms.Form):
 
 class NameForm(forms.Form):
     name = forms.CharField(label="Name")
+
+
+class BudgetForm(forms.Form):
+    tokens = forms.IntegerField(required=False, min_value=0, max_value=10**15, label="Tokens a month")
+    cost = forms.DecimalField(required=False, min_value=0, max_digits=9, decimal_places=2, label="US dollars a month")

@@ -4,9 +4,11 @@ from revisions.models.batches import Batch, BatchRow
 from revisions.models.connections import Assignment, Connection, JudgeTest
 from revisions.models.documents import Document, Edition, Lock, Note, Version
 from revisions.models.preferences import Clue, Example, Preference, Proposal, Use
+from revisions.models.publishing import Delivery, Destination, Publication, Release
 from revisions.models.review import Comparison, Critique, Decision, Dismissal, Finding, Manager
 from revisions.models.rubrics import Rubric, RubricEdition
-from revisions.models.runs import Call, Run, Scratch, Slot, Step, Worker
+from revisions.models.runs import Call, Run, Scratch, Slot, Spent, Step, Worker
+from revisions.models.sources import Claim, Question, Source
 
 __all__ = [
     "Activity",
@@ -14,11 +16,14 @@ __all__ = [
     "Batch",
     "BatchRow",
     "Call",
+    "Claim",
     "Clue",
     "Comparison",
     "Connection",
     "Critique",
     "Decision",
+    "Delivery",
+    "Destination",
     "Dismissal",
     "Document",
     "Edition",
@@ -32,12 +37,17 @@ __all__ = [
     "Note",
     "Preference",
     "Proposal",
+    "Publication",
+    "Question",
     "Receipt",
+    "Release",
     "Rubric",
     "RubricEdition",
     "Run",
     "Scratch",
     "Slot",
+    "Source",
+    "Spent",
     "Step",
     "Token",
     "Use",

@@ -16,6 +16,8 @@ class User(AbstractUser):
 
 class Workspace(Row):
     name = models.CharField(max_length=200)
+    monthly_tokens = models.PositiveBigIntegerField(null=True, blank=True)
+    monthly_cost = models.DecimalField(max_digits=10, decimal_places=2, null=True, blank=True)
 
 
 class Membership(Row):

@@ -18,7 +18,7 @@ class Run(Row):
         CANCELLED = "cancelled"
 
     # Raised whenever a change to a flow or its inputs means that an older run can't be replayed.
-    FORMAT = 4
+    FORMAT = 5
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="runs")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="runs")
@@ -28,6 +28,12 @@ class Run(Row):
     inputs = models.JSONField()
     outcome = models.JSONField(null=True, help_text="What it found, if its flow changes no document.")
     private = models.JSONField(default=list, help_text="Wording in its prompts that only its author may read.")
+    shape = models.CharField(max_length=30, blank=True, help_text="Its flow, or the kind of improving run.")
+    asking = models.JSONField(null=True, help_text="The path and the question that it is waiting at.")
+    answers = models.JSONField(default=dict, help_text="By those paths.")
+    failed_step = models.CharField(max_length=100, blank=True)
+    corrections = models.JSONField(default=dict, help_text="By failed step, one for each time that it was resumed.")
+    cancelled_steps = models.JSONField(default=list, help_text="Their ids in the plan.")
     attended = models.BooleanField(default=False)
     state = models.PositiveIntegerField(default=0, help_text="The manager's state as this run last left it.")
 
@@ -97,11 +103,21 @@ class Call(Row):
 
     class Meta:
         ordering = ["created_at"]
+        indexes = [models.Index(fields=["created_at"], name="calls_by_age")]
 
     @property
     def stage(self) -> str:
         round_, name = self.path.split("/")[:2]
+        round_ = round_.removesuffix("c")
         return name if round_ == "0" else f"{name}, round {round_}" if round_.isdigit() else f"{name}, at the end"
+
+
+class Spent(Row):
+    """The tokens and cost of calls that were deleted, which still count against their month's budget."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="spent")
+    tokens = models.PositiveBigIntegerField()
+    cost = models.DecimalField(max_digits=14, decimal_places=8)
 
 
 class Scratch(models.Model):

@@ -29,7 +29,7 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
     state = Case(
         When(~Q(error=""), then=Value("bad")),
         When(document__place="bin", then=Value("binned")),
-        When(document__manager__next_action="wait", then=Value("running")),
+        When(document__manager__next_action__in=["wait", "answer"], then=Value("running")),
         When(waiting=True, then=Value("waiting")),
         When(document__manager__review_status="accepted", then=Value("accepted")),
         When(document__manager__review_status="rejected", then=Value("rejected")),

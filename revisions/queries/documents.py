@@ -7,6 +7,7 @@ from revisions.engine.fact_changes import FactChange
 from revisions.engine.refusals import Conflict, NotFound
 from revisions.models import Document, Note, Preference, User, Version, Workspace
 from revisions.queries.rubrics import within
+from revisions.queries.sources import claims_of
 
 
 def documents_of(workspace: Workspace) -> QuerySet[Document]:
@@ -44,6 +45,9 @@ def brief_of(document: Document, number: int | None) -> Brief:
         own_draft=own_draft or "",
         notes=tuple(note.value for note in document.notes.filter(status=Note.Status.OPEN)),
         preferences=tuple(preferences_for(document, None).values_list("text", flat=True)),
+        answers=tuple(f"{row.text} {row.answer}" for row in document.questions.exclude(answer="")),
+        excerpts=tuple(text for shown in document.sources.values_list("excerpts", flat=True) for text in shown),
+        claims=tuple(row.value for row in claims_of(document)),
     )
     edits = dict(by_hand.exclude(fact_changes=[]).values_list("number", "fact_changes")) if number else {}
     parents = dict(document.versions.values_list("number", "parent__number")) if edits else {}
@@ -55,4 +59,4 @@ def brief_of(document: Document, number: int | None) -> Brief:
 
 
 def basis_of(brief: Brief) -> str:
-    return hashlib.sha256(brief.model_dump_json().encode()).hexdigest()
+    return hashlib.sha256(brief.as_given.model_dump_json().encode()).hexdigest()

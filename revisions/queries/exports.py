@@ -59,7 +59,7 @@ def version_file(document: Document, number: int, ending: Ending, *, since: int 
 
 
 def _remarks(history: History) -> Iterator[Remark]:
-    """The findings that are open, and those that the tracked changes fix; then the notes on passages."""
+    """The findings that are open, and those that the tracked changes fix; then evidence, and the notes on passages."""
     assert history.old
     for entry in history.ledger:
         said = f"{entry.result.criterion}: {entry.finding.problem}"
@@ -67,6 +67,9 @@ def _remarks(history: History) -> Iterator[Remark]:
             yield from [Remark(said, new=place) for place in entry.places.get(history.new.number, ())] or [Remark(said)]
         elif entry.state == "fixed" and (places := entry.places.get(history.old.number)) is not None:
             yield from [Remark(f"{said} Fixed.", old=place) for place in places] or [Remark(f"{said} Fixed.")]
+    for claim in history.brief.claims:
+        if claim.source and claim.status != "not_found" and (place := claim.place_in(history.new.text)):
+            yield Remark(f"{claim.status.capitalize()} by {claim.source.title}: “{claim.quote}”", new=place)
     for note in history.document.notes.filter(status=Note.Status.OPEN).exclude(quote=""):
         if place := located(note.quote, history.new.text):
             yield Remark(f"{note.signed or 'Note'}: {note.text}", new=place)
@@ -101,7 +104,17 @@ def record_of(document: Document) -> record.Record:
         for version in versions_with_results(document)
     ]
     editions = document.editions.select_related("author", "rubric").order_by("number")
+    claims, sources = (
+        list(document.claims.all()),
+        list(document.sources.exclude(status="pending").select_related("author")),
+    )
+    places = {source.pk: place for place, source in enumerate(sources, 1)}
     return record.Record(
+        sources=[_as(record.SourceRecord, row) for row in sources],
+        claims=[
+            _as(record.ClaimRecord, row, source=places[row.source_id] if row.source_id else None) for row in claims
+        ],
+        questions=[_as(record.QuestionRecord, row) for row in document.questions.select_related("author")],
         kind="revision-workbench record",
         format=record.FORMAT,
         title=document.title,

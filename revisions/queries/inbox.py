@@ -13,7 +13,7 @@ Box = Literal["waiting", "running", "done", "inbox", "archive", "bin", "all"]
 
 _IN, _RUNS = Q(place=Document.Place.INBOX), Q(manager__next_action="wait")
 # A candidate, a run that broke off, or a first text that nobody has decided on.
-_NEEDS_A_PERSON = Q(manager__review_status__in=["pending", "none"]) | Q(manager__next_action="resume")
+_NEEDS_A_PERSON = Q(manager__review_status__in=["pending", "none"]) | Q(manager__next_action__in=["resume", "answer"])
 BOXES: dict[Box, Q] = {
     "waiting": _IN & ~_RUNS & _NEEDS_A_PERSON,
     "running": _IN & _RUNS,

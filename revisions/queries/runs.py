@@ -9,8 +9,10 @@ from uuid import UUID
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 
+from revisions.engine import planning
 from revisions.engine.brief import blanked
 from revisions.engine.plan import Job, Plan
+from revisions.engine.planning import Outline
 from revisions.engine.values import Value
 from revisions.models import Batch, Call, Document, Membership, Run, Step, User
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
@@ -18,6 +20,8 @@ from revisions.queries.documents import brief_of
 from revisions.queries.preferences import taste_for
 
 V = TypeVar("V", bound=Value)
+
+StepState = Literal["waiting", "running", "done", "failed", "cancelled"]
 
 _STOPS = {
     "rubric_met": "Rubric met",
@@ -28,6 +32,11 @@ _STOPS = {
     "call_limit": "Stopped at the limit on calls",
     "token_limit": "Stopped at the limit on tokens",
     "time_limit": "Stopped at the limit on time",
+    "monthly_budget": "Stopped: the month's budget is spent",
+    "step_cancelled": "Stopped: revising was taken out of the plan",
+    "held": "Held",
+    "sent": "Sent",
+    "undelivered": "Not delivered",
     "compared": "Assessed without revising",
     "judge_tested": "Tested",
     "answered": "Done",
@@ -89,14 +98,16 @@ class Report:
     def _stage(self, round_: str, name: str, steps: list[StepRow]) -> Stage:
         done = sum(step.finished_at is not None for step in steps)
         # A stage ends with a write, so until then it is between steps rather than done.
-        ends = name in ("plan", "offer") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
+        ends = name in ("plan", "offer", "cite") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
         over = done == len(steps) and (ends or self.run.flow not in ("improve", "try_judge"))
         detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
+        if name == "research":  # Each claim ends with a write, and one that a limit cut short has none.
+            over = done == len(steps) and not (self.run.unfinished and self.steps[-1] in steps)
         if not over and name == "judge":
             detail = f"{done} of {len(steps)} calls"
         elif not over and any(step.path.endswith(("/parts", "/passages")) for step in steps):
             detail = f"{done} of {len(steps)} steps"
-        number = int(round_) if round_.isdigit() else None
+        number = int(round_.removesuffix("c")) if round_[0].isdigit() else None
         return Stage(name, number, "done" if over else "running" if self.run.unfinished else "stopped", detail)
 
     @property
@@ -141,7 +152,7 @@ def latest_run(document: Document) -> Run | None:
 def latest_run_in_step(document: Document) -> Run | None:
     """Also rereads the manager if need be, so that a run that is done never comes with the one from before it was."""
     run = latest_run(document)
-    if run and not run.unfinished and document.manager.next_action == "wait":
+    if run and not run.unfinished and document.manager.next_action in ("wait", "answer"):
         document.manager.refresh_from_db()
     return run
 
@@ -158,9 +169,31 @@ def stop_in_words(run: Run) -> str:
 
 def plan_of(run: Run | UUID) -> Plan | None:
     stored = (
-        Step.objects.filter(run=run, path="0/plan").exclude(finished_at=None).values_list("result", flat=True).first()
+        Step.objects.filter(run=run, path="0/plan").exclude(finished_at=None).values_list("result", flat=True).last()
     )
     return Plan.model_validate(stored) if stored else None
+
+
+def step_states(run: Run, outline: Outline) -> dict[str, StepState]:
+    paths = list(run.steps.filter(path__regex=r"^0/(draft|plan)/").values_list("path", "finished_at"))
+    drafted = any(path == "0/draft/save" for path, _ in paths)
+
+    def state(step: planning.Step) -> StepState:
+        own = f"0/draft/{step.id}"
+        if step.id in run.cancelled_steps:
+            return "cancelled"
+        if run.status == Run.Status.DONE or (step.kind == "section" and drafted):
+            return "done"
+        if run.status == Run.Status.FAILED and run.failed_step == own:
+            return "failed"
+        if any(path == own for path, _ in paths):
+            return "done"
+        begun = any(path.startswith(f"{own}/") for path, _ in paths) or (
+            step.kind != "section" and (drafted or not outline.sections)
+        )
+        return "running" if begun and run.status == Run.Status.RUNNING else "waiting"
+
+    return {step.id: state(step) for step in outline.steps}
 
 
 def is_resumable(run: Run, document: Document) -> bool:
@@ -177,14 +210,14 @@ def is_resumable(run: Run, document: Document) -> bool:
     ):
         return False
     if run.flow != "improve":
-        return True
+        return run.flow in ("reword_task", "lab")
     job = Job.model_validate(run.inputs)
     numbers = {version.number for version in (job.start, job.baseline, job.candidate) if version}
     settled = locks_of(document), dismissals_of(document), overrulings_of(document, numbers)
     brief = brief_of(document, job.start.number if job.start else None)
     # An example that has been kept since is no reason to throw away a run's work.
     preferences = taste_for(document, run.author, brief, job.context).preferences
-    same_brief = job.brief == job.taste.applied_to(brief) and preferences == job.taste.preferences
+    same_brief = job.brief.as_given == job.taste.applied_to(brief).as_given and preferences == job.taste.preferences
     return same_brief and (job.bounds.locks, job.dismissals, job.overrulings) == settled
 
 

@@ -12,19 +12,28 @@ from uuid import UUID
 from revisions.engine.flows.improve import improve
 from revisions.engine.flows.lab import Lab, Rewording, lab, reword_task
 from revisions.engine.flows.propose import Evidence, propose
+from revisions.engine.flows.publish import Publishing, publish
+from revisions.engine.flows.read_source import read_source
 from revisions.engine.flows.suggest import Wanted, suggest
 from revisions.engine.flows.try_judge import Trial, try_judge
 from revisions.engine.flows.try_rubric import Tryout, try_rubric
 from revisions.engine.plan import Job
-from revisions.engine.ports import FlowFailed, LimitReached, Runtime
+from revisions.engine.ports import Fetch, FlowFailed, LimitReached, Runtime
 from revisions.engine.values import Value
 from revisions.llm.chat import ModelFault
 from revisions.models import BatchRow, Run, Scratch
 from revisions.runtime import leases, slots
-from revisions.runtime.changes import Changes, DocumentChanges, OutcomeChanges, TrialChanges
+from revisions.runtime.changes import (
+    Changes,
+    DocumentChanges,
+    OutcomeChanges,
+    PublicationChanges,
+    SourceChanges,
+    TrialChanges,
+)
 from revisions.runtime.context import current_run
 from revisions.runtime.database import OUTAGES, in_database
-from revisions.runtime.steps import StoredRuntime
+from revisions.runtime.steps import StoredRuntime, Waiting
 from revisions.runtime.sweep import send_next
 from revisions.services.batches import feed
 
@@ -40,6 +49,8 @@ FLOWS: dict[str, tuple[Flow, type[Value], Callable[[Run, Any], Changes]]] = {
     "propose": (propose, Evidence, OutcomeChanges),
     "reword_task": (reword_task, Rewording, OutcomeChanges),
     "lab": (lab, Lab, OutcomeChanges),
+    "read_source": (read_source, Fetch, SourceChanges),
+    "publish": (publish, Publishing, PublicationChanges),
 }
 
 _closing = threading.Event()
@@ -100,14 +111,17 @@ async def _conclude(run: Run) -> None:
             await task
     except (asyncio.CancelledError, leases.LeaseLost):
         await in_database(leases.release, run)
+    except Waiting as waiting:
+        await in_database(leases.wait, run, waiting.args[0])
     except ModelFault as fault:
         await in_database(leases.fail, run, fault.code, str(fault))
     except FlowFailed as failure:
-        await in_database(leases.fail, run, "no_text", str(failure), redo=failure.redo)
+        await in_database(leases.fail, run, "no_text", str(failure), step=failure.step)
     except LimitReached as limit:
         advice = "it had a draft. Start one with higher limits." if run.flow == "improve" else "it had finished."
         message = f"The run reached a limit before {advice}"
-        await in_database(leases.fail, run, str(limit), message)
+        spent = "The workspace's budget for this month is spent. An owner can raise it on the Usage page."
+        await in_database(leases.fail, run, str(limit), spent if str(limit) == "monthly_budget" else message)
     except OUTAGES:
         raise
     except Exception:

@@ -15,6 +15,7 @@ from revisions.llm.prices import cost_of
 from revisions.llm.retry import with_retries
 from revisions.models import Call, Run
 from revisions.queries.connections import Choice
+from revisions.queries.usage import is_over_budget
 from revisions.runtime.budget import Budget
 from revisions.runtime.database import in_database
 from revisions.runtime.scratch import showing
@@ -52,6 +53,8 @@ class Caller:
                             return await self._request(path, prompt, choice, quirks)
 
         async with self._turns[choice.server]:
+            if await in_database(is_over_budget, self._run.workspace_id):
+                raise self._budget.exhausted("monthly_budget")
             self._budget.take_call()
             try:
                 return await with_retries(attempt, _quirks[choice.server, choice.model])

@@ -9,13 +9,18 @@ from revisions.engine.flows.propose import Evidence, Proposed
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import Job
 from revisions.engine.ports import (
+    AddClaim,
     AddComparison,
     AddCritique,
     AddVersion,
     Change,
     Conclude,
     Finish,
+    Gate,
     LogOutcome,
+    NoteExcerpts,
+    Page,
+    Receipt,
     RecordTrust,
 )
 from revisions.engine.values import Value
@@ -24,9 +29,11 @@ from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.proposals import finish_looking
+from revisions.services.publishing import note_receipt, pass_gate
 from revisions.services.results import add_comparison, add_critique, add_version
 from revisions.services.review import decide
 from revisions.services.runs import end_runs
+from revisions.services.sources import add_claim, finish_reading, note_excerpts
 from revisions.services.uses import note_the_critics_verdict, note_uses
 
 
@@ -68,6 +75,32 @@ class OutcomeChanges:
         return 0
 
 
+class _OnADocument:
+    def __init__(self, run: Run, inputs: Value) -> None:
+        assert run.document
+        self._run, self._document = run, run.document
+
+    def lock_for(self, change: Change) -> AbstractContextManager[None]:
+        return managing(self._document)
+
+
+class SourceChanges(_OnADocument):
+    def apply(self, change: Change) -> int:
+        assert isinstance(change, Conclude)
+        finish_reading(self._run, Page.model_validate(change.outcome))
+        end_runs(Run.objects.filter(pk=self._run.pk), Run.Status.DONE, "answered")
+        return 0
+
+
+class PublicationChanges(_OnADocument):
+    def apply(self, change: Change) -> int:
+        if isinstance(change, Gate):
+            return int(pass_gate(self._run, self._document, change))
+        assert isinstance(change, Receipt)
+        note_receipt(self._run, change)
+        return 0
+
+
 class DocumentChanges:
     def __init__(self, run: Run, job: Job) -> None:
         assert run.document
@@ -81,7 +114,7 @@ class DocumentChanges:
         return managing(self._document) if moves else touching(self._document)
 
     def apply(self, change: Change) -> int:
-        assert not isinstance(change, RecordTrust | Conclude)
+        assert not isinstance(change, RecordTrust | Conclude | Gate | Receipt)
         match change:
             case AddVersion():
                 return self._add_version(change)
@@ -93,6 +126,11 @@ class DocumentChanges:
             case LogOutcome():
                 outcome = change.model_dump(include={"summary", "set_aside"})
                 self._document.versions.filter(number=change.version).update(**outcome)
+            case AddClaim():
+                add_claim(self._document, change)
+            case NoteExcerpts():
+                note_excerpts(self._document, change.passages)
+                return 0
             case Finish():
                 self._finish(self._document, change)
                 return change.offer or 0

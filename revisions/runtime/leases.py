@@ -58,12 +58,17 @@ def release(run: Run) -> None:
     requeue(Run.objects.filter(pk=run.pk, lease=run.lease))
 
 
-def fail(run: Run, code: str, message: str, *, redo: str | None = None) -> None:
-    """Resuming the run will repeat the steps under `redo`."""
+def fail(run: Run, code: str, message: str, *, step: str = "") -> None:
+    """Resuming the run will try `step` again."""
     message = blanked(message, run.private)  # A server's complaint may quote the prompt.
     with holding(run):
-        if end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message) and redo:
-            run.steps.filter(path__startswith=f"{redo}/").update(finished_at=None)
+        if end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message) and step:
+            Run.objects.filter(pk=run.pk).update(failed_step=step)
+
+
+def wait(run: Run, asking: object) -> None:
+    with holding(run):
+        Run.objects.filter(pk=run.pk, lease=run.lease).update(status=Run.Status.WAITING, lease=None, asking=asking)
 
 
 @contextmanager

@@ -11,19 +11,27 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
-from revisions.engine.ports import Change, LimitReached, Prompt, Reply
+from revisions.engine.planning import Answer, Asking
+from revisions.engine.ports import Change, Errand, LimitReached, Prompt, Reply
 from revisions.engine.revising import StopReason
+from revisions.engine.values import Value
 from revisions.models import Call, Run, Step
 from revisions.queries.connections import choices
 from revisions.runtime.budget import Budget
 from revisions.runtime.calls import Caller, store_call
 from revisions.runtime.changes import Changes
 from revisions.runtime.database import in_database
-from revisions.runtime.leases import LeaseLost, hold
+from revisions.runtime.errands import perform
+from revisions.runtime.leases import WATCH_SECONDS, LeaseLost, hold
 
 P = ParamSpec("P")
 T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 Key = tuple[str, str]
+
+
+class Waiting(Exception):
+    """The run can't go on without a person. Its argument says what it wants."""
 
 
 class StoredRuntime:
@@ -51,12 +59,7 @@ class StoredRuntime:
     async def ask(self, path: str, prompt: Prompt) -> Reply:
         if (key := _key(path, prompt)) in self._done:
             return Reply.model_validate(self._done[key])
-        self._beginning.append(self._row(key, finished=False))
-        await asyncio.sleep(0)  # Lets the calls that begin beside this one share its transaction.
-        async with self._writing:
-            if beginning := self._beginning:
-                self._beginning = []
-                await in_database(self._store, self._take(*beginning))
+        await self._begin(key)
         call, reply = await self._caller.call(path, prompt)
         await in_database(self._store, self._take(self._row(key, reply)), call)
         return reply
@@ -74,6 +77,42 @@ class StoredRuntime:
             return int(self._done[key])
         return await in_database(self._save, key, change, self._take())
 
+    async def perform(self, path: str, errand: Errand, answer: type[V]) -> V:
+        if (key := _key(path, errand)) in self._done:
+            return answer.model_validate(self._done[key])
+        await self._begin(key)
+        result = answer.model_validate(await perform(self._run, errand))
+        await in_database(self._store, self._take(self._row(key, result)))
+        return result
+
+    async def wait_for_person(self, path: str, asking: Asking) -> Answer:
+        if path in self._run.answers:
+            return Answer.model_validate(self._run.answers[path])
+        await in_database(self._store, self._take())
+        raise Waiting({"path": path, **asking.model_dump()})
+
+    async def unless_cancelled(self, path: str, step: str, work: Callable[[], Awaitable[None]]) -> bool:
+        """How it ended is stored, so that a replay doesn't heed a cancellation that came later."""
+        if (key := _key(path, step)) in self._done:
+            if self._done[key]:
+                await work()
+            return bool(self._done[key])
+        cancelled = Run.objects.filter(pk=self._run.pk).values_list("cancelled_steps", flat=True).get
+        task: asyncio.Future[None] | None = None
+        try:
+            while not (task and task.done()) and step not in await in_database(cancelled):
+                task = task or asyncio.ensure_future(work())
+                await asyncio.wait([task], timeout=WATCH_SECONDS)
+            finished = task is not None and task.done() and task.result() is None
+        finally:
+            if task and task.cancel():
+                await asyncio.gather(task, return_exceptions=True)
+        await in_database(self._store, self._take(self._row(key, finished)))
+        return finished
+
+    def corrections(self, step: str) -> list[str]:
+        return list(self._run.corrections.get(step, ()))
+
     async def gather(self, *work: Awaitable[Any]) -> list[Any]:
         tasks = [asyncio.ensure_future(piece) for piece in work]
         try:
@@ -86,6 +125,15 @@ class StoredRuntime:
             raise
         finally:
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _begin(self, key: Key) -> None:
+        """Also stores every step before it, so nothing is asked or looked up until the plan is on record."""
+        self._beginning.append(self._row(key, finished=False))
+        await asyncio.sleep(0)  # Lets the calls that begin beside this one share its transaction.
+        async with self._writing:
+            if beginning := self._beginning:
+                self._beginning = []
+                await in_database(self._store, self._take(*beginning))
 
     def _row(self, key: Key, result: object = None, *, finished: bool = True) -> Step:
         fields = {"result": to_jsonable_python(result), "finished_at": timezone.now()} if finished else {}
@@ -121,6 +169,7 @@ class StoredRuntime:
 
     def _write(self, steps: list[Step]) -> None:
         identity, outcome = ["run", "path", "arguments"], ["result", "finished_at"]
+        steps = list({(step.path, step.arguments): step for step in steps}.values())
         Step.objects.bulk_create(steps, update_conflicts=True, unique_fields=identity, update_fields=outcome)
 
 

@@ -21,12 +21,14 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.batches import rows_of
 from revisions.queries.connections import choices, least_context
 from revisions.queries.runs import is_resumable
+from revisions.queries.usage import is_over_budget
 from revisions.services.activity import record
 from revisions.services.documents import create_document
+from revisions.services.jobs import RunOptions
 from revisions.services.locks import allow_pauses, exclusively
 from revisions.services.review import decide
 from revisions.services.rubrics import create_rubric
-from revisions.services.runs import RunOptions, cancel_run, models_or_refusal, resume_run, start_run
+from revisions.services.runs import cancel_run, models_or_refusal, resume_run, start_run
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +125,7 @@ def feed(id: UUID, *, most: int = 2, queued: bool = True) -> None:
     )
     for _ in range(most):
         batch = Batch.objects.filter(pk=id, status=Batch.Status.RUNNING).select_related("rubric", "author").first()
-        if not batch or not (row := _next_row(batch, width)):
+        if not batch or is_over_budget(batch.workspace_id) or not (row := _next_row(batch, width)):
             return
         try:
             _begin(batch, row, width, queued)

@@ -16,9 +16,10 @@ from revisions.queries.documents import brief_of, version_of
 from revisions.queries.history import History
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.activity import record_on
+from revisions.services.jobs import Selection
 from revisions.services.manager import managing
 from revisions.services.results import add_comparison, add_critique
-from revisions.services.runs import Selection, refuse_while_running
+from revisions.services.runs import refuse_while_running
 
 R = TypeVar("R", bound=Row)
 OwnVerdict = Literal["pass", "fail", "better", "worse", "tie"]

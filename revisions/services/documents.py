@@ -12,9 +12,10 @@ from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.queries.rubrics import included_in
 from revisions.services.activity import record_on
+from revisions.services.jobs import RunOptions
 from revisions.services.manager import managing, move
 from revisions.services.rubrics import create_rubric, edit_rubric
-from revisions.services.runs import RunOptions, refuse_while_running, start_run
+from revisions.services.runs import refuse_while_running, start_run
 from revisions.services.versions import add_own_draft
 
 # A saved rubric, one edition of it, or criteria for this document alone.
@@ -31,7 +32,6 @@ def create_document(
     material: str = "",
     draft: str = "",
     run: RunOptions | None = None,
-    queued: bool = True,
     checked: list[Result] | None = None,
 ) -> Document:
     """All or nothing: a run that can't start leaves no document behind. `checked` is the draft's, if it is known."""
@@ -53,7 +53,7 @@ def create_document(
             if checked is not None:
                 add_own_draft(document, author=author, text=draft, checked=checked)
             if run:
-                start_run(document, author=author, options=run, queued=queued)
+                start_run(document, author=author, options=run)
     return document
 
 

@@ -1,11 +1,14 @@
 """The archive, the bin, and deleting for good."""
 
+from datetime import UTC
+from decimal import Decimal
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet, Sum
+from django.db.models.functions import TruncMonth
 
 from revisions.engine.refusals import Conflict, Forbidden
-from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, User
+from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, Spent, User
 from revisions.services.activity import record, record_on
 from revisions.services.locks import exclusively
 from revisions.services.manager import managing, touching
@@ -41,6 +44,7 @@ def delete_document(document: Document, *, by: Membership) -> None:
         # The API's stored answers quote its texts.
         Receipt.objects.filter(Q(path__contains=id) | Q(answer__contains=id)).delete()
         _forget_elsewhere(document)
+        _delete_runs(document.runs.all())
         Document.objects.filter(pk=id).delete()
         shared = Edition.objects.filter(rubric__rubric__in=used).values("rubric__rubric")
         batches = Batch.objects.filter(rubric__rubric__in=used).values("rubric__rubric")
@@ -48,11 +52,25 @@ def delete_document(document: Document, *, by: Membership) -> None:
         record(by.workspace, by.user, Activity.Kind.DOCUMENT, f"deleted “{document.title}” for good")
 
 
+def _delete_runs(runs: QuerySet[Run]) -> None:
+    """What they spent still counts against its month's budget."""
+    months = (
+        Call.objects.filter(run__in=runs)
+        .order_by()
+        .values("run__workspace", month=TruncMonth("created_at", tzinfo=UTC))
+    )
+    for row in months.annotate(used=Sum(F("input_tokens") + F("output_tokens")), paid=Sum("cost", default=Decimal())):
+        Spent.objects.create(
+            workspace_id=row["run__workspace"], created_at=row["month"], tokens=row["used"], cost=row["paid"]
+        )
+    runs.delete()
+
+
 def _forget_elsewhere(document: Document) -> None:
     """Other runs' prompts may hold its text: as an example, as a sample for a rubric, or as a person's edits."""
     id = str(document.pk)
     drawing = document.workspace.runs.filter(inputs__icontains=id).exclude(document=document)
-    drawing.filter(document=None, flow__in=["try_rubric", "propose"]).delete()
+    _delete_runs(drawing.filter(document=None, flow__in=["try_rubric", "propose"]))
     for run in drawing.filter(flow__in=["improve", "lab"]).order_by("document"):
         examples = [one for one in run.inputs.get("taste", {}).get("examples", ()) if one["document"] == id]
         for text in (example["text"].strip() for example in examples):

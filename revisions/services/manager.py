@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from revisions.engine.manager import Position, advise
 from revisions.engine.refusals import NotFound
-from revisions.models import Document, Edition, Note
+from revisions.models import Document, Edition, Note, Run
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.queries.runs import is_resumable, latest_run
 
@@ -60,9 +60,10 @@ def move(document: Document, position: Position) -> None:
 
 def _advise(document: Document) -> None:
     manager, latest = document.manager, latest_run(document)
-    run: Literal["working", "resumable"] | None = None
+    run: Literal["working", "asking", "resumable"] | None = None
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None
+        run = "asking" if latest.status == Run.Status.WAITING else run
     critique = comparison = None
     if run != "working":
         if manager.candidate:

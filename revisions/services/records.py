@@ -9,6 +9,7 @@ from revisions.engine.manager import Position
 from revisions.engine.values import Value
 from revisions.formats.record import Record, read_record
 from revisions.models import (
+    Claim,
     Decision,
     Dismissal,
     Document,
@@ -16,8 +17,10 @@ from revisions.models import (
     Lock,
     Manager,
     Note,
+    Question,
     Rubric,
     RubricEdition,
+    Source,
     User,
     Version,
     Workspace,
@@ -59,6 +62,12 @@ def import_record(*, workspace: Workspace, author: User | None, record: Record, 
         Decision.objects.bulk_create(Decision(document=document, **_row(row)) for row in record.decisions)
         Lock.objects.bulk_create(Lock(document=document, **_row(row)) for row in record.locks)
         Dismissal.objects.bulk_create(Dismissal(document=document, **_row(row)) for row in record.dismissals)
+        sources = [None, *Source.objects.bulk_create(Source(document=document, **_row(row)) for row in record.sources)]
+        Claim.objects.bulk_create(
+            Claim(document=document, source=sources[row.source or 0], **row.model_dump(exclude={"source"}))
+            for row in record.claims
+        )
+        Question.objects.bulk_create(Question(document=document, **_row(row)) for row in record.questions)
         move(document, Position(**dict(record.manager)))
         record_on(document, author, "added the example" if example else "imported the document from a record")
     return document

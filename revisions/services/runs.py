@@ -3,7 +3,6 @@
 import logging
 from contextlib import AbstractContextManager
 from datetime import timedelta
-from typing import Annotated
 from uuid import UUID
 
 from celery import current_app
@@ -12,27 +11,22 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 from kombu.exceptions import OperationalError
-from pydantic import BaseModel, ConfigDict, Field
 from redis import RedisError
 
-from revisions.engine.bounds import PROOFREAD, Bounds, Depth
-from revisions.engine.places import chosen, quotation
-from revisions.engine.plan import ROUNDS, Job
+from revisions.engine.bounds import PROOFREAD
+from revisions.engine.places import quotation
+from revisions.engine.plan import Job
 from revisions.engine.ports import Role
-from revisions.engine.prose import Span
 from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.revising import fingerprint
 from revisions.engine.values import Value, valid_remark
-from revisions.models import Document, Note, Run, User, Version, Workspace
+from revisions.models import Document, Note, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
-from revisions.queries.connections import Choice, choices, least_context
-from revisions.queries.control import dismissals_of, locks_of, overrulings_of
-from revisions.queries.documents import basis_of, brief_of, refuse_if_binned, version_of
-from revisions.queries.judges import use_of
-from revisions.queries.preferences import taste_for
-from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
+from revisions.queries.connections import Choice, choices
+from revisions.queries.documents import refuse_if_binned
 from revisions.queries.runs import improving_runs, is_resumable
+from revisions.queries.sources import sources_of
 from revisions.services.activity import record_on
+from revisions.services.jobs import RunOptions, job_for, start_and_bounds
 from revisions.services.manager import managing
 from revisions.services.notes import add_note
 
@@ -40,43 +34,16 @@ log = logging.getLogger(__name__)
 
 # How long a message may take to reach a worker before the sweep sends another.
 DELIVERY = timedelta(seconds=10)
-
-
-class Selection(BaseModel):
-    """A passage, by its offsets in code points or by words that stand once in the text."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    start: int | None = None
-    end: int | None = None
-    words: str = ""
-
-    def place_in(self, text: str) -> Span:
-        if self.start is not None and self.end is not None:
-            return chosen(text, (self.start, self.end))
-        return chosen(text, None, valid_remark(self.words, "selection"))
-
-
-class RunOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = ROUNDS
-    note: str | None = None
-    from_version: int | None = None
-    selection: Selection | None = None
-    depth: Depth = "rewrite"
-    auto_accept: bool = False
-    attended: bool = False
-    max_calls: Annotated[int, Field(ge=1, le=10_000)] = 200
-    max_tokens: Annotated[int, Field(ge=1, le=100_000_000)] = 500_000
-    max_seconds: Annotated[int, Field(ge=1, le=86_400)] = 7200
+_WITHOUT_A_MODEL = ("read_source", "publish")
 
 
 def start_run(document: Document, *, author: User | None, options: RunOptions, queued: bool = True) -> Run:
     with managing(document):
         refuse_while_running(document)
         models = models_or_refusal()
-        start, bounds = _start_and_bounds(document, options)
+        if sources_of(document).filter(status="pending", run__status__in=UNFINISHED).exists():
+            raise Conflict("A source is still being read. Wait for it, or remove it.", code="run_under_way")
+        start, bounds = start_and_bounds(document, options)
         if options.rounds:  # It was for one run, and would forbid what another is asked to do.
             document.notes.filter(status=Note.Status.OPEN, text=PROOFREAD).update(status=Note.Status.WITHDRAWN)
         if note := (options.note or "").strip() or (
@@ -84,7 +51,7 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
         ):
             quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
             add_note(document, author=author, text=note, quote=quote)
-        job = _job(document, author, options, models, start.number if start else None, bounds)
+        job = job_for(document, author, options, models, start.number if start else None, bounds)
         record_on(document, author, "started a run", options.note or "")
         return start_flow(
             "improve",
@@ -107,12 +74,14 @@ def start_flow(
     options: RunOptions | None = None,
     queued: bool = True,
 ) -> Run:
-    models_or_refusal()
+    if flow not in _WITHOUT_A_MODEL:
+        models_or_refusal()
     run = Run.objects.create(
         workspace=workspace,
         document=document,
         author=author,
         flow=flow,
+        shape="deliberate" if isinstance(inputs, Job) and inputs.deliberation else flow,
         inputs=inputs.model_dump(mode="json"),
         private=list(inputs.brief.private) if isinstance(inputs, Job) else [],
         state=document.manager.state if document else 0,
@@ -128,59 +97,6 @@ def models_or_refusal() -> dict[Role, Choice]:
     if not (models := choices()):
         raise Invalid("No model is set up. Set one up on the Models page, or set WORKBENCH_MODEL.", code="no_model")
     return models
-
-
-def _start_and_bounds(document: Document, options: RunOptions) -> tuple[Version | None, Bounds]:
-    manager = document.manager
-    number = manager.candidate or manager.baseline if options.from_version is None else options.from_version
-    if number is None:
-        if options.selection or options.depth != "rewrite":
-            raise Invalid("There is no text yet to select from, proofread or edit. Give a draft, or choose rewrite.")
-        return None, Bounds()
-    start = version_of(document, number)
-    selection = options.selection.place_in(start.text) if options.selection else None
-    return start, Bounds.of(start.text, options.depth, locks_of(document), selection)
-
-
-def _job(
-    document: Document,
-    author: User | None,
-    options: RunOptions,
-    models: dict[Role, Choice],
-    start: int | None,
-    bounds: Bounds,
-) -> Job:
-    manager = document.manager
-    numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
-    versions = {number: version_of(document, number).value for number in numbers}
-    brief, context = brief_of(document, start), least_context(models)
-    taste = taste_for(document, author, brief, context)
-    brief = taste.applied_to(brief)
-    critiques = {
-        number: made.value
-        for number in numbers
-        if (made := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
-        and all(result.status != "unknown" and not result.partial for result in made.value.results)
-    }
-    compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
-    known = numbers and numbers | rejected_versions(document)
-    return Job(
-        brief=brief,
-        rounds=options.rounds,
-        auto_accept=options.auto_accept,
-        judge=use_of(models["judge"]),
-        start=versions.get(start or 0),
-        baseline=versions.get(manager.baseline or 0),
-        candidate=versions.get(manager.candidate or 0),
-        critiques=critiques,
-        candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
-        known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
-        bounds=bounds,
-        context=context,
-        taste=taste,
-        dismissals=dismissals_of(document),
-        overrulings=overrulings_of(document, numbers),
-    )
 
 
 def refuse_while_running(document: Document) -> None:
@@ -201,7 +117,9 @@ def cancel_run(run: Run, *, author: User | None) -> None:
             record_on(run.document, author, "cancelled a run")
 
 
-def resume_run(run: Run, *, author: User | None, queued: bool = True) -> None:
+def resume_run(run: Run, *, author: User | None, correction: str = "", queued: bool = True) -> None:
+    """A `correction` is for the step at which it failed."""
+    correction = valid_remark(correction, "correction", required=False)
     if not run.document:
         raise Conflict("Only a run on a document can be resumed. Start a new one.", code="not_resumable")
     with managing(run.document):
@@ -210,16 +128,29 @@ def resume_run(run: Run, *, author: User | None, queued: bool = True) -> None:
         if not is_resumable(run, run.document):
             why = "has finished" if run.status == Run.Status.DONE else "was for other inputs or reached a limit"
             raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")
-        fresh = {"stop_reason": "", "error": "", "finished_at": None, "takeovers": 0, "queued_at": timezone.now()}
+        fresh: dict[str, object] = {
+            "stop_reason": "",
+            "error": "",
+            "finished_at": None,
+            "takeovers": 0,
+            "queued_at": timezone.now(),
+        }
+        if step := run.failed_step:
+            fresh |= {
+                "failed_step": "",
+                "corrections": {**run.corrections, step: [*run.corrections.get(step, ()), correction]},
+            }
+        elif correction:
+            raise Invalid("No step of this run wrote a bad text, so there is nothing to correct. Resume it as it is.")
         Run.objects.filter(pk=run.pk).update(status=Run.Status.QUEUED, due_at=Now() + DELIVERY, **fresh)
-        record_on(run.document, author, "resumed a run")
+        record_on(run.document, author, "resumed a run", correction)
         if queued:
             queue(run.pk)
 
 
 def end_runs(runs: QuerySet[Run], status: str, stop_reason: str, error: str = "") -> int:
     """Takes the lease away too, so that the worker can write no more. The caller holds the document."""
-    ending = {"status": status, "stop_reason": stop_reason, "error": error}
+    ending = {"asking": None, "status": status, "stop_reason": stop_reason, "error": error}
     return runs.filter(status__in=UNFINISHED).update(lease=None, finished_at=timezone.now(), **ending)
 
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from decimal import Decimal
 
 from django.db import transaction
 from django.utils import timezone
@@ -104,3 +105,17 @@ def _step_down(member: Membership) -> None:
 
 def _record(by: Membership, deed: str, detail: str = "") -> None:
     record(by.workspace, by.user, Activity.Kind.PEOPLE, deed, detail)
+
+
+@transaction.atomic
+def set_budget(by: Membership, *, tokens: int | None, cost: Decimal | None) -> None:
+    """For each calendar month. None is no limit."""
+    if not by.is_owner:
+        raise Forbidden("Only an owner of this workspace can set its budget.")
+    by.workspace.monthly_tokens, by.workspace.monthly_cost = tokens, cost
+    by.workspace.save(update_fields=["monthly_tokens", "monthly_cost"])
+    limits = [f"{tokens:,} tokens"] if tokens is not None else []
+    limits += [f"${cost}"] if cost is not None else []
+    record(
+        by.workspace, by.user, Activity.Kind.PEOPLE, f"set the monthly budget to {' and '.join(limits) or 'no limit'}"
+    )

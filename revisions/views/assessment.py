@@ -9,8 +9,9 @@ from revisions.engine.critique import Critique, Finding, Result, in_order, run_c
 from revisions.engine.ledger import Entry
 from revisions.engine.places import located
 from revisions.engine.prose import Span
-from revisions.models import Dismissal, Lock, Note
-from revisions.queries.history import History
+from revisions.models import Claim, Dismissal, Lock, Note
+from revisions.queries.history import History, ancestry
+from revisions.queries.sources import claims_of
 from revisions.views.marked_text import Flag
 
 
@@ -91,6 +92,15 @@ class Assessment:
         rows = self._document.notes.filter(status=Note.Status.OPEN)
         return [(note, located(note.quote, self._version.text)) for note in rows]
 
+    @cached_property
+    def claims(self) -> list[tuple[Claim, Span | None]]:
+        """Those that this version makes, and those of its ancestors that it has dropped or corrected."""
+        if not self._brief.claims:
+            return []
+        line = set(ancestry(self._history.parents, self._version.number))
+        placed = ((row, row.value.place_in(self._version.text)) for row in claims_of(self._document))
+        return [(row, place) for row, place in placed if place or row.version in line]
+
     @property
     def flags(self) -> tuple[Flags, Flags]:
         """What to show over the other version's text, and over this one's."""
@@ -113,4 +123,11 @@ class Assessment:
             flag = Flag("locked", f"lock-{lock.pk}", "Locked.")
             news += [(place, flag) for place, _ in locked([lock.text], self._version.text)]
         news += [(place, Flag("noted", f"note-{note.number}", note.text)) for note, place in self.notes if place]
+        for claim, place in self.claims:
+            said = f"{claim.status.replace('_', ' ').capitalize()}. {claim.quote}"
+            news += (
+                [(place, Flag("noted" if claim.status == "supported" else "finding", f"claim-{claim.pk}", said))]
+                if place
+                else []
+            )
         return olds, news

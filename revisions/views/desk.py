@@ -31,6 +31,7 @@ REVIEW_STATUSES = {
 NEXT_ACTIONS = {
     "start": "Start a run, or write the first version yourself.",
     "wait": "Wait for the run, or cancel it.",
+    "answer": "Answer it below, or cancel it.",
     "review": "Accept or reject it.",
     "compare": "Compare again, or decide without advice.",
     "resume": "Resume the run, or start a new one.",

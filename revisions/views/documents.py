@@ -25,13 +25,15 @@ def new(request: Request) -> HttpResponse:
         with refusals_on(form):
             texts = {name: form.cleaned_data[name] for name in ("task", "title", "material", "draft")}
             in_the_lab, criteria = has_model and "lab" in request.POST, form.criteria(editor)
-            options = run.options if has_model and not in_the_lab else None
+            options = run.options if has_model and not in_the_lab and "sources" not in request.POST else None
             document = services.create_document(
                 workspace=workspace, author=request.user, criteria=criteria, run=options, **texts
             )
             if in_the_lab:
                 start_rewording(document, author=request.user)
-            return redirect("lab", document.pk) if in_the_lab else redirect(document)
+            return redirect(
+                "lab" if in_the_lab else "sources" if "sources" in request.POST else "document", document.pk
+            )
     context = {
         "form": form,
         "run": run,

@@ -5,8 +5,9 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
-from revisions.engine.phrasing import counted
+from revisions.engine.phrasing import counted, listed, quoted
 from revisions.engine.plan import Plan
+from revisions.engine.planning import Step
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
 from revisions.queries import runs
@@ -26,6 +27,15 @@ class Progress:
     def plan(self) -> Plan | None:
         return runs.plan_of(self.run)
 
+    @property
+    def steps(self) -> list[tuple[Step, runs.StepState, str]]:
+        """A deliberate run's, each with its state and the sections that it needs."""
+        if not (outline := self.plan.outline if self.plan else None):
+            return []
+        states, titles = runs.step_states(self.run, outline), {step.id: step.title for step in outline.sections}
+        needs = {step.id: listed(quoted(titles[id], 40) for id in step.needs) for step in outline.sections}
+        return [(step, states[step.id], needs.get(step.id, "")) for step in outline.steps]
+
     @cached_property
     def text(self) -> str:
         return Scratch.objects.filter(run=self.run).values_list("text", flat=True).first() or ""
@@ -37,7 +47,7 @@ class Progress:
     @cached_property
     def has_no_worker(self) -> bool:
         held = self.run.status == Run.Status.RUNNING and self.run.due_at > timezone.now()
-        return self.run.unfinished and not held and not living_workers()
+        return self.run.unfinished and not self.run.asking and not held and not living_workers()
 
     @property
     def time(self) -> str:
@@ -51,7 +61,7 @@ class Progress:
     @cached_property
     def delay(self) -> str:
         """Why nothing seems to be happening, where that is known."""
-        if not self.run.unfinished or self.has_no_worker:
+        if not self.run.unfinished or self.run.asking or self.has_no_worker:
             return ""
         if self.run.status == Run.Status.QUEUED:
             running = Run.objects.filter(workspace=self.run.workspace_id, status=Run.Status.RUNNING).count()

@@ -50,6 +50,7 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
         else None,
         "run_form": form if isinstance(form, RunForm) else RunForm(),
         "typed": request.POST,
+        "sources": document.sources.filter(withdrawn=False, status="ready").count(),
         "proposals": proposals_of(request.member).count,
         "own_preferences": desk.version.uses.filter(preference__person=request.user) if desk.version else (),
     }

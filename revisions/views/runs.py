@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -5,18 +6,28 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from pydantic import ValidationError
 
-from revisions.engine.refusals import Refusal
+from revisions.engine.planning import Step
+from revisions.engine.refusals import Invalid, Refusal, problems
 from revisions.models import Run
 from revisions.queries.judges import answers_in
 from revisions.queries.labs import FLOWS as LAB_FLOWS
 from revisions.queries.lookup import one
 from revisions.queries.runs import as_read_by, runs_of
+from revisions.services import plans
 from revisions.services.runs import cancel_run, resume_run
 from revisions.views.access import Request, page
 from revisions.views.progress import Progress
+from revisions.views.timeline import timeline
 
 PURPOSES = {
+    "improve": "A short run",
+    "deliberate": "A deliberate run",
+    "reword_task": "Rewording a task",
+    "lab": "The prompt lab",
+    "read_source": "Reading a source",
+    "publish": "Publishing",
     "try_judge": "A test of the judge",
     "suggest": "Suggesting criteria",
     "try_rubric": "Trying a rubric",
@@ -26,8 +37,8 @@ PURPOSES = {
 
 def _home(run: Run) -> str:
     """The page on which it was started."""
-    if run.flow in LAB_FLOWS:
-        return reverse("lab", args=[run.document_id])
+    if run.flow in (*LAB_FLOWS, "publish"):
+        return reverse("publications" if run.flow == "publish" else "lab", args=[run.document_id])
     return (
         run.document.get_absolute_url()
         if run.document
@@ -46,8 +57,10 @@ def run(request: Request, id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"progress": Progress(run, run.document), "document": run.document}
     if request.htmx.target == "progress":
         return render(request, "runs/_progress.html", context)
-    context["calls"] = run.calls.defer("messages", "reply", "reasoning")
-    context["others"] = run.document.runs.only("id", "document", "flow") if run.document else []
+    context["calls"] = timeline(list(run.calls.defer("messages", "reply", "reasoning")))
+    context["others"] = (
+        run.document.runs.exclude(flow="read_source").only("id", "document", "flow") if run.document else []
+    )
     context["answers"] = answers_in(run) if run.flow == "try_judge" else []
     context["purpose"] = PURPOSES.get(run.flow, "A run")
     return render(request, "runs/run.html", context)
@@ -66,11 +79,47 @@ def cancel(request: Request, id: UUID) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else redirect(_home(run))
 
 
-@page("POST", of=Run)
-def resume(request: Request, id: UUID) -> HttpResponse:
+def _acting(request: Request, id: UUID, act: Callable[[Run], None], typed: str = "") -> HttpResponse:
     run = _run(request, id)
     try:
-        resume_run(run, author=request.user)
+        act(run)
     except Refusal as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, f"{refusal} You wrote: “{typed}”" if typed.strip() else str(refusal))
     return redirect(_home(run))
+
+
+@page("POST", of=Run)
+def resume(request: Request, id: UUID) -> HttpResponse:
+    correction = request.POST.get("correction", "")
+    return _acting(request, id, lambda run: resume_run(run, author=request.user, correction=correction), correction)
+
+
+@page("POST", of=Run)
+def answer(request: Request, id: UUID) -> HttpResponse:
+    text = "" if "judgement" in request.POST else request.POST.get("answer", "")
+    return _acting(request, id, lambda run: plans.answer_question(run, author=request.user, text=text), text)
+
+
+@page("POST", of=Run)
+def approve(request: Request, id: UUID) -> HttpResponse:
+    def steps() -> list[Step]:
+        kept = (id for id in request.POST.getlist("step") if f"{id}-remove" not in request.POST)
+        try:
+            return [
+                Step.model_validate(
+                    {"id": id, **{n: request.POST.get(f"{id}-{n}", "") for n in ("title", "output", "words")}}
+                )
+                for id in kept
+            ]
+        except ValidationError as error:
+            location, message = problems(error)[0]
+            raise Invalid(f"A step's {location[0]}: {message}.") from None
+
+    return _acting(request, id, lambda run: plans.approve_plan(run, author=request.user, steps=steps()))
+
+
+@page("POST", of=Run)
+def cancel_step(request: Request, id: UUID) -> HttpResponse:
+    return _acting(
+        request, id, lambda run: plans.cancel_step(run, author=request.user, id=request.POST.get("step", ""))
+    )

@@ -1,4 +1,4 @@
-// The criteria editor: moving a row, offering another level, and taking a suggestion.
+// The editors of criteria and of plans: moving a row, offering another level, and taking a suggestion.
 const MOST_LEVELS = 10;
 const changed = () => document.querySelector(".editor").dispatchEvent(new Event("change", { bubbles: true }));
 

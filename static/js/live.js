@@ -11,7 +11,7 @@ let gone = false;
 
 // Redrawing must never take away what a person is typing, or a button from under their finger.
 let pressing = false;
-const isBusy = (id) => pressing || (id === "desk" && document.querySelector("dialog[open], #editing, form[aria-busy=true], #selected:not([hidden]), #version-name:focus"));
+const isBusy = (id) => pressing || (id === "desk" && document.querySelector("dialog[open], #editing, form[aria-busy=true], #selected:not([hidden]), #version-name:focus, .asking form[data-touched]"));
 
 async function refresh(...ids) {
   for (const id of ids) stale.add(id);
@@ -61,7 +61,7 @@ function listen() {
     text = value;
     showText();
   });
-  on("progress", () => refresh(byId("stream") && !document.querySelector(".plan") ? "desk" : "progress"));
+  on("progress", () => refresh(byId("stream") && !document.querySelector(".plan:not([data-live])") ? "desk" : "progress"));
   on("document", (stamp) => stamp !== byId("desk").dataset.stamp && refresh("desk", ...(isBusy("desk") ? ["progress"] : [])));
   on("news", announce);
   on("gone", () => {
@@ -100,3 +100,6 @@ document.addEventListener("selectionchange", () => setTimeout(refresh));
 document.addEventListener("close", () => refresh(), true);
 document.addEventListener("visibilitychange", listen);
 listen();
+for (const name of ["input", "change"]) {
+  document.addEventListener(name, ({ target }) => target.closest(".asking form")?.setAttribute("data-touched", ""));
+}

@@ -1,7 +1,8 @@
 """Drafting, and the approaches that revise a text as a whole."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import product
 
 from revisions.engine import prompts, prose
 from revisions.engine.brief import Brief, Version
@@ -13,21 +14,28 @@ from revisions.engine.ports import AddVersion, FlowFailed, Message, Prompt, Runt
 from revisions.engine.replies import answer, line_schema, lines_of, list_schema, object_schema, written_text
 from revisions.engine.revising import Approach, Fault, Search
 from revisions.engine.shapes import shape_for
+from revisions.engine.sources import Passage
 
 MOST_PATCHES = 8
 
 
-async def draft(rt: Runtime, path: str, brief: Brief) -> Version:
-    prompt = draft_prompt(brief)
-    for attempt in (1, 2):
-        reply = await rt.ask(f"{path}/{attempt}", prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt}))
+async def draft(rt: Runtime, path: str, brief: Brief, passages: Sequence[Passage] = ()) -> Version:
+    corrections = rt.corrections(path)
+    for resumed, attempt in product(range(len(corrections) + 1), (1, 2)):
+        prompt = draft_prompt(brief, passages, [told for told in corrections[:resumed] if told])
+        prompt = prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt})
+        reply = await rt.ask(f"{path}/{2 * resumed + attempt}", prompt)
         if text := written_text(reply):
             text = text if brief.says_something(text) else await _carried_on(rt, path, brief, text)
-            summary = f"first draft, {counted(prose.word_count(text), 'words')}"
-            change = AddVersion(text=text, parent=None, model=reply.model, summary=summary, notes=brief.note_numbers)
-            return await add_version(rt, path, change)
+            return await add_draft(rt, path, brief, text, reply.model)
     fault = "was cut off before its end" if reply.cut_off else "was empty"
-    raise FlowFailed(f"Twice the model's draft {fault}. Resume to try again, or choose another model.", redo=path)
+    raise FlowFailed(f"Twice the model's draft {fault}. Resume to try again, or choose another model.", step=path)
+
+
+async def add_draft(rt: Runtime, path: str, brief: Brief, text: str, model: str, remark: str = "") -> Version:
+    summary = f"first draft, {counted(prose.word_count(text), 'words')}{remark}"
+    change = AddVersion(text=text, parent=None, model=model, summary=summary, notes=brief.note_numbers)
+    return await add_version(rt, path, change)
 
 
 async def _carried_on(rt: Runtime, path: str, brief: Brief, opening: str) -> str:
@@ -42,8 +50,8 @@ async def _carried_on(rt: Runtime, path: str, brief: Brief, opening: str) -> str
     return f"{opening[:start].strip()}\n\n{rest}" if start and not brief.body(rest).start else rest
 
 
-def draft_prompt(brief: Brief) -> Prompt:
-    return _writer_prompt(prompts.render("draft", brief=brief, setbacks=()), brief)
+def draft_prompt(brief: Brief, passages: Sequence[Passage] = (), setbacks: Sequence[str] = ()) -> Prompt:
+    return _writer_prompt(prompts.render("draft", brief=brief, passages=passages, setbacks=setbacks), brief)
 
 
 async def add_version(rt: Runtime, path: str, change: AddVersion) -> Version:
@@ -61,7 +69,7 @@ async def _rewrite(rt: Runtime, path: str, search: Search) -> Revision:
 
 async def _redraft(rt: Runtime, path: str, search: Search) -> Revision:
     setbacks = [*_instructions(search.faults), *search.setbacks[-2:]]
-    return await _replace_all(rt, path, search, prompts.render("draft", brief=search.brief, setbacks=setbacks))
+    return await _replace_all(rt, path, search, draft_prompt(search.brief, search.passages, setbacks).messages)
 
 
 async def _replace_all(rt: Runtime, path: str, search: Search, messages: tuple[Message, ...]) -> Revision:

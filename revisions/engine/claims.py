@@ -1,0 +1,114 @@
+"""Claims that were checked against the sources, and what code can tell about a quotation's bearing on one."""
+
+from typing import Literal
+
+import regex
+
+from revisions.engine import prose
+from revisions.engine.facts import Fact, facts_of
+from revisions.engine.meaning import NEGATIONS, content_words
+from revisions.engine.sources import Source
+from revisions.engine.values import Value
+
+Status = Literal["supported", "contradicted", "not_found"]
+
+# In one run, and for one claim.
+MOST_CLAIMS, MOST_MOVES = 12, 6
+NEEDS_A_SOURCE = "[source needed]"
+_NEGATION = regex.compile(rf"\b(?:{NEGATIONS})\b", regex.I)
+# The share of a claim's words that a quotation must have, to support it and to be about it at all.
+_SUPPORTS, _IS_ABOUT = 0.7, 0.5
+
+
+class Claim(Value):
+    sentence: str
+    status: Status
+    why: str = ""
+    source: Source | None = None
+    quote: str = ""
+    """Word for word from the source."""
+    start: int = 0
+    """Of the quotation, in the source."""
+
+    def place_in(self, text: str) -> prose.Span | None:
+        """The sentence that still says it, whatever has been added."""
+        words, wrong = content_words(self.sentence), _lacking(self.sentence, self.quote) if self.quote else []
+        for span in prose.sentence_spans(text):
+            sentence = text[slice(*span)]
+            share = len(words & content_words(sentence)) / max(len(words), 1)
+            # A wrong figure is still wrong in other words.
+            repeats = share == 1 or (share >= _IS_ABOUT and wrong and all(f in facts_of(sentence) for f in wrong))
+            if repeats and _is_negated(sentence) == _is_negated(self.sentence):
+                return span
+        return None
+
+    def is_open_in(self, text: str) -> bool:
+        """It has yet to be cited, corrected or softened."""
+        if not (place := self.place_in(text)):
+            return False
+        if self.status == "supported" and self.source:
+            return self.source.citation not in text[place.start : place.end + len(self.source.citation) + 2]
+        return self.status == "contradicted" or prose.folded(text[slice(*place)]) == prose.folded(self.sentence)
+
+
+class Move(Value):
+    """One turn of the search for evidence."""
+
+    action: str
+    argument: str = ""
+    expect: str = ""
+    use: str = ""
+    otherwise: str = ""
+    result: str = ""
+
+
+def _is_negated(text: str) -> bool:
+    return bool(len(_NEGATION.findall(text)) % 2)
+
+
+def _lacking(claim: str, quote: str) -> list[Fact]:
+    return [fact for fact in facts_of(claim) if fact.kind != "placeholder" and not facts_of(quote).mention(fact)]
+
+
+def ruled(claim: str, said: str, quote: str, context: str) -> tuple[Status, str]:
+    """What the model `said` of a quotation stands only as far as code agrees. `context` is the quotation's passage."""
+    lacking = [fact for fact in _lacking(claim, quote) if fact.kind != "name" or not facts_of(context).mention(fact)]
+    words = content_words(claim) - {word for fact in lacking for word in content_words(fact.text)}
+    share = len(words & content_words(quote)) / max(len(words), 1)
+    in_context = len(words & content_words(context)) / max(len(words), 1)
+    if said not in ("supported", "contradicted"):
+        return "not_found", "Nothing in the sources bears on it."
+    if share < _IS_ABOUT:
+        return "not_found", "The passage that the model pointed to is about something else."
+    others = {fact.kind for fact in _lacking(quote, claim)}
+    if differing := [fact.text for fact in lacking if fact.kind in others and share >= _SUPPORTS]:
+        return "contradicted", f"The source doesn't have “{differing[0]}” here, but another."
+    if said == "contradicted":
+        same = not lacking and words <= content_words(quote) and _is_negated(claim) == _is_negated(quote)
+        return (
+            ("not_found", "The model saw a contradiction in the claim's own words.") if same else ("contradicted", "")
+        )
+    if lacking:
+        return "not_found", f"The nearest passage doesn't have “{lacking[0].text}”."
+    if _is_negated(claim) != _is_negated(quote):
+        return "not_found", "The nearest passage differs by a “not”."
+    if in_context < _SUPPORTS or _is_a_swap(claim, quote, context):
+        return "not_found", "The nearest passage says it in other words, or says something else. Read it yourself."
+    return "supported", ""
+
+
+def _is_a_swap(claim: str, quote: str, context: str) -> bool:
+    """The same sentence with a word exchanged, as "rose" for "fell". Code can't tell a synonym from an opposite."""
+    mine, theirs = (regex.findall(r"\w+", text.casefold()) for text in (claim, quote))
+    unknown = content_words(claim) - content_words(context)
+    around = {(a, c) for a, c in zip(["", *theirs], [*theirs[1:], ""], strict=False)}
+    neighbours = zip(["", *mine], mine, [*mine[1:], ""], strict=False)
+    return any(content_words(word) & unknown and (a, c) in around for a, word, c in neighbours)
+
+
+def checkable(text: str, within: prose.Span | None = None) -> list[str]:
+    """The sentences that state a number, a date, a name or a quotation; or, of a passage that was asked about, all."""
+    spans = [span for span in prose.sentence_spans(text) if not within or span.overlaps(within)]
+    sentences = [s for span in spans if len(s := text[slice(*span)]) <= 1000 and len(prose.words(s)) >= 3]
+    telling = [s for s in sentences if any(fact.kind != "placeholder" for fact in facts_of(s))]
+    return list(dict.fromkeys(sentences if within else telling))

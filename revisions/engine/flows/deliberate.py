@@ -1,0 +1,122 @@
+"""Plans a deliberate run, asks if the planner is unsure, and lets the person see the plan before anything is done."""
+
+from typing import Any
+
+from revisions.engine import prompts
+from revisions.engine.flows.questions import word
+from revisions.engine.phrasing import clipped
+from revisions.engine.plan import Job, derive_plan
+from revisions.engine.planning import (
+    MOST_SECTIONS,
+    Asking,
+    Outline,
+    Step,
+    chained,
+    comes_in_sections,
+    required_headings,
+    wanted_words,
+)
+from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.replies import answer, choice_schema, line_of, lines_of, list_schema, object_schema, percentage
+
+_SENTENCE = {"type": "string", "maxLength": 200}
+_SECTION = {
+    "title": {"type": "string", "maxLength": 70},
+    "covers": _SENTENCE,
+    "words": {"type": "integer"},
+    "needs": list_schema({"type": "integer"}, 0, 3),
+}
+_WORDS_A_SECTION = 200
+
+
+async def deliberate(rt: Runtime, job: Job) -> tuple[Job, Outline]:
+    """The job comes back with the person's answer in its brief."""
+    assert job.deliberation
+    how = job.deliberation
+    await rt.step("0/plan", derive_plan, job)
+    outline = await _plan(rt, "0/plan/first", job)
+    if question := outline.to_ask(how.threshold):
+        await rt.step("0/plan", derive_plan, job, outline)
+        if how.attended and (said := (await rt.wait_for_person("0/plan/question", Asking(question=question))).text):
+            brief = job.brief.model_copy(update={"answers": (*job.brief.answers, f"{question} {said}")})
+            outline = await _plan(rt, "0/plan/second", job := job.model_copy(update={"brief": brief}))
+        else:
+            assumed = f"{'Told to use its judgement' if how.attended else 'Nobody was there to ask'} on: {question}"
+            outline = outline.model_copy(update={"assumptions": (*outline.assumptions, assumed)})
+    await rt.step("0/plan", derive_plan, job, outline)
+    if how.plan_first and (steps := (await rt.wait_for_person("0/plan/approval", Asking())).steps) is not None:
+        outline = outline.model_copy(update={"steps": steps})
+        await rt.step("0/plan", derive_plan, job, outline)
+    return job, outline
+
+
+async def _plan(rt: Runtime, path: str, job: Job) -> Outline:
+    brief, in_sections = job.brief, not job.start and comes_in_sections(job.brief)
+    words, headings = wanted_words(brief), required_headings(brief)[:MOST_SECTIONS]
+    sections = {
+        "sections": list_schema(_SECTION, len(headings) or 2, len(headings) or 8),
+        "headings": {"type": "boolean"},
+    }
+    schema = object_schema(
+        goal=_SENTENCE,
+        assumptions=list_schema(_SENTENCE, 0, 3),
+        **(sections if in_sections else {}),
+        doubt=choice_schema("none", "conflict", "missing_fact"),
+        question=_SENTENCE,
+        confidence={"type": "integer"},
+    )
+    # A long draft would crowd out the question, and its opening shows what it is.
+    shown = brief.model_copy(update={"own_draft": (job.start.text if job.start else "")[: job.context]})
+    given: dict[str, Any] = {}
+    for again in (False, True):
+        if not given:
+            context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
+            messages = prompts.render("plan", brief=shown, **context)
+            prompt = Prompt(role="writer", messages=messages, max_tokens=1200 * (1 + again), reply_schema=schema)
+            given = answer(await rt.ask(f"{path}/{int(again)}", prompt))
+    steps = _sections(given.get("sections"), words, headings) if in_sections else []
+    if job.sources:
+        steps.append(
+            Step(id="evidence", kind="evidence", title="Check the claims", output="A verdict and a quotation for each")
+        )
+    if job.rounds:
+        steps.append(
+            Step(
+                id="revise", kind="revise", title="Revise what fails the rubric", output="A candidate, if any is better"
+            )
+        )
+    doubt = word(given.get("doubt"))
+    return Outline(
+        goal=line_of(given.get("goal"))[:600] or clipped(brief.task, 400),
+        assumptions=tuple(line[:600] for line in lines_of(given.get("assumptions"))[:5]),
+        steps=chained(steps),
+        headings=bool(headings) or given.get("headings") is not False,
+        confidence=percentage(given.get("confidence")),
+        question=line_of(given.get("question"))[:600] if "?" in line_of(given.get("question")) else "",
+        doubt="conflict" if doubt == "conflict" else "missing_fact" if doubt == "missing_fact" else "none",
+    )
+
+
+def _sections(given: object, words: int | None, headings: tuple[str, ...]) -> list[Step]:
+    """With budgets that add up, needs that point backwards, and the headings that the rubric asks for."""
+    items = (
+        [item for item in given if isinstance(item, dict) and line_of(item.get("title"))]
+        if isinstance(given, list)
+        else []
+    )
+    items = list({line_of(item["title"]).casefold(): item for item in items}.values())[:MOST_SECTIONS]
+    if headings:
+        items = [
+            {**(items[n] if len(items) == len(headings) else {}), "title": title} for n, title in enumerate(headings)
+        ]
+    asked = [min(max(n, 50), 2000) if isinstance(n := item.get("words"), int) else _WORDS_A_SECTION for item in items]
+    return [
+        Step(
+            id=f"s{place + 1}",
+            title=line_of(item["title"]).lstrip("# ")[:200] or f"Part {place + 1}",
+            output=line_of(item.get("covers"))[:600],
+            words=min(max(round(asked[place] * (words or sum(asked)) / sum(asked)), 30), 5000),
+            needs=tuple(f"s{n}" for n in range(1, place + 1) if str(n) in lines_of(item.get("needs"))),
+        )
+        for place, item in enumerate(items)
+    ]

@@ -1,0 +1,94 @@
+"""The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
+
+from revisions.engine import prompts
+from revisions.engine.brief import Brief
+from revisions.engine.comparison import names
+from revisions.engine.critique import Critique, run_checks
+from revisions.engine.facts import facts_of
+from revisions.engine.flows.questions import ask, word
+from revisions.engine.phrasing import listed, quoted
+from revisions.engine.ports import Deliver, Gate, Pause, Prompt, Receipt, Runtime
+from revisions.engine.prose import estimate_tokens
+from revisions.engine.replies import answer, choice_schema, line_of, object_schema, percentage
+from revisions.engine.values import Value
+
+LEAST_CONFIDENCE = 0.7
+# Seconds before each attempt.
+WAITS = (0, 2, 10, 30)
+_SENTENCE = {"type": "string", "maxLength": 240}
+
+
+class Publishing(Value):
+    brief: Brief
+    text: str
+    critique: Critique | None
+    destination: str
+    context: int | None
+    """None if there is no model."""
+    reviewed: bool = False
+    """It is being released or retried, so the model has had its say. Code checks it again."""
+
+
+async def publish(rt: Runtime, job: Publishing) -> None:
+    await rt.save("0/checks/save", Gate(concerns=await rt.step("0/checks/code", concerns_of_code, job)))
+    if not job.reviewed:
+        await rt.save("0/review/save", await _review(rt, job))
+    for attempt, wait in enumerate(WAITS):
+        if wait:
+            await rt.perform(f"0/send/{attempt}/wait", Pause(seconds=wait), Pause)
+        # Before every attempt, since the baseline may have moved meanwhile.
+        if not await rt.save(f"0/send/{attempt}/gate", Gate(decide=True)):
+            return
+        receipt = await rt.perform(f"0/send/{attempt}", Deliver(), Receipt)
+        last = receipt.final or attempt == len(WAITS) - 1
+        await rt.save(f"0/send/{attempt}/save", receipt.model_copy(update={"final": last}))
+        if last or not receipt.error:
+            return
+
+
+def concerns_of_code(job: Publishing) -> tuple[str, ...]:
+    brief, text = job.brief, job.text
+    checked = run_checks(brief.rubric.criteria, text, brief.original)
+    judged = [result for result in job.critique.results if not result.checked] if job.critique else []
+    failing = [r for r in (*checked, *judged) if r.must and (r.status == "fail" or (r.checked and r.status != "pass"))]
+    wanted = any(check.kind == "placeholders" and getattr(check, "min", 0) for _, check in brief.checks)
+    gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not wanted]
+    untrue = [
+        quoted(claim.sentence, 120)
+        for claim in brief.claims
+        if claim.status == "contradicted" and claim.is_open_in(text)
+    ]
+    concerns = [
+        f"It doesn't meet the must-haves {names(failing)}." if failing else "",
+        f"It still has the placeholders {listed(gaps, 6)}." if gaps else "",
+        f"The sources contradict {listed(untrue, 4)}" if untrue else "",
+    ]
+    return tuple(filter(None, concerns))
+
+
+async def _review(rt: Runtime, job: Publishing) -> Gate:
+    if job.context is None:
+        return Gate(concerns=("No model is set up to think it over.",))
+    messages = prompts.render("gate", brief=job.brief, text=job.text, destination=job.destination)
+    if sum(estimate_tokens(message.content) for message in messages) + 400 > job.context:
+        return Gate(concerns=("It is too long for the model to read whole.",))
+    fields = {"worst_case": _SENTENCE, "undoable": choice_schema("yes", "no", "unknown"), "ambiguous": _SENTENCE}
+    schema = object_schema(**fields, verdict=choice_schema("send", "hold"), confidence={"type": "integer"})
+    reply = await ask(
+        rt, "0/review/model", Prompt(role="judge", messages=messages, max_tokens=400, reply_schema=schema)
+    )
+    given = answer(reply) if reply else {}
+    review, verdict = {name: line_of(given.get(name))[:600] for name in fields}, word(given.get("verdict"))
+    if not reply:
+        return Gate(concerns=("The model wasn't asked, because a limit or the month's budget was reached.",))
+    if (
+        verdict not in ("send", "hold")
+        or not review["worst_case"]
+        or not review["undoable"]
+        or "ambiguous" not in given
+    ):
+        return Gate(concerns=("The model's answer couldn't be read.",))
+    confidence = percentage(given.get("confidence"))
+    concerns = [f"The model would hold it. At worst: {review['worst_case']}"] if verdict == "hold" else []
+    concerns += [f"The model is only {confidence:.0%} sure."] * (confidence < LEAST_CONFIDENCE)
+    return Gate(concerns=tuple(concerns), review={**review, "confidence": f"{confidence:.0%}", "model": reply.model})

@@ -1,0 +1,124 @@
+"""Has the claims in question researched, and then cites, corrects or softens each."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import regex
+
+from revisions.engine import prompts, prose
+from revisions.engine.bounds import confine
+from revisions.engine.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkable, ruled
+from revisions.engine.comparison import CLAIMS
+from revisions.engine.edits import Edit, apply_edits
+from revisions.engine.facts import facts_of
+from revisions.engine.flows.research import research
+from revisions.engine.flows.write import add_version
+from revisions.engine.meaning import keeps_the_sense
+from revisions.engine.phrasing import counted
+from revisions.engine.places import located
+from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
+from revisions.engine.replies import answer, line_of, object_schema
+from revisions.engine.revising import Revised, Search
+from revisions.engine.sources import Source
+
+_ASKS_FOR_EVIDENCE = regex.compile(
+    r"(?i)\b(?:needs?|cite|add|give|find|got|have)\b.{0,20}\b(?:source|citation|evidence|reference)|^(?:source|citation)\b"
+)
+_HEDGE = regex.compile(
+    r"(?i)\b(?:may|might|reportedly|perhaps|possibly|is said to|are said to|appears?|seems?|unconfirmed)\b"
+)
+
+
+@dataclass
+class Evidence:
+    """What a run has been asked to check, and has checked."""
+
+    sources: tuple[Source, ...]
+    wanted: list[str]
+    seen: set[str] = field(default_factory=set)
+    to_act_on: list[Claim] = field(default_factory=list)
+
+
+def _doubted(search: Search) -> list[str]:
+    """The sentences for which the critic, or a person's note, asks for a source."""
+    lead, text = search.lead, search.lead.version.text
+    findings = (f for result in lead.critique.results if result.status == "fail" for f in result.findings)
+    places = [f.place for f in findings if f.kind == "evidence" and f.verified and not f.dismissed]
+    places += [located(note.quote, text) for note in search.brief.notes if _ASKS_FOR_EVIDENCE.search(note.text)]
+    return [sentence for place in places if place for sentence in checkable(text, place)]
+
+
+async def investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> None:
+    marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
+    asked = dict.fromkeys([*evidence.wanted, *_doubted(search)])
+    fresh = [s for s in asked if s not in evidence.seen and not any(mark in s for mark in marks)]
+    fresh, number = fresh[: MOST_CLAIMS - len(evidence.seen)], search.lead.version.number
+    evidence.seen.update(fresh)
+
+    async def check(place: int, sentence: str) -> Claim | None:
+        with suppress(LimitReached):
+            claim, moves = await research(rt, f"{path}/{place}", sentence, evidence.sources)
+            await rt.save(f"{path}/{place}/save", AddClaim(version=number, claim=claim, moves=tuple(moves)))
+            return claim
+        return None
+
+    found = [claim for claim in await rt.gather(*(check(*one) for one in enumerate(fresh))) if claim]
+    claims = {claim.sentence: claim for claim in (*search.brief.claims, *found)}
+    search.brief = search.brief.model_copy(update={"claims": tuple(claims.values())})
+    evidence.to_act_on += found
+
+
+async def substantiate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> Revised | None:
+    lead = search.lead.version
+    places = {place: c for c in evidence.to_act_on if c.is_open_in(lead.text) and (place := c.place_in(lead.text))}
+    evidence.to_act_on = []
+    try:
+        made = await rt.gather(
+            *(_reworded(rt, f"{path}/{p.start}", c, lead.text[slice(*p)]) for p, c in places.items())
+        )
+    except LimitReached:
+        return None
+    edits = tuple(
+        Edit(start=place.start, end=place.end, text=text, findings=(CLAIMS.key,))
+        for place, (text, _) in zip(places, made, strict=True)
+        if text
+    )
+    if edits and search.bounds.restrict:
+        edits = (await rt.step(f"{path}/bounds", confine, search.bounds, lead.text, edits)).edits
+    if not edits or search.is_repeat(text := apply_edits(lead.text, edits)):
+        return None
+    heading = f"{counted(len(edits), 'claims')} cited, corrected or softened"
+    asking = ((n.number, located(n.quote, lead.text)) for n in search.brief.notes if _ASKS_FOR_EVIDENCE.search(n.text))
+    answered = (
+        number for number, place in asking if place and any(place.overlaps(prose.Span(e.start, e.end)) for e in edits)
+    )
+    notes = tuple(sorted({*lead.notes, *answered}))
+    model = next((model for _, model in made if model), CHECKER)
+    change = AddVersion(text=text, parent=lead.number, model=model, summary=heading, edits=edits, notes=notes)
+    return Revised(await add_version(rt, path, change), "checker" if model == CHECKER else "mend", heading)
+
+
+async def _reworded(rt: Runtime, path: str, claim: Claim, sentence: str) -> tuple[str, str]:
+    """The new sentence, which is empty if no correction holds, and the model that wrote it."""
+    if claim.status == "supported" and claim.source:
+        return _with(sentence, claim.source.citation), ""
+    messages = prompts.render("correct" if claim.status == "contradicted" else "soften", sentence=sentence, claim=claim)
+    schema, room = object_schema(sentence={"type": "string"}), 80 + 2 * prose.estimate_tokens(sentence + claim.quote)
+    reply = await rt.ask(path, Prompt(role="writer", messages=messages, max_tokens=room, reply_schema=schema))
+    new = line_of(answer(reply).get("sentence"))
+    if claim.status == "contradicted" and claim.source:
+        holds = (
+            new
+            and not claim.is_open_in(new)
+            and ruled(new, "supported", claim.quote, f"{claim.quote} {sentence}")[0] == "supported"
+        )
+        return (_with(new, claim.source.citation), reply.model) if holds else ("", "")
+    is_softer = len(_HEDGE.findall(new)) > len(_HEDGE.findall(sentence)) and keeps_the_sense(sentence, new)
+    if is_softer and all(fact in facts_of(sentence) for fact in facts_of(new)):
+        return new, reply.model
+    return _with(sentence, NEEDS_A_SOURCE), ""
+
+
+def _with(sentence: str, mark: str) -> str:
+    body = sentence.rstrip(".!?。")
+    return f"{body} {mark}{sentence[len(body) :]}"

@@ -1,0 +1,33 @@
+"""What the processes that `client` starts have in common."""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import httpx2
+
+from revisions.net.addresses import PrivateAddress, guard_this_process
+from revisions.net.client import PRIVATE
+
+SILENCE_SECONDS = 15
+
+
+def http() -> httpx2.Client:
+    return httpx2.Client(timeout=SILENCE_SECONDS, max_redirects=5, headers={"User-Agent": "Revision Workbench"})
+
+
+def serve(errand: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+    request = json.load(sys.stdin)
+    guard_this_process(request["allowed"])
+    try:
+        answer = errand(request)
+    except PrivateAddress:
+        answer = {"error": PRIVATE}
+    except httpx2.TooManyRedirects:
+        answer = {"error": "It redirects more than five times."}
+    except httpx2.TimeoutException:
+        answer = {"error": f"It was silent for {SILENCE_SECONDS} seconds."}
+    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+        answer = {"error": f"It couldn't be reached: {str(error)[:200].rstrip('.') or 'the connection broke'}."}
+    json.dump(answer, sys.stdout)

@@ -1,0 +1,27 @@
+from django.db.models import QuerySet
+
+from revisions.models import Claim, Document, Source
+
+
+def sources_of(document: Document) -> QuerySet[Source]:
+    return (
+        document.sources.filter(withdrawn=False)
+        .select_related("run")
+        .defer("text", "excerpts", "run__inputs", "run__outcome")
+    )
+
+
+def settled(source: Source) -> Source:
+    """Not to be saved. One whose run broke off will never be read."""
+    if source.status == Source.State.PENDING and not (source.run and source.run.unfinished):
+        source.refresh_from_db(fields=["status", "reason"])
+        if source.status == Source.State.PENDING:
+            source.status, source.reason = Source.State.REJECTED, "Reading it was interrupted. Add it again."
+    return source
+
+
+def claims_of(document: Document) -> list[Claim]:
+    """The latest verdict on each sentence, unless it rests on a source that has been withdrawn."""
+    rows = document.claims.select_related("source").defer("source__text", "source__excerpts")
+    latest = {row.sentence: row for row in rows}
+    return [row for row in latest.values() if not (row.source and row.source.withdrawn)]

@@ -1,0 +1,146 @@
+"""What a person asks of an improving run, and the frozen inputs that come of it."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from revisions.engine.bounds import Bounds, Depth
+from revisions.engine.brief import Version as Written
+from revisions.engine.claims import checkable
+from revisions.engine.places import chosen
+from revisions.engine.plan import ROUNDS, Deliberation, Job
+from revisions.engine.planning import is_long
+from revisions.engine.ports import Role
+from revisions.engine.prose import Span
+from revisions.engine.refusals import Invalid
+from revisions.engine.revising import fingerprint
+from revisions.engine.sources import Source
+from revisions.engine.values import valid_remark
+from revisions.models import Document, User, Version
+from revisions.queries.connections import Choice, least_context
+from revisions.queries.control import dismissals_of, locks_of, overrulings_of
+from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.judges import use_of
+from revisions.queries.preferences import taste_for
+from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
+from revisions.queries.sources import sources_of
+
+
+class Selection(BaseModel):
+    """A passage, by its offsets in code points or by words that stand once in the text."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    start: int | None = None
+    end: int | None = None
+    words: str = ""
+
+    def place_in(self, text: str) -> Span:
+        if self.start is not None and self.end is not None:
+            return chosen(text, (self.start, self.end))
+        return chosen(text, None, valid_remark(self.words, "selection"))
+
+
+class RunOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    rounds: Annotated[int, Field(ge=0, le=20, description="0 critiques and compares without revising.")] = ROUNDS
+    note: str | None = None
+    from_version: int | None = None
+    selection: Selection | None = None
+    depth: Depth = "rewrite"
+    auto_accept: bool = False
+    attended: bool = False
+    deliberate: Annotated[bool | None, Field(description="By default, if 800 words or more are to be drafted.")] = None
+    plan_first: Annotated[bool, Field(description="Wait for the plan to be approved. It needs `attended`.")] = False
+    min_confidence: Annotated[float, Field(ge=0, le=1, description="A planner that is less sure asks.")] = 0.5
+    max_replans: Annotated[int, Field(ge=0, le=5, description="For each section.")] = 2
+    check_claims: Annotated[bool, Field(description="Those in the selection, or all that state a fact.")] = False
+    max_calls: Annotated[int, Field(ge=1, le=10_000)] = 200
+    max_tokens: Annotated[int, Field(ge=1, le=100_000_000)] = 500_000
+    max_seconds: Annotated[int, Field(ge=1, le=86_400)] = 7200
+
+
+def start_and_bounds(document: Document, options: RunOptions) -> tuple[Version | None, Bounds]:
+    manager = document.manager
+    number = manager.candidate or manager.baseline if options.from_version is None else options.from_version
+    if number is None:
+        if options.selection or options.depth != "rewrite":
+            raise Invalid("There is no text yet to select from, proofread or edit. Give a draft, or choose rewrite.")
+        return None, Bounds()
+    start = version_of(document, number)
+    selection = options.selection.place_in(start.text) if options.selection else None
+    return start, Bounds.of(start.text, options.depth, locks_of(document), selection)
+
+
+def job_for(
+    document: Document,
+    author: User | None,
+    options: RunOptions,
+    models: dict[Role, Choice],
+    start: int | None,
+    bounds: Bounds,
+) -> Job:
+    manager = document.manager
+    numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
+    versions = {number: version_of(document, number).value for number in numbers}
+    brief, context = brief_of(document, start), least_context(models)
+    taste = taste_for(document, author, brief, context)
+    brief = taste.applied_to(brief)
+    critiques = {
+        number: made.value
+        for number in numbers
+        if (made := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
+        and all(result.status != "unknown" and not result.partial for result in made.value.results)
+    }
+    compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
+    sources = tuple(row.value for row in sources_of(document).filter(status="ready"))
+    known = numbers and numbers | rejected_versions(document)
+    return Job(
+        brief=brief,
+        rounds=options.rounds,
+        auto_accept=options.auto_accept,
+        judge=use_of(models["judge"]),
+        start=versions.get(start or 0),
+        baseline=versions.get(manager.baseline or 0),
+        candidate=versions.get(manager.candidate or 0),
+        critiques=critiques,
+        candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
+        known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
+        bounds=bounds,
+        context=context,
+        taste=taste,
+        dismissals=dismissals_of(document),
+        overrulings=overrulings_of(document, numbers),
+        sources=sources,
+        claims=_claims(options, sources, versions.get(start or 0), bounds),
+        deliberation=_deliberation(options, by_default=is_long(brief) and not start),
+    )
+
+
+def _claims(
+    options: RunOptions, sources: Sequence[Source], start: Written | None, bounds: Bounds
+) -> tuple[str, ...] | None:
+    if not options.check_claims:
+        return None
+    if not sources:
+        raise Invalid("There is nothing to check claims against. Add a source first.")
+    if not start:
+        return ()
+    if not (claims := checkable(start.text, bounds.editable(start.text) if bounds.outside else None)):
+        raise Invalid("No sentence there states a number, a date, a name or a quotation. Select the one to check.")
+    return tuple(claims)
+
+
+def _deliberation(options: RunOptions, *, by_default: bool) -> Deliberation | None:
+    if options.plan_first and not options.attended:
+        raise Invalid("Only an attended run can wait for its plan to be approved. Set `attended` too.")
+    if not (options.plan_first or (by_default if options.deliberate is None else options.deliberate)):
+        return None
+    return Deliberation(
+        attended=options.attended,
+        plan_first=options.plan_first,
+        threshold=options.min_confidence,
+        replans=options.max_replans,
+    )

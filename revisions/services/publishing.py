@@ -1,0 +1,125 @@
+"""Destinations, and publications to them. Every publication is a run of the one flow that has the gate in it."""
+
+import base64
+import secrets
+
+from django.db import transaction
+
+from revisions.engine.flows.publish import Publishing
+from revisions.engine.ports import Gate, Receipt
+from revisions.engine.refusals import Conflict, Forbidden, Invalid
+from revisions.engine.values import valid_remark
+from revisions.models import Activity, Destination, Document, Membership, Publication, Release, Run, User
+from revisions.net.addresses import valid_url
+from revisions.queries.connections import choices, key_cipher
+from revisions.queries.documents import brief_of, refuse_if_binned, version_of
+from revisions.queries.publishing import concerns_now, publications_of, settled
+from revisions.queries.review import critiques_of
+from revisions.services.activity import record, record_on
+from revisions.services.manager import managing
+from revisions.services.runs import end_runs, start_flow
+
+Stage = Publication.Stage
+
+
+@transaction.atomic
+def add_destination(by: Membership, *, name: str, url: str) -> tuple[Destination, str]:
+    """With its secret, which is shown only now."""
+    _refuse_unless_owner(by)
+    secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+    destination = Destination.objects.create(
+        workspace=by.workspace,
+        name=valid_remark(name, "name", most=200),
+        url=valid_url(url),
+        sealed_secret=key_cipher().encrypt(secret.encode()).decode(),
+    )
+    record(by.workspace, by.user, Activity.Kind.PEOPLE, f"added the destination “{destination.name}”")
+    return destination, secret
+
+
+@transaction.atomic
+def remove_destination(destination: Destination, *, by: Membership) -> None:
+    _refuse_unless_owner(by)
+    if Destination.objects.filter(pk=destination.pk, removed=False).update(removed=True, sealed_secret=""):
+        record(by.workspace, by.user, Activity.Kind.PEOPLE, f"removed the destination “{destination.name}”")
+
+
+def _refuse_unless_owner(member: Membership) -> None:
+    if not member.is_owner:
+        raise Forbidden("Only an owner of this workspace can change its destinations.")
+
+
+def publish(document: Document, *, author: User | None, version: int, destination: Destination) -> Publication:
+    with managing(document):
+        where = {"workspace": document.workspace, "document": document, "destination": destination}
+        number = version_of(document, version).number
+        publication = Publication(version=number, author=author, title=document.title, **where)
+        record_on(document, author, f"asked to publish v{number} to “{destination.name}”", kind=Activity.Kind.DECISION)
+        return _start(publication, author, reviewed=False)
+
+
+def release(publication: Publication, *, author: User | None, reason: str) -> Publication:
+    """For the concerns that it has now. Any new one holds it again."""
+    reason = valid_remark(reason, "reason")
+    with managing(document := publication.document):
+        publication = _as_it_stands(publication, Stage.HELD, "not_held")
+        Release.objects.create(publication=publication, author=author, reason=reason, concerns=publication.concerns)
+        deed = f"released v{publication.version} to “{publication.destination.name}”"
+        record_on(document, author, deed, reason, Activity.Kind.DECISION)
+        return _start(publication, author, reviewed=True)
+
+
+def retry(publication: Publication, *, author: User | None) -> Publication:
+    with managing(document := publication.document):
+        publication = _as_it_stands(publication, Stage.FAILED, "not_failed")
+        record_on(document, author, f"retried sending v{publication.version} to “{publication.destination.name}”")
+        return _start(publication, author, reviewed=True)
+
+
+def _as_it_stands(publication: Publication, wanted: Stage, code: str) -> Publication:
+    fresh = settled(publications_of(publication.workspace).get(pk=publication.pk))
+    if fresh.status != wanted:
+        raise Conflict(f"This publication is {fresh.status}, not {wanted}.", code=code)
+    fresh.document = publication.document
+    return fresh
+
+
+def _start(publication: Publication, author: User | None, *, reviewed: bool) -> Publication:
+    document, number, judge = publication.document, publication.version, choices().get("judge")
+    refuse_if_binned(document)
+    if publication.destination.removed:
+        raise Invalid("That destination has been removed.")
+    critique = critiques_of(document, number).filter(edition=document.edition_id).last()
+    job = Publishing(
+        brief=brief_of(document, number),
+        text=version_of(document, number).text,
+        critique=critique.value if critique else None,
+        destination=publication.destination.name,
+        context=judge.context if judge else None,
+        reviewed=reviewed,
+    )
+    publication.status = Stage.CHECKING
+    publication.run = start_flow("publish", job, workspace=document.workspace, document=document, author=author)
+    publication.save()
+    return publication
+
+
+def pass_gate(run: Run, document: Document, gate: Gate) -> bool:
+    """Whether it may be sent now. The caller holds the document, here and below."""
+    publication = Publication.objects.get(run=run)
+    publication.document = document
+    found = [*publication.concerns, *gate.concerns, *concerns_now(publication)]
+    publication.concerns, publication.review = list(dict.fromkeys(found)), gate.review or publication.review
+    released = {concern for concerns in publication.releases.values_list("concerns", flat=True) for concern in concerns}
+    if gate.decide:
+        publication.status = Stage.SENDING if released.issuperset(publication.concerns) else Stage.HELD
+    publication.save()
+    if publication.status == Stage.HELD:
+        end_runs(Run.objects.filter(pk=run.pk), Run.Status.DONE, "held")
+    return publication.status == Stage.SENDING
+
+
+def note_receipt(run: Run, receipt: Receipt) -> None:
+    if receipt.final or not receipt.error:
+        Publication.objects.filter(run=run).update(status=Stage.FAILED if receipt.error else Stage.SENT)
+        end_runs(Run.objects.filter(pk=run.pk), Run.Status.DONE, "undelivered" if receipt.error else "sent")

@@ -1,0 +1,140 @@
+"""The gate, releases, deliveries and the budget."""
+
+import pytest
+from standardwebhooks import Webhook
+
+from revisions.engine.flows import publish as flow
+from revisions.models import Claim, Connection, Run
+from tests.conftest import work
+from tests.scripted import error
+
+CALM = {"worst_case": "A typo.", "undoable": "yes", "ambiguous": "nothing", "verdict": "send", "confidence": 90}
+
+
+@pytest.fixture
+def to(api, model, site, monkeypatch):
+    monkeypatch.setattr(flow, "WAITS", (0, 0.01, 0.01))
+    model.mender, site.pages["/hook"] = lambda request: CALM, (204, {}, "")
+    return api.post("/destinations", name="Site", url=f"{site.url}/hook")
+
+
+@pytest.fixture
+def doc(api):
+    return api.document("at most 9 words", draft="The ferry sails “today”.", start=False)
+
+
+def after(api, publication):
+    work()
+    return api.get(f"/publications/{publication['id']}")
+
+
+def publish(doc, to, version=1):
+    return after(doc.api, doc.api.post(f"{doc.path}/publications", version=version, destination=to["id"]))
+
+
+def release(api, publication):
+    return after(api, api.post(f"/publications/{publication['id']}/release", reason="I have read it."))
+
+
+def test_a_first_version_goes_signed_with_one_id_through_retries_and_a_repeat_is_held(api, pages, site, doc, to):
+    answers = [503, 200, 200]
+    site.pages["/hook"] = lambda request: (answers.pop(0), {}, "")
+    sent = publish(doc, to)
+    assert (sent["status"], [delivery["status"] for delivery in sent["deliveries"]]) == ("sent", [503, 200])
+    assert {(r.headers["webhook-id"], r.body) for r in site.requests} == {(sent["id"], site.requests[0].body)}
+    payload = Webhook(to["secret"]).verify(site.requests[1].body, dict(site.requests[1].headers))
+    assert payload["data"]["text"] == "The ferry sails “today”."
+    again = publish(doc, to)
+    assert (again["status"], again["concerns"], len(site.requests)) == (
+        "held",
+        ["v1 has been sent to this destination already."],
+        2,
+    )
+    assert release(api, again)["releases"][0]["reason"] == "I have read it."
+    assert to["secret"] not in str(api.get("/destinations")) + pages.get("/destinations/").text
+    assert "Released by owner" in pages.get(f"{doc.url}publications/").text
+
+
+@pytest.mark.parametrize(
+    ("text", "concern"),
+    [
+        ("One two three four five six seven eight nine ten.", "must-haves"),
+        ("Dear [name].", "[name]"),
+        ("It has 9 cabins.", "contradict"),
+    ],
+)
+def test_what_code_finds_holds_it(api, site, to, text, concern):
+    doc = api.document("at most 9 words", draft=text, start=False)
+    Claim.objects.create(document_id=doc.id, version=1, sentence="It has 9 cabins.", status="contradicted")
+    held = publish(doc, to)
+    assert (held["status"], [concern in one for one in held["concerns"]], site.connections) == ("held", [True], 0)
+
+
+@pytest.mark.parametrize(
+    ("said", "concern"),
+    [
+        ({**CALM, "verdict": "hold"}, "At worst: A typo."),
+        ({**CALM, "confidence": 69}, "69% sure"),
+        ({**CALM, "confidence": "high"}, "0% sure"),
+        ({"verdict": "send", "confidence": 99}, "couldn't be read"),
+        (error(401, "No"), "didn't finish"),
+        (None, "No model"),
+    ],
+    ids=range(6),
+)
+def test_a_model_that_is_worried_unsure_unreadable_or_absent_holds_it(model, site, doc, to, said, concern):
+    model.mender, model.first = lambda request: said, [] if isinstance(said, dict) else [said]
+    if said is None:
+        Connection.objects.all().delete()
+    held = publish(doc, to)
+    assert (held["status"], [concern in one for one in held["concerns"]], site.connections) == ("held", [True], 0)
+
+
+def test_a_release_holds_only_for_its_version_its_destination_and_the_concerns_that_it_saw(api, model, site, doc, to):
+    model.mender = lambda request: {**CALM, "verdict": "hold"}
+    held = publish(doc, to)
+    api.post(f"/publications/{held['id']}/release", 422, reason=" ")
+    api.post(f"/publications/{held['id']}/retry", 409)
+    doc.edit("It sails tomorrow.", 1)
+    doc.decide("accept", 2)
+    stale = release(api, held)
+    assert (stale["status"], stale["concerns"][-1], site.connections) == ("held", "v1 is not the baseline; v2 is.", 0)
+    assert release(api, held)["status"] == "sent"
+    api.post(f"/publications/{held['id']}/release", 409, reason="Again.")
+    other = api.post("/destinations", name="Other", url=f"{site.url}/hook")
+    assert (publish(doc, to, 2)["status"], publish(doc, other, 1)["status"], len(site.requests)) == ("held", "held", 1)
+
+
+def test_two_at_once_send_one_and_a_failure_is_retried_under_its_id(api, site, doc, to):
+    site.pages["/hook"] = 302, {"location": "/elsewhere"}, ""
+    failed = publish(doc, to)
+    assert (failed["status"], [request.path for request in site.requests]) == ("failed", ["/hook"])
+    api.post(f"/runs/{Run.objects.get().pk}/resume", 409)
+    site.pages["/hook"] = 200, {}, ""
+    api.post(f"/publications/{failed['id']}/retry")
+    assert (publish(doc, to)["status"], after(api, failed)["status"]) == ("held", "sent")
+    assert [request.headers["webhook-id"] for request in site.requests] == [failed["id"]] * 2
+
+
+def test_only_an_owner_adds_a_destination_and_a_private_one_gets_nothing(api, colleague, settings, site, doc, to):
+    colleague.post("/destinations", 403, name="Mine", url=site.url)
+    settings.PRIVATE_HOSTS = []
+    failed = publish(doc, to)
+    assert (failed["status"], "private" in failed["deliveries"][0]["error"], site.connections) == ("failed", True, 0)
+
+
+def test_the_budget_is_checked_before_each_call_and_outlasts_a_deletion(api, colleague, pages, model):
+    model.writer = lambda request: "Fine."
+    colleague.send("put", "/budget", {"tokens": 5}, 403)
+    api.send("put", "/budget", {"tokens": 100})
+    first = api.document("clear")
+    assert (first.run["stop_reason"], len(model.requests)) == ("monthly_budget", 1)
+    assert "By role" in pages.get("/usage/").text and "<rect" in pages.get(f"/runs/{first.run['id']}/").text
+    api.send("patch", first.path, {"place": "bin"})
+    api.send("delete", first.path)
+    second = api.document("clear")
+    assert (second.run["status"], "budget" in second.run["error"], api.get("/usage")["tokens"]) == ("failed", True, 120)
+    api.send("put", "/budget", {})
+    api.post(f"/runs/{second.run['id']}/resume")
+    assert second.work().run["stop_reason"] == "rubric_met"
+    assert [(row["name"], row["calls"]) for row in api.get("/usage")["by"]["model"]] == [("scripted", 2)]
