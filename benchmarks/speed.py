@@ -1,5 +1,6 @@
 """The workbench's own overhead: `workbench serve` against a scripted server that takes 1 s a call."""
 
+import secrets
 import statistics
 import tempfile
 import time
@@ -25,6 +26,18 @@ def draft_and_one_round(api, model, judged):
     document = finished(api, api.post("/documents", json=body).json(), pause=0.02)
     assert document["manager"]["candidate"] == 2, document
     return time.monotonic() - started, document["run"]["usage"]["calls"]
+
+
+def in_sections(api, model, count):
+    """A deliberate run that plans, writes so many independent sections, and critiques the whole."""
+    titles = [f"Part {letter}" for letter in "abcdef"[:count]]
+    model.mender = lambda request: {"sections": [{"title": title, "words": 50} for title in titles], "confidence": 99}
+    model.texts = [" ".join(f"{secrets.token_hex(3)}x" for _ in range(50)) + "." for _ in titles]
+    started = time.monotonic()
+    body = {"task": "Write.", "criteria": ["clear"], "run": {"deliberate": True, "rounds": 0}}
+    document = finished(api, api.post("/documents", json=body).json(), pause=0.02)
+    assert document["run"]["usage"]["calls"] == count + 2, document
+    return time.monotonic() - started
 
 
 def stream_delays(workbench, api, model):
@@ -57,6 +70,8 @@ def main():
                 print(f"A draft and one round, {judged} judged criteria, {calls[0]} calls: ", end="")
                 print(f"median {medians[judged]:.2f} s, worst {max(times):.2f} s")
             print(f"20 criteria over 3: {medians[20] / medians[3]:.3f} times")
+            one, six = (statistics.median(in_sections(api, model, count) for _ in range(REPEATS)) for count in (1, 6))
+            print(f"Six sections: {six:.2f} s; one: {one:.2f} s; {six / one:.3f} times")
             delays = stream_delays(workbench, api, model)
             print(f"Streamed text in the page: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
         finally:

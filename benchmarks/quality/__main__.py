@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.quality import agreement, coverage, following, habits, judging, shortening
+from benchmarks.quality import agreement, coverage, evidence, following, habits, judging, planning, shortening
 from benchmarks.quality.calls import Model, NotStored
 from revisions.llm import builtin
 from revisions.llm.chat import Endpoint, ModelFault
@@ -121,6 +121,18 @@ def _habits(model, records):
         return ["\n\n---\n\n".join(t.texts[arm] for t in turns if arm in t.texts) for arm in (habits.OFF, habits.ON)]
 
     return [habits.measure(model, records)], pair
+
+
+@benchmark(evidence)
+def _evidence(model, records):
+    return [evidence.measure(model, record) for record in records], lambda row: (row[0], row[1]["With reflection"][0])
+
+
+@benchmark(planning)
+def _planning(model, records):
+    return [planning.measure(model, record) for record in records], lambda row: [
+        row[arm][0].first for arm in planning.ARMS
+    ]
 
 
 @benchmark(shortening)

@@ -16,13 +16,17 @@ class Run:
 
     def __init__(self, model, draft="", library=None):
         self.tab, self.changes, self.offer, self.library = Tab(model), [], None, library
+        self.handovers = []
         self.versions = [AddVersion(text=draft, parent=None, model="", summary="own draft", notes=())] if draft else []
 
     async def ask(self, path, prompt):
         return await self.tab.ask(prompt)
 
     async def step(self, path, work, *args, **kwargs):
-        return work(*args, **kwargs)
+        result = work(*args, **kwargs)
+        if path.endswith("/handover"):
+            self.handovers.append((*args[:3], result))
+        return result
 
     async def save(self, path, change):
         self.changes.append(change)

@@ -1,4 +1,4 @@
-"""Rubrics, preferences, the prompt lab and batches, in a browser."""
+"""Rubrics, preferences, the prompt lab, batches, plans, sources and publishing, in a browser."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -7,23 +7,27 @@ from playwright.sync_api import expect
 from tests.scripted import objects_to
 from tests.system.test_browser import follow, press
 from tests.system.test_desk import WCAG_AA
+from tests.test_deliberate import plan, section, title_in
+from tests.test_evidence import researcher
+from tests.test_publishing import CALM
+from tests.web import Site
 
 pytestmark = pytest.mark.once
 
 SUGGESTED = [{"name": "Dates first", "description": "It opens with the date."}]
 
 
+def faults_of_access(page):
+    found = Axe().run(page, options=WCAG_AA).response["violations"]
+    return [(page.url, one["id"], one["nodes"][0]["html"]) for one in found]
+
+
 def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, server):
     server.critic, server.writer = objects_to("utilise"), lambda request: "We utilise it."
     server.mender = lambda request: {"criteria": SUGGESTED, "request": "Say it well."}
-    workbench, axe, violations = install(server).serve(), Axe(), []
+    workbench, violations = install(server).serve(), []
     workbench.create_owner(page)
     api = workbench.api()
-
-    def look():
-        violations.extend(
-            (page.url, v["id"], v["nodes"][0]["html"]) for v in axe.run(page, options=WCAG_AA).response["violations"]
-        )
 
     page.wait_for_url("**/new/")
     follow(page, "Rubrics")
@@ -49,7 +53,7 @@ def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, 
     press(page, "Suggest for the task")
     page.get_by_role("button", name="Add : Calm").click()
     expect(page.locator("#kept")).to_contain_text("Calm")
-    look()
+    violations += faults_of_access(page)
     press(page, "Save")
     expect(page.get_by_text("is saved")).to_be_visible()
     (rubric,) = api.get("/rubrics").json()["items"]
@@ -64,7 +68,7 @@ def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, 
     press(page, "See the rows and an estimate")
     press(page, "Start")
     expect(page.get_by_text("Done: 3 of 3")).to_be_visible(timeout=20_000)
-    look()
+    violations += faults_of_access(page)
     follow(page, "Review 3")
     for keys, then in (("j", "Row 3 of"), ("a", "Row 4 of"), ("r", "What is wrong")):
         page.wait_for_load_state()
@@ -73,7 +77,7 @@ def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, 
         expect(page.get_by_text(then).first).to_be_visible()
     page.keyboard.type("Too bare\n")
     expect(page.get_by_text("1 to review")).to_be_visible()
-    look()
+    violations += faults_of_access(page)
 
     for document in api.get("/documents").json()["items"][:2]:
         text = api.get(f"/documents/{document['id']}/versions/1").json()["text"].replace("!", ".")
@@ -82,16 +86,68 @@ def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, 
     follow(page, "1 preference")
     press(page, "Approve")
     expect(page.locator(".preferences")).to_contain_text("No exclamation marks.")
-    look()
+    violations += faults_of_access(page)
     page.goto(f"{workbench.url}/documents/{document['id']}/lab/")
     press(page, "Have a model write five other wordings")
     expect(page.get_by_label("For brevity")).to_have_value("Say it.")
     press(page, "Draft from each and compare")
     expect(page.get_by_text("A tie:")).to_be_visible(timeout=20_000)
-    look()
+    violations += faults_of_access(page)
     page.get_by_role("button", name="Adopt brevity").click()
     expect(page.get_by_text("Adopted")).to_be_visible()
     for part in ("trust", "editions"):
         page.goto(f"{workbench.url}/rubrics/{rubric['id']}/{part}/")
-        look()
+        violations += faults_of_access(page)
+    assert violations == []
+
+
+def test_from_sources_through_a_question_and_a_plan_to_a_held_publication(page, install, server):
+    def mender(request):
+        if "goal" in request.fields:
+            return plan() if "<answers>" in request.prompt else plan(doubt="missing_fact", question="Which port?")
+        return {**CALM, "verdict": "hold"} if "worst_case" in request.fields else researcher(request)
+
+    server.mender, violations = mender, []
+    server.writer = lambda request: (
+        section(title_in(request)) + " The harbour opened in 1903." * (title_in(request) == "Tides")
+    )
+    workbench = install(server, WORKBENCH_PRIVATE_HOSTS="127.0.0.1").serve()
+    workbench.create_owner(page)
+    page.get_by_label("Task", exact=True).fill("Write a guide.")
+    page.get_by_label("Criteria", exact=True).fill("clear")
+    press(page, "Add sources first")
+    page.get_by_label("Or paste the text").fill("The harbour opened in 1903.")
+    press(page, "Add")
+    expect(page.locator("#sources")).to_contain_text("Ready")
+    violations += faults_of_access(page)
+    follow(page, "Back to the document")
+    press(page, "Start a run…")
+    page.get_by_text("Plan before writing").click()
+    page.get_by_label("Show me the plan first").check()
+    press(page, "Start")
+    page.get_by_label("Which port?").fill("Oban.")
+    press(page, "Answer")
+    page.get_by_role("group", name="Boats").get_by_role("button", name="Move up").click()
+    page.get_by_role("group", name="Fares").get_by_label("Remove").check()
+    violations += faults_of_access(page)
+    press(page, "Go ahead")
+    expect(page.locator(".manager")).to_contain_text("Recommended", timeout=20_000)
+    expect(page.locator("#text h2")).to_have_text(["Boats", "Tides"])
+    expect(page.locator(".passage")).to_contain_text("The harbour opened in 1903.")
+    violations += faults_of_access(page)
+    url = page.url
+    with Site() as site:
+        site.pages["/"] = 200, {}, ""
+        workbench.api().post("/destinations", json={"name": "Site", "url": site.url})
+        press(page, "Export…")
+        follow(page, "Publish the baseline…")
+        press(page, "Check and send v1")
+        page.get_by_label("Why should it go").fill("I have read it.")
+        violations += faults_of_access(page)
+        assert (site.requests, page.url) == ([], f"{url}publications/")
+        press(page, "Release and send")
+        expect(page.get_by_text("It answered 200.")).to_be_visible(timeout=20_000)
+    for path in ("usage", "destinations"):
+        page.goto(f"{workbench.url}/{path}/")
+        violations += faults_of_access(page)
     assert violations == []
