@@ -77,4 +77,5 @@ def report(rows):
     noticed = planted([row["Planned"][0] for row in rows])
     noticed["All"] = [one for kind in noticed.values() for one in kind]
     faults = [[kind, share(found.count(False), len(found))] for kind, found in noticed.items()]
-    return f"{table(['Arm', 'Checks passed', 'Words', 'Tokens', 'Seconds'], lines)}\n{table(['Planted', 'Unnoticed'], faults)}"
+    header = ["Arm", "Checks passed", "Words", "Tokens", "Seconds"]
+    return f"{table(header, lines)}\n{table(['Planted', 'Unnoticed'], faults)}"
