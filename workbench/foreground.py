@@ -53,13 +53,13 @@ def run_here(
     logging.getLogger("revisions").setLevel(logging.WARNING)
     workspace, author = command_line_workspace(username=username)
     models_or_refusal()
-    for title, text in sources:
-        valid_text(text, f"source “{title}”")
+    for title, content in sources:
+        valid_text(content, f"source “{title}”")
     document = create_document(
         workspace=workspace, author=author, task=task, criteria=rubric, draft=draft, material=material
     )
-    for title, text in sources:
-        add_text(document, author=author, text=text, title=title[:200])
+    for title, content in sources:
+        add_text(document, author=author, text=content, title=title[:200])
     run = _watch(
         start_run(document, author=author, options=RunOptions(rounds=rounds, deliberate=deliberate), queued=False)
     )

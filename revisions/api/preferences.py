@@ -30,7 +30,7 @@ class Scoped(In):
     def owner(self, request: Request) -> preferences.Owner | None:
         """An id alone says what the scope is."""
         ids = {name: id for name, id in (("rubric", self.rubric_id), ("document", self.document_id)) if id is not None}
-        scope = str(self.scope or min(ids, default=""))
+        scope = self.scope or "".join(ids)
         if list(ids) != ([scope] if scope in ("rubric", "document") else []):
             raise Invalid(
                 "Give `rubric_id` with the scope `rubric`, `document_id` with `document`, and otherwise neither."
