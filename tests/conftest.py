@@ -1,3 +1,7 @@
+import shutil
+import sys
+from pathlib import Path
+
 import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -21,6 +25,7 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+MANAGE = Path(__file__).parents[1] / "manage.py"
 ON_POSTGRESQL = connection.vendor == "postgresql"
 
 # The product has no use for Django's permissions, which would otherwise be made again after every test.
@@ -220,13 +225,29 @@ def outsider(client, owner):
     return Api(client, "outsider")
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory, request):
+    """An empty installation to copy, since migrating takes longer than most tests do."""
+    database = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if ON_POSTGRESQL else {}
+    template = Installation(tmp_path_factory.mktemp("migrated"), command=[sys.executable, MANAGE], **database)
+    template.run("migrate", "--skip-checks").check_returncode()
+    return template
+
+
 @pytest.fixture
 def install(tmp_path, request):
     made = []
 
-    def make(*args, folder=tmp_path, **kwargs):
-        if ON_POSTGRESQL:
-            kwargs = {"DATABASE_URL": request.getfixturevalue("postgres").new_database(), **kwargs}
+    def make(*args, folder=tmp_path, fresh=False, **kwargs):
+        """A `fresh` one has no tables yet."""
+        own_database = "DATABASE_URL" in kwargs
+        template = None if fresh or own_database else request.getfixturevalue("migrated")
+        if ON_POSTGRESQL and not own_database:
+            kwargs["DATABASE_URL"] = request.getfixturevalue("postgres").new_database(
+                template and template.env["DATABASE_URL"]
+            )
+        elif template and not (folder / "data").exists():
+            shutil.copytree(template.folder / "data", folder / "data", ignore=shutil.ignore_patterns("secret*"))
         made.append(Installation(folder, *args, **kwargs))
         return made[-1]
 

@@ -89,9 +89,10 @@ class Postgres(Server):
     def url(self, name="postgres"):
         return f"postgres://workbench@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, like=None):
+        """`like` is the address of one to copy."""
         name = f"w{uuid.uuid4().hex}"
-        sql(self.url(), f"CREATE DATABASE {name}")
+        sql(self.url(), f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2] if like else 'template1'}")
         return self.url(name)
 
     def _answers(self):

@@ -13,6 +13,7 @@ _ERROR = {
     "required": ["detail", "code"],
 }
 _REFUSED = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+_BINARY = {"type": "string", "format": "binary"}
 _KEY = {
     "name": idempotency.HEADER,
     "in": "header",
@@ -23,7 +24,9 @@ _KEY = {
 
 def answers_with(*content_types: str) -> dict[str, Any]:
     """For a route that gives a file."""
-    content = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in content_types}
+    content = {
+        kind: {"schema": {"type": "object"} if "json" in kind or "yaml" in kind else _BINARY} for kind in content_types
+    }
     return {"responses": {200: {"description": "The file", "content": content}}}
 
 

@@ -94,6 +94,7 @@ def test_the_main_job(page, install, server):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.once
 def test_a_run_that_ends_does_not_take_away_what_is_being_typed(page, install, server):
     release = threading.Event()
     server.texts = [Stream([release.wait, *says(SECOND).events])]
@@ -153,6 +154,7 @@ def test_two_people_see_each_others_decisions_without_reloading(page, install, s
     expect(bo.get_by_label("Text, in Markdown")).to_have_value("Half typed")
 
 
+@pytest.mark.once
 def test_editing_the_task_keeps_what_a_colleague_changed_meanwhile(page, install):
     workbench = install().serve()
     workbench.create_owner(page)

@@ -7,6 +7,8 @@ from revisions.engine.trust import pairs
 from tests.scripted import error
 from tests.support import finished, words
 
+pytestmark = pytest.mark.once
+
 RUBRIC = "criteria:\n- {name: Length, must: true, check: {kind: words, max: 10}}\n- name: Clear\n"
 
 
@@ -22,7 +24,7 @@ def files(tmp_path):
     [("short.md", "r.yaml", 0), ("long.md", "r.yaml", 1), ("short.md", "judged.yaml", 2), ("none.md", "r.yaml", 2)],
 )
 def test_check_needs_no_database(install, files, tmp_path, file, rubric, code):
-    done = install().run("check", file, "--rubric", rubric, "--json")
+    done = install(fresh=True).run("check", file, "--rubric", rubric, "--json")
     assert (done.returncode, (tmp_path / "data").exists(), "Traceback" in done.stderr) == (code, False, False)
     if code < 2:
         assert [r["status"] for r in json.loads(done.stdout)["results"]] == [["pass"], ["fail"]][code]

@@ -45,7 +45,7 @@ def test_the_wheel_serves_from_an_empty_folder(install, server, tmp_path_factory
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
         into = ["--python", folder / "env", "install", "--no-compile", "--constraint", ROOT / "constraints.txt"]
         subprocess.run([*pip, *into, wheel], check=True)
-        workbench = install(server, [str(folder / "env/bin/workbench")])
+        workbench = install(server, [str(folder / "env/bin/workbench")], fresh=True)
     else:
         subprocess.run([*pip, "install", "--no-deps", "--target", folder / "env", wheel], check=True)
         workbench = install(server, PYTHONPATH=str(folder / "env"))
