@@ -1,13 +1,15 @@
 import gzip
 import io
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from revisions import migrations
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.models import (
     Assignment,
@@ -20,7 +22,6 @@ from revisions.models import (
     Release,
     Run,
     Spent,
-    Token,
     User,
     Workspace,
 )
@@ -157,27 +158,31 @@ def test_a_run_that_was_under_way_carries_on_under_a_new_lease(api, model, tmp_p
     assert (doc.work().run["status"], Run.objects.count()) == ("done", 1)
 
 
-def test_a_backup_of_an_older_schema_is_upgraded_as_it_is_restored(transactional_db, tmp_path):
+LATER = """
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("revisions", "{}")]
+    operations = [migrations.RunSQL("UPDATE revisions_user SET username = 'upgraded'", migrations.RunSQL.noop)]
+"""
+
+
+def test_a_backup_of_an_older_schema_is_upgraded_as_it_is_restored(owner, settings, monkeypatch, tmp_path):
+    file, now = backed_up(tmp_path / "old.backup"), schema.applied_migration()
+    shutil.copytree(Path(migrations.__file__).parent, tmp_path / "next_release")
+    (tmp_path / "next_release/9999_later.py").write_text(LATER.format(now))
+    monkeypatch.syspath_prepend(tmp_path)
+    settings.MIGRATION_MODULES = {"revisions": "next_release"}
     try:
-        schema.migrate_to("revisions", "0001_initial")
-        old = MigrationLoader(None).project_state(("revisions", "0001_initial")).apps.get_model
-        user, workspace = (
-            old("revisions.User").objects.create(username="a"),
-            old("revisions.Workspace").objects.create(),
-        )
-        member = old("revisions.Membership").objects.create(user=user, workspace=workspace, role="owner")
-        old("revisions.Token").objects.create(membership=member, digest="d")
-        file = backed_up(tmp_path / "old.backup")
-        with pytest.raises(Conflict, match="--replace"):
-            backup.restore(file)
-        assert schema.applied_migration() == "0001_initial"
-    finally:
         schema.migrate()
-    with pytest.raises(Conflict, match="empty one"):
-        backup.restore(file, replacing=io.BytesIO)
-    User.objects.all().delete(), Workspace.objects.all().delete()
-    assert backup.restore(file) == 4
-    assert Token.objects.values_list("digest", "name").get() == ("d", "Made with the command")
+        with pytest.raises(Conflict, match="empty one"):
+            backup.restore(file, replacing=io.BytesIO)
+        User.objects.all().delete(), Workspace.objects.all().delete()
+        backup.restore(file)
+        assert (schema.applied_migration(), User.objects.get().username) == ("9999_later", "upgraded")
+    finally:
+        MigrationRecorder(connection).record_unapplied("revisions", "9999_later")
 
 
 def test_a_database_from_a_newer_release_is_left_alone(transactional_db):

@@ -8,7 +8,7 @@ import pytest
 
 from revisions.engine.handover import assembled, fault_in
 from revisions.engine.planning import Step
-from revisions.models import Call, Run
+from revisions.models import Call, Receipt, Run
 from revisions.runtime.steps import StoredRuntime
 from tests.scripted import Stream, chunk, says
 from tests.support import wait_for
@@ -183,6 +183,38 @@ def test_a_deliberate_run_interrupted_after_any_step_ends_the_same(api, model, m
     assert outcome() == expected
 
 
+def test_a_private_preference_stays_out_of_the_plan_and_a_doubt_is_always_asked(api, colleague, model):
+    api.post("/preferences", text="Never mention the strike.", scope="person")
+    model.mender = lambda request: plan(
+        assumptions=["Never mention the strike."], doubt="missing_fact", question="None"
+    )
+    run = start(api, attended=True).run
+    assert run["question"] == "I assume this. Is it right? [a private preference]"
+    assert "strike" not in str(colleague.get(f"/runs/{run['id']}/plan"))
+
+
+def test_a_section_that_keeps_repeating_its_neighbour_can_be_cancelled(api, model):
+    both = f"{section('Tides', 6)} {section('Boats', 4)}"
+    model.writer = lambda request: both if title_in(request) == "Boats" else section(title_in(request))
+    doc = start(api)
+    assert "“Boats” failed 3 times. It repeated" in doc.run["error"]
+    headers = {**api.headers, "Idempotency-Key": "k"}
+    api.client.post(f"/api/v1/runs/{doc.run['id']}/steps/s2/cancel", headers=headers)
+    api.post(f"/runs/{doc.run['id']}/resume")
+    assert re.findall("## (.*)", doc.work().version(1)["text"]) == ["Tides", "Fares"]
+    api.send("patch", doc.path, {"place": "bin"})
+    api.send("delete", doc.path)
+    assert not Receipt.objects.exists()
+
+
+def test_at_its_limit_a_run_keeps_the_sections_that_it_has(api):
+    doc = start(api, max_calls=3)
+    assert (doc.run["stop_reason"], "in 2 sections, without “Fares”" in doc.version(1)["summary"]) == (
+        "call_limit",
+        True,
+    )
+
+
 STEPS = [Step(id=f"s{n}", title=title, output=covers, words=100) for n, (title, covers) in enumerate(TOPICS.items())]
 
 
@@ -202,6 +234,11 @@ STEPS = [Step(id=f"s{n}", title=title, output=covers, words=100) for n, (title, 
 def test_what_a_hand_over_catches(text, fault):
     found = fault_in(text.replace(".B", ". B"), STEPS[1], STEPS, [section("Tides")])
     assert fault in found and bool(found) == bool(fault)
+
+
+@pytest.mark.parametrize("ending", ["।", ". »", ".“", "! 👍🏽", "؟", "。」"])
+def test_a_section_may_end_as_its_language_does(ending):
+    assert fault_in(section("Boats")[:-1] + ending, STEPS[1], STEPS, []) == ""
 
 
 def test_a_sentence_that_was_said_in_an_earlier_section_is_dropped():

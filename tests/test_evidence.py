@@ -5,6 +5,7 @@ import io
 import docx
 import pytest
 
+from revisions.engine.flows import substantiate
 from revisions.models import Run
 from tests.scripted import PASS, fails
 from tests.test_net import ARTICLE, HTML, LINE
@@ -118,3 +119,43 @@ def test_a_correction_that_does_not_hold_is_not_made_and_a_failed_softening_leav
     )
     text = doc.revise(check_claims=True, rounds=1).version(2)["text"]
     assert text.endswith("rose by 9% in 2021. The museum holds 12 whale skeletons [source needed].")
+
+
+def test_a_sentence_that_needs_a_source_is_cited_once_there_is_one(api, model):
+    model.mender = researcher
+    doc = api.document("sourced", draft="The harbour opened in 1903 [source needed].", start=False)
+    api.post(f"{doc.path}/sources", text=SOURCE, title="Report")
+    assert doc.revise(check_claims=True).version(2)["text"] == "The harbour opened in 1903 (Report)."
+
+
+def test_a_second_run_checks_the_claims_that_the_first_had_no_room_for(pages, doc, monkeypatch):
+    monkeypatch.setattr(substantiate, "MOST_CLAIMS", 2)
+    doc.revise(check_claims=True, rounds=0)
+    assert "1 more sentence states a fact" in pages.get(doc.url).text
+    assert len(claims(doc.revise(check_claims=True, rounds=0))) == 3
+
+
+def test_a_model_that_always_searches_on_is_left_the_turns_to_reflect_and_finish(api, model, doc):
+    api.post(f"{doc.path}/sources", text="Whales pass in June.")
+    wishes = iter(
+        [("search", "harbour opened"), ("reflect", ""), ("think", "A"), ("think", "B"), ("search", "whales June")]
+    )
+
+    def mender(request):
+        if "action" not in request.fields:
+            return researcher(request)
+        (action, argument), offered = next(wishes, ("", "")), request.fields["action"]["enum"]
+        return {"action": action if action in offered else offered[0], "argument": argument, **INTENT}
+
+    model.mender = mender
+    doc.revise(check_claims=True, rounds=0, selection={"words": "harbour opened"})
+    assert [claim["status"] for claim in claims(doc).values()] == ["supported"]
+
+
+def test_a_run_never_uses_a_source_that_has_been_removed(api, doc):
+    run = api.post(f"{doc.path}/runs")["id"]
+    path = f"{doc.path}/sources/{api.get(f'{doc.path}/sources')['items'][0]['id']}"
+    api.send("delete", path, expect=409)
+    api.post(f"/runs/{run}/cancel")
+    api.send("delete", path)
+    api.post(f"/runs/{run}/resume", 409)

@@ -4,7 +4,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from revisions.engine.flows import publish as flow
-from revisions.models import Claim, Connection, Run
+from revisions.models import Claim, Connection, Receipt, Run
 from tests.conftest import work
 from tests.scripted import error
 
@@ -138,3 +138,44 @@ def test_the_budget_is_checked_before_each_call_and_outlasts_a_deletion(api, col
     api.post(f"/runs/{second.run['id']}/resume")
     assert second.work().run["stop_reason"] == "rubric_met"
     assert [(row["name"], row["calls"]) for row in api.get("/usage")["by"]["model"]] == [("scripted", 2)]
+
+
+@pytest.mark.parametrize("gap", ["{{name}}", "TBD", "TODO", "<your name>", "XX", "Lorem ipsum"])
+def test_a_gap_that_a_person_left_holds_it(api, to, gap):
+    doc = api.document("at most 9 words", draft=f"It costs {gap} <b>now</b>.", start=False)
+    assert publish(doc, to)["concerns"] == [f"It still has the placeholders {gap}."]
+
+
+def test_a_judged_must_have_needs_a_pass_under_the_current_task(api, to):
+    doc = api.document(rubric={"criteria": [{"name": "Warm", "must": True}]}, draft="Hello.", run={"rounds": 0})
+    api.send("patch", doc.path, {"task": "Write a note!"})
+    assert publish(doc, to)["concerns"] == ["Nothing confirms that it meets the must-haves “Warm”."]
+    assert publish(doc.revise(rounds=0), to)["status"] == "sent"
+
+
+def test_a_search_that_finds_nothing_does_not_undo_a_contradiction(doc, to):
+    for status in ("contradicted", "not_found"):
+        Claim.objects.create(document_id=doc.id, version=1, sentence="The ferry sails “today”.", status=status)
+    assert publish(doc, to)["status"] == "held"
+
+
+@pytest.mark.parametrize(("status", "then"), [(504, "held"), (500, "sent")])
+def test_a_delivery_that_may_have_arrived_is_not_repeated_under_another_id(site, doc, to, status, then):
+    site.pages["/hook"] = status, {}, ""
+    assert publish(doc, to)["status"] == "failed"
+    site.pages["/hook"] = 200, {}, ""
+    assert publish(doc, to)["status"] == then
+
+
+def test_a_release_is_refused_if_a_concern_has_come_up_since_the_person_looked(api, model, doc, to):
+    model.mender = lambda request: {**CALM, "verdict": "hold", "confidence": 5}
+    path = f"/publications/{publish(doc, to)['id']}/release"
+    api.post(path, 409, reason="Fine.", expected_concerns=1)
+    api.post(path, reason="Fine.", expected_concerns=2)
+
+
+def test_a_secret_is_given_again_for_the_same_key_but_is_not_stored_in_the_clear(api):
+    body, headers = {"name": "Site", "url": "https://hooks.invalid/"}, {**api.headers, "Idempotency-Key": "k"}
+    first, again = (api.client.post("/api/v1/destinations", body, "application/json", headers=headers) for _ in "12")
+    assert first.json() == again.json()
+    assert first.json()["secret"] not in Receipt.objects.get().answer

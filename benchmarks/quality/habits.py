@@ -11,7 +11,7 @@ from benchmarks.quality.product import Run, brief_for, run_product
 from benchmarks.quality.tables import mean, table
 from revisions.engine import taste
 from revisions.engine.diff import hunks
-from revisions.engine.flows.propose import Evidence, Proposed, propose
+from revisions.engine.flows.propose import Proposed, Unread, propose
 from revisions.engine.habits import REPEATS, clues
 from revisions.engine.passages import CONTEXT
 from revisions.engine.preferences import as_criteria, breaches, is_settled_by
@@ -90,11 +90,11 @@ async def measure(model, records):
 
 
 async def _worded_by_the_model(model, edits):
-    run, evidence = (
+    run, unread = (
         Run(model),
-        Evidence(edits={f"{n:03}": clue for n, clue in enumerate(edits[-48:])}, reasons={}, documents=()),
+        Unread(edits={f"{n:03}": clue for n, clue in enumerate(edits[-48:])}, reasons={}, documents=()),
     )
-    await propose(run, evidence)
+    await propose(run, unread)
     worded = Proposed.model_validate(run.changes[-1].outcome).preferences
     return [one.text for one in worded if NAMES_A_HABIT.search(one.text)]
 

@@ -32,9 +32,9 @@ def idempotent(view: View) -> View:
             return response.status_code, response.content.decode()
 
         asked = hashlib.sha256(request.get_full_path().encode() + b"\n" + _content(request)).hexdigest()
-        receipt, replayed = at_most_once(member, key=key, path=request.path, request=asked, work=work)
+        status, answer, replayed = at_most_once(member, key=key, path=request.path, request=asked, work=work)
         headers = {"Idempotent-Replayed": "true"} if replayed else {}
-        return HttpResponse(receipt.answer, "application/json; charset=utf-8", receipt.status, headers=headers)
+        return HttpResponse(answer, "application/json; charset=utf-8", status, headers=headers)
 
     return once
 

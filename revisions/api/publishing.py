@@ -26,6 +26,7 @@ class NewPublication(In):
 
 class Releasing(In):
     reason: str
+    expected_concerns: int | None = None
 
 
 class DestinationOut(Out):
@@ -113,7 +114,10 @@ def get_publication(request: Request, id: str) -> PublicationOut:
 
 @router.post("/publications/{id}/release", response=PublicationOut)
 def release_publication(request: Request, id: str, body: Releasing) -> PublicationOut:
-    publishing.release(_publication(request, id), author=request.auth.user, reason=body.reason)
+    """With `expected_concerns`, it is refused unless the publication has so many."""
+    publishing.release(
+        _publication(request, id), author=request.auth.user, reason=body.reason, seen=body.expected_concerns
+    )
     return get_publication(request, id)
 
 

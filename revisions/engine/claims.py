@@ -1,6 +1,7 @@
 """Claims that were checked against the sources, and what code can tell about a quotation's bearing on one."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Protocol, TypeVar
 
 import regex
 
@@ -49,6 +50,26 @@ class Claim(Value):
         if self.status == "supported" and self.source:
             return self.source.citation not in text[place.start : place.end + len(self.source.citation) + 2]
         return self.status == "contradicted" or prose.folded(text[slice(*place)]) == prose.folded(self.sentence)
+
+
+class _Verdict(Protocol):
+    @property
+    def sentence(self) -> str: ...
+    @property
+    def status(self) -> str: ...
+
+
+V = TypeVar("V", bound=_Verdict)
+
+
+def standing(verdicts: Iterable[V]) -> list[V]:
+    """The latest on each sentence. A search that finds nothing doesn't undo a contradiction that was found."""
+    latest: dict[str, V] = {}
+    for new in verdicts:
+        old = latest.get(new.sentence)
+        if not (old and old.status == "contradicted" and new.status == "not_found"):
+            latest[new.sentence] = new
+    return list(latest.values())
 
 
 class Move(Value):
@@ -112,3 +133,10 @@ def checkable(text: str, within: prose.Span | None = None) -> list[str]:
     sentences = [s for span in spans if len(s := text[slice(*span)]) <= 1000 and len(prose.words(s)) >= 3]
     telling = [s for s in sentences if any(fact.kind != "placeholder" for fact in facts_of(s))]
     return list(dict.fromkeys(sentences if within else telling))
+
+
+def unmarked(sentence: str, marks: Iterable[str]) -> str:
+    """Without its citation, or the mark that it needs one."""
+    for mark in marks:
+        sentence = sentence.replace(f" {mark}", "")
+    return sentence

@@ -14,7 +14,10 @@ from revisions.engine.relevance import terms
 # A section may have from this share of its words to this many times them.
 _LEAST, _MOST = 0.4, 2.5
 _MOST_REPEATED = 0.4
-_ENDS_WELL = regex.compile(r"(?:[.!?…。！？][\"”’)\]*_]*|[\]|]|```|\$\$)\Z")
+_ENDS_WELL = regex.compile(
+    r"(?:[\p{Sentence_Terminal}…\p{Extended_Pictographic}\p{Thai}][\s\p{Quotation_Mark}\p{Pe}\p{M}\p{Sk}*_]*"
+    r"|[\]|]|```|\$\$)\Z"
+)
 _LAST_IS_AN_ITEM = regex.compile(rf"(?:\A|\n)[ \t]*{prose.LIST_MARK}[^\n]*\Z")
 _DANGLES = regex.compile(r"(?:[,;:]|\b(?:a|an|the|and|or|of|to|with|for|in|is|are))\Z")
 

@@ -46,10 +46,11 @@ class Outline(Value):
 
     def to_ask(self, threshold: float) -> str:
         """One specific question, or none."""
-        if self.confidence >= threshold and not (self.doubt != "none" and self.question):
+        if self.confidence >= threshold and self.doubt == "none":
             return ""
         doubted = f"I assume this. Is it right? {self.assumptions[0]}" if self.assumptions else ""
-        return self.question or doubted or f"Is this what you want? {self.goal}"
+        conflict = "Two requirements seem to conflict. Which matters most?" * (self.doubt == "conflict")
+        return self.question or conflict or doubted or f"Is this what you want? {self.goal}"
 
 
 class Asking(Value):

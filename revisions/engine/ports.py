@@ -109,7 +109,7 @@ class Gate(Value):
     decide: bool = False
 
 
-class Receipt(Value):
+class Delivered(Value):
     """What came of one attempt to deliver."""
 
     status: int | None = None
@@ -128,7 +128,7 @@ Change = (
     | AddClaim
     | NoteExcerpts
     | Gate
-    | Receipt
+    | Delivered
 )
 
 

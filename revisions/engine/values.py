@@ -1,5 +1,8 @@
 """The base of the engine's immutable values, and the limits on what people may enter."""
 
+from collections.abc import Callable
+from typing import Any
+
 import regex
 from pydantic import BaseModel, ConfigDict
 
@@ -34,3 +37,12 @@ def valid_remark(text: str, name: str, *, required: bool = True, most: int = MAX
     if len(text) > most:
         raise Invalid(f"The {name} has {len(text):,} characters; the limit is {most:,}.")
     return text
+
+
+def map_texts(data: Any, change: Callable[[str], str]) -> Any:
+    """JSON data, with each of its strings changed."""
+    if isinstance(data, dict):
+        return {name: map_texts(value, change) for name, value in data.items()}
+    if isinstance(data, list):
+        return [map_texts(item, change) for item in data]
+    return change(data) if isinstance(data, str) else data

@@ -66,6 +66,7 @@ class Delivery(Row):
     publication = models.ForeignKey(Publication, models.CASCADE, related_name="deliveries")
     status = models.PositiveIntegerField(null=True)
     error = models.TextField(blank=True)
+    may_have_arrived = models.BooleanField(default=False, help_text="Despite the error: its answer was lost.")
 
     class Meta:
         ordering = ["created_at"]

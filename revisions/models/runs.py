@@ -34,7 +34,6 @@ class Run(Row):
     failed_step = models.CharField(max_length=100, blank=True)
     corrections = models.JSONField(default=dict, help_text="By failed step, one for each time that it was resumed.")
     cancelled_steps = models.JSONField(default=list, help_text="Their ids in the plan.")
-    attended = models.BooleanField(default=False)
     state = models.PositiveIntegerField(default=0, help_text="The manager's state as this run last left it.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)

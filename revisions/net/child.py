@@ -20,14 +20,16 @@ def http() -> httpx2.Client:
 def serve(errand: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     request = json.load(sys.stdin)
     guard_this_process(request["allowed"])
+    answer: dict[str, Any]
     try:
         answer = errand(request)
     except PrivateAddress:
-        answer = {"error": PRIVATE}
+        answer = {"error": PRIVATE, "unsent": True}
     except httpx2.TooManyRedirects:
         answer = {"error": "It redirects more than five times."}
     except httpx2.TimeoutException:
         answer = {"error": f"It was silent for {SILENCE_SECONDS} seconds."}
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         answer = {"error": f"It couldn't be reached: {str(error)[:200].rstrip('.') or 'the connection broke'}."}
+        answer |= {"unsent": True} if isinstance(error, httpx2.ConnectError | httpx2.InvalidURL) else {}
     json.dump(answer, sys.stdout)

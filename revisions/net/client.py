@@ -34,6 +34,7 @@ class Posted:
     error: str = ""
     final: bool = False
     """Trying again would be no use."""
+    may_have_arrived: bool = False
 
 
 def fetch(url: str, allowed: Sequence[str]) -> Fetched:
@@ -46,11 +47,12 @@ def fetch(url: str, allowed: Sequence[str]) -> Fetched:
 def post(url: str, body: str, headers: Mapping[str, str], allowed: Sequence[str]) -> Posted:
     found = _errand({"post": url, "body": body, "headers": headers, "allowed": allowed}, POST_SECONDS)
     if not (status := found.get("status")):
-        return Posted(error=found["error"], final=found["error"] == PRIVATE)
+        return Posted(error=found["error"], final=found["error"] == PRIVATE, may_have_arrived="unsent" not in found)
     if 200 <= status < 300:
         return Posted(status)
     advice = " A redirect isn't followed: give the destination its final address." if 300 <= status < 400 else ""
-    return Posted(status, f"It answered {status}.{advice}", final=status < 500 and status not in (408, 425, 429))
+    final = status < 500 and status not in (408, 425, 429)
+    return Posted(status, f"It answered {status}.{advice}", final=final, may_have_arrived=status in (502, 504))
 
 
 def _errand(request: dict[str, Any], seconds: int) -> dict[str, Any]:

@@ -31,17 +31,12 @@ def settled(publication: Publication) -> Publication:
 
 def concerns_now(publication: Publication) -> list[str]:
     """Those that depend on what else has happened."""
-    document, number = publication.document, publication.version
-    twins = document.publications.filter(version=number, destination=publication.destination_id).exclude(
-        pk=publication.pk
-    )
-    repeats = twins.filter(status__in=[Publication.Stage.SENDING, Publication.Stage.SENT]).count()
-    concerns = [
-        f"v{number} is not the baseline; v{document.manager.baseline} is."
-        if number != document.manager.baseline
-        else "",
-        f"v{number} has been sent to this destination already{f', {repeats} times' * (repeats > 1)}."
-        if repeats
-        else "",
-    ]
-    return list(filter(None, concerns))
+    number, baseline = publication.version, publication.document.manager.baseline
+    same = {"document": publication.document_id, "version": number, "destination": publication.destination_id}
+    twins = [settled(row) for row in publications_of(publication.workspace).filter(**same).exclude(pk=publication.pk)]
+    concerns = [f"v{number} is not the baseline; v{baseline} is."] if number != baseline else []
+    if repeats := sum(twin.status in (Publication.Stage.SENDING, Publication.Stage.SENT) for twin in twins):
+        concerns.append(f"v{number} has been sent to this destination already{f', {repeats} times' * (repeats > 1)}.")
+    elif any(delivery.may_have_arrived for twin in twins for delivery in twin.deliveries.all()):
+        concerns.append(f"An earlier attempt to send v{number} may have arrived. Retrying that one keeps its id.")
+    return concerns

@@ -23,6 +23,8 @@ V = TypeVar("V", bound=Value)
 
 StepState = Literal["waiting", "running", "done", "failed", "cancelled"]
 
+# Which step of a plan a stage belongs to, once the sections are written.
+_KINDS = dict.fromkeys(("research", "cite"), "evidence") | dict.fromkeys(("correct", "revise", "compare"), "revise")
 _STOPS = {
     "rubric_met": "Rubric met",
     "critic_unsure": "Stopped: the critic couldn't point to anything to mend",
@@ -177,6 +179,7 @@ def plan_of(run: Run | UUID) -> Plan | None:
 def step_states(run: Run, outline: Outline) -> dict[str, StepState]:
     paths = list(run.steps.filter(path__regex=r"^0/(draft|plan)/").values_list("path", "finished_at"))
     drafted = any(path == "0/draft/save" for path, _ in paths)
+    stage = (run.steps.values_list("path", flat=True).last() or "/").split("/")[1]
 
     def state(step: planning.Step) -> StepState:
         own = f"0/draft/{step.id}"
@@ -188,9 +191,7 @@ def step_states(run: Run, outline: Outline) -> dict[str, StepState]:
             return "failed"
         if any(path == own for path, _ in paths):
             return "done"
-        begun = any(path.startswith(f"{own}/") for path, _ in paths) or (
-            step.kind != "section" and (drafted or not outline.sections)
-        )
+        begun = any(path.startswith(f"{own}/") for path, _ in paths) or step.kind == _KINDS.get(stage)
         return "running" if begun and run.status == Run.Status.RUNNING else "waiting"
 
     return {step.id: state(step) for step in outline.steps}
@@ -218,6 +219,8 @@ def is_resumable(run: Run, document: Document) -> bool:
     # An example that has been kept since is no reason to throw away a run's work.
     preferences = taste_for(document, run.author, brief, job.context).preferences
     same_brief = job.brief.as_given == job.taste.applied_to(brief).as_given and preferences == job.taste.preferences
+    if document.sources.filter(pk__in=[source.id for source in job.sources], withdrawn=True).exists():
+        return False
     return same_brief and (job.bounds.locks, job.dismissals, job.overrulings) == settled
 
 

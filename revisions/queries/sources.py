@@ -1,5 +1,6 @@
 from django.db.models import QuerySet
 
+from revisions.engine.claims import standing
 from revisions.models import Claim, Document, Source
 
 
@@ -21,7 +22,6 @@ def settled(source: Source) -> Source:
 
 
 def claims_of(document: Document) -> list[Claim]:
-    """The latest verdict on each sentence, unless it rests on a source that has been withdrawn."""
+    """Without verdicts that rest on a source that has been withdrawn."""
     rows = document.claims.select_related("source").defer("source__text", "source__excerpts")
-    latest = {row.sentence: row for row in rows}
-    return [row for row in latest.values() if not (row.source and row.source.withdrawn)]
+    return standing(rows.exclude(source__withdrawn=True))

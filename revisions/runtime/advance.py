@@ -11,7 +11,7 @@ from uuid import UUID
 
 from revisions.engine.flows.improve import improve
 from revisions.engine.flows.lab import Lab, Rewording, lab, reword_task
-from revisions.engine.flows.propose import Evidence, propose
+from revisions.engine.flows.propose import Unread, propose
 from revisions.engine.flows.publish import Publishing, publish
 from revisions.engine.flows.read_source import read_source
 from revisions.engine.flows.suggest import Wanted, suggest
@@ -46,7 +46,7 @@ FLOWS: dict[str, tuple[Flow, type[Value], Callable[[Run, Any], Changes]]] = {
     "try_judge": (try_judge, Trial, TrialChanges),
     "suggest": (suggest, Wanted, OutcomeChanges),
     "try_rubric": (try_rubric, Tryout, OutcomeChanges),
-    "propose": (propose, Evidence, OutcomeChanges),
+    "propose": (propose, Unread, OutcomeChanges),
     "reword_task": (reword_task, Rewording, OutcomeChanges),
     "lab": (lab, Lab, OutcomeChanges),
     "read_source": (read_source, Fetch, SourceChanges),

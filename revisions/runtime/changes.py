@@ -5,7 +5,7 @@ from typing import Protocol
 
 from django.db import transaction
 
-from revisions.engine.flows.propose import Evidence, Proposed
+from revisions.engine.flows.propose import Proposed, Unread
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.plan import Job
 from revisions.engine.ports import (
@@ -15,12 +15,12 @@ from revisions.engine.ports import (
     AddVersion,
     Change,
     Conclude,
+    Delivered,
     Finish,
     Gate,
     LogOutcome,
     NoteExcerpts,
     Page,
-    Receipt,
     RecordTrust,
 )
 from revisions.engine.values import Value
@@ -29,7 +29,7 @@ from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.proposals import finish_looking
-from revisions.services.publishing import note_receipt, pass_gate
+from revisions.services.publishing import note_delivery, pass_gate
 from revisions.services.results import add_comparison, add_critique, add_version
 from revisions.services.review import decide
 from revisions.services.runs import end_runs
@@ -68,7 +68,7 @@ class OutcomeChanges:
 
     def apply(self, change: Change) -> int:
         assert isinstance(change, Conclude)
-        if isinstance(self._inputs, Evidence):
+        if isinstance(self._inputs, Unread):
             finish_looking(self._run, self._inputs, Proposed.model_validate(change.outcome))
         (this := Run.objects.filter(pk=self._run.pk)).update(outcome=change.outcome)
         end_runs(this, Run.Status.DONE, "answered")
@@ -96,8 +96,8 @@ class PublicationChanges(_OnADocument):
     def apply(self, change: Change) -> int:
         if isinstance(change, Gate):
             return int(pass_gate(self._run, self._document, change))
-        assert isinstance(change, Receipt)
-        note_receipt(self._run, change)
+        assert isinstance(change, Delivered)
+        note_delivery(self._run, change)
         return 0
 
 
@@ -114,7 +114,7 @@ class DocumentChanges:
         return managing(self._document) if moves else touching(self._document)
 
     def apply(self, change: Change) -> int:
-        assert not isinstance(change, RecordTrust | Conclude | Gate | Receipt)
+        assert not isinstance(change, RecordTrust | Conclude | Gate | Delivered)
         match change:
             case AddVersion():
                 return self._add_version(change)

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 from standardwebhooks import Webhook
 
-from revisions.engine.ports import Deliver, Errand, Fetch, Found, Lookup, Page, Pause, Receipt
+from revisions.engine.ports import Deliver, Delivered, Errand, Fetch, Found, Lookup, Page, Pause
 from revisions.engine.refusals import Refusal
 from revisions.engine.sources import Library, Source
 from revisions.engine.values import UNSTORABLE, Value, valid_text
@@ -62,11 +62,11 @@ def _page(url: str) -> Page:
         return Page(reason=str(refusal))
 
 
-async def _deliver(run: Run) -> Receipt:
+async def _deliver(run: Run) -> Delivered:
     cleared = Publication.objects.select_related("destination", "document").filter(status=Publication.Stage.SENDING)
     publication = await in_database(cleared.get, run=run)
     if arrived := await in_database(publication.deliveries.filter(error="").first):  # Its worker died before saying so.
-        return Receipt(status=arrived.status)
+        return Delivered(status=arrived.status)
     try:
         body, headers = await in_database(_signed, publication)
         posted = await asyncio.to_thread(
@@ -76,9 +76,14 @@ async def _deliver(run: Run) -> Receipt:
         posted = client.Posted(
             error="The destination was removed, or its secret is another installation's.", final=True
         )
-    delivery = Delivery(publication=publication, status=posted.status, error=UNSTORABLE.sub("", posted.error))
+    delivery = Delivery(
+        publication=publication,
+        status=posted.status,
+        error=UNSTORABLE.sub("", posted.error),
+        may_have_arrived=posted.may_have_arrived,
+    )
     await in_database(Delivery.objects.bulk_create, [delivery], ignore_conflicts=True)
-    return Receipt(status=delivery.status, error=delivery.error, final=posted.final)
+    return Delivered(status=delivery.status, error=delivery.error, final=posted.final)
 
 
 def _signed(publication: Publication) -> tuple[str, dict[str, str]]:

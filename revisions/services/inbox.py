@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import TruncMonth
 
 from revisions.engine.refusals import Conflict, Forbidden
+from revisions.engine.values import map_texts
 from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, Spent, User
 from revisions.services.activity import record, record_on
 from revisions.services.locks import exclusively
@@ -43,6 +44,8 @@ def delete_document(document: Document, *, by: Membership) -> None:
         id, used = str(document.pk), list(document.editions.values_list("rubric__rubric", flat=True))
         # The API's stored answers quote its texts.
         Receipt.objects.filter(Q(path__contains=id) | Q(answer__contains=id)).delete()
+        for run in document.runs.values_list("pk", flat=True):
+            Receipt.objects.filter(path__startswith=f"/api/v1/runs/{run}").delete()
         _forget_elsewhere(document)
         _delete_runs(document.runs.all())
         Document.objects.filter(pk=id).delete()
@@ -84,10 +87,5 @@ def _forget_elsewhere(document: Document) -> None:
 
 def _without(example: str, data: Any) -> Any:
     """Where it stands whole: as a field of the inputs, or between its tags in a prompt."""
-    if isinstance(data, dict):
-        return {name: _without(example, value) for name, value in data.items()}
-    if isinstance(data, list):
-        return [_without(example, item) for item in data]
-    if isinstance(data, str):
-        return _GONE if data.strip() == example else data.replace(f">\n{example}\n</", f">\n{_GONE}\n</")
-    return data
+    tagged, gone = f">\n{example}\n</", f">\n{_GONE}\n</"
+    return map_texts(data, lambda text: _GONE if text.strip() == example else text.replace(tagged, gone))

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from revisions.engine import habits
-from revisions.engine.flows.propose import Evidence, Proposed
+from revisions.engine.flows.propose import Proposed, Unread
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.models import Clue, Membership, Preference, Proposal, Run
 from revisions.models.runs import UNFINISHED
@@ -40,18 +40,18 @@ def start_looking(member: Membership) -> Run:
         reasons = list(unread_clues(member).filter(kind=Clue.Kind.REASON)[:MOST_REASONS])
         if len(edits) < habits.REPEATS and not reasons:
             raise Invalid("There is nothing new to look through. Edit a text, leave a change or reject with a reason.")
-        evidence = Evidence(
+        unread = Unread(
             edits={str(clue.pk): habits.Clue(old=clue.old, new=clue.new) for clue in edits if edits[1:]},
             reasons={str(clue.pk): clue.new for clue in reasons},
             documents=tuple({str(clue.document_id) for clue in (*edits, *reasons)}),
         )
-        return start_flow("propose", evidence, workspace=member.workspace, author=member.user)
+        return start_flow("propose", unread, workspace=member.workspace, author=member.user)
 
 
-def finish_looking(run: Run, evidence: Evidence, proposed: Proposed) -> None:
+def finish_looking(run: Run, unread: Unread, proposed: Proposed) -> None:
     if run.author:
         with exclusively("proposals", run.author_id):
             model = run.calls.values_list("model", flat=True).last() or ""
-            Clue.objects.filter(pk__in=[*evidence.edits, *evidence.reasons]).update(read=True)
+            Clue.objects.filter(pk__in=[*unread.edits, *unread.reasons]).update(read=True)
             for worded in proposed.preferences:
                 propose(run.workspace, run.author, worded.text, worded.clues, model)

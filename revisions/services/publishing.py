@@ -6,7 +6,7 @@ import secrets
 from django.db import transaction
 
 from revisions.engine.flows.publish import Publishing
-from revisions.engine.ports import Gate, Receipt
+from revisions.engine.ports import Delivered, Gate
 from revisions.engine.refusals import Conflict, Forbidden, Invalid
 from revisions.engine.values import valid_remark
 from revisions.models import Activity, Destination, Document, Membership, Publication, Release, Run, User
@@ -58,11 +58,13 @@ def publish(document: Document, *, author: User | None, version: int, destinatio
         return _start(publication, author, reviewed=False)
 
 
-def release(publication: Publication, *, author: User | None, reason: str) -> Publication:
-    """For the concerns that it has now. Any new one holds it again."""
+def release(publication: Publication, *, author: User | None, reason: str, seen: int | None = None) -> Publication:
+    """For the concerns that it has now. Any new one holds it again. `seen` is how many the person was shown."""
     reason = valid_remark(reason, "reason")
     with managing(document := publication.document):
         publication = _as_it_stands(publication, Stage.HELD, "not_held")
+        if seen not in (None, len(publication.concerns)):
+            raise Conflict("There is a new concern since you looked. Read it, and release it again.")
         Release.objects.create(publication=publication, author=author, reason=reason, concerns=publication.concerns)
         deed = f"released v{publication.version} to “{publication.destination.name}”"
         record_on(document, author, deed, reason, Activity.Kind.DECISION)
@@ -119,7 +121,7 @@ def pass_gate(run: Run, document: Document, gate: Gate) -> bool:
     return publication.status == Stage.SENDING
 
 
-def note_receipt(run: Run, receipt: Receipt) -> None:
-    if receipt.final or not receipt.error:
-        Publication.objects.filter(run=run).update(status=Stage.FAILED if receipt.error else Stage.SENT)
-        end_runs(Run.objects.filter(pk=run.pk), Run.Status.DONE, "undelivered" if receipt.error else "sent")
+def note_delivery(run: Run, delivered: Delivered) -> None:
+    if delivered.final or not delivered.error:
+        Publication.objects.filter(run=run).update(status=Stage.FAILED if delivered.error else Stage.SENT)
+        end_runs(Run.objects.filter(pk=run.pk), Run.Status.DONE, "undelivered" if delivered.error else "sent")

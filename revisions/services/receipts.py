@@ -1,29 +1,39 @@
 """Does a request at most once for a key."""
 
+import json
 from collections.abc import Callable
 
 from django.db import transaction
 
 from revisions.engine.refusals import Invalid
-from revisions.models import Membership, Receipt
+from revisions.models import Membership
+from revisions.queries.connections import key_cipher
 from revisions.services.locks import allow_pauses, exclusively
 
 
 def at_most_once(
     member: Membership, *, key: str, path: str, request: str, work: Callable[[], tuple[int, str]]
-) -> tuple[Receipt, bool]:
-    """The receipt, and whether it is an earlier one. It commits with the work, so a crash leaves both or neither."""
+) -> tuple[int, str, bool]:
+    """The status, the answer, and whether it is an earlier one. A crash leaves both work and receipt, or neither."""
     with exclusively("receipt", member.pk, key):
         if earlier := member.receipts.filter(key=key).first():
             if earlier.request != request:
                 message = "This Idempotency-Key was used for a different request. Give each request its own."
                 raise Invalid(message, code="key_reused")
-            return earlier, True
+            return earlier.status, _with_secret(path, earlier.answer, key_cipher().decrypt), True
         allow_pauses()
         status, answer = work()
-        receipt = Receipt(membership=member, key=key, path=path, request=request, status=status, answer=answer)
         if status < 300:
-            receipt.save(force_insert=True)
+            sealed = _with_secret(path, answer, key_cipher().encrypt)
+            member.receipts.create(key=key, path=path, request=request, status=status, answer=sealed)
         else:
             transaction.set_rollback(True)
-        return receipt, False
+        return status, answer, False
+
+
+def _with_secret(path: str, answer: str, change: Callable[[bytes], bytes]) -> str:
+    """A new destination's is stored encrypted, here as in its own row."""
+    if not path.endswith("/destinations"):
+        return answer
+    fields = json.loads(answer)
+    return json.dumps({**fields, "secret": change(fields["secret"].encode()).decode()})

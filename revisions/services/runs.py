@@ -86,7 +86,7 @@ def start_flow(
         private=list(inputs.brief.private) if isinstance(inputs, Job) else [],
         state=document.manager.state if document else 0,
         due_at=Now() + DELIVERY,
-        **(options or RunOptions()).model_dump(include={"attended", "max_calls", "max_tokens", "max_seconds"}),
+        **(options or RunOptions()).model_dump(include={"max_calls", "max_tokens", "max_seconds"}),
     )
     if queued:
         queue(run.pk)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from revisions.engine.phrasing import clipped
 from revisions.engine.ports import AddClaim, Fetch, Page
-from revisions.engine.refusals import Invalid
+from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.sources import Passage
 from revisions.engine.values import valid_remark, valid_text
 from revisions.formats.source_file import read_source_file
 from revisions.models import Claim, Document, Run, Source, User
+from revisions.models.runs import UNFINISHED
 from revisions.net.addresses import valid_url
+from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.manager import managing
 from revisions.services.runs import end_runs, start_flow
@@ -61,6 +63,8 @@ def _add(document: Document, author: User | None, title: str, otherwise: str, **
 def withdraw_source(source: Source, *, author: User | None) -> None:
     """It is kept, since earlier versions may cite it."""
     with managing(source.document):
+        if improving_runs(source.document).filter(status__in=UNFINISHED, created_at__gt=source.created_at).exists():
+            raise Conflict("A run is using this source. Wait for it, or cancel it.", code="run_under_way")
         if Source.objects.filter(pk=source.pk, withdrawn=False).update(withdrawn=True):
             end_runs(Run.objects.filter(source=source), Run.Status.CANCELLED, "cancelled")
             record_on(source.document, author, "removed a source", source.title)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from revisions.engine.bounds import locked
+from revisions.engine.claims import checkable
 from revisions.engine.comparison import Comparison, Difference
 from revisions.engine.critique import Critique, Finding, Result, in_order, run_checks
 from revisions.engine.ledger import Entry
@@ -11,7 +12,7 @@ from revisions.engine.places import located
 from revisions.engine.prose import Span
 from revisions.models import Claim, Dismissal, Lock, Note
 from revisions.queries.history import History, ancestry
-from revisions.queries.sources import claims_of
+from revisions.queries.sources import claims_of, sources_of
 from revisions.views.marked_text import Flag
 
 
@@ -100,6 +101,13 @@ class Assessment:
         line = set(ancestry(self._history.parents, self._version.number))
         placed = ((row, row.value.place_in(self._version.text)) for row in claims_of(self._document))
         return [(row, place) for row, place in placed if place or row.version in line]
+
+    @property
+    def unchecked_claims(self) -> int:
+        text, places = self._version.text, [place for _, place in self.claims if place]
+        cited = [source.value.citation for source in sources_of(self._document)]
+        checked = {text[slice(*place)] for place in places}
+        return sum(one not in checked and not any(mark in one for mark in cited) for one in checkable(text))
 
     @property
     def flags(self) -> tuple[Flags, Flags]:

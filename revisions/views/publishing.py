@@ -62,7 +62,9 @@ def go_on(request: Request, id: UUID) -> HttpResponse:
     publication = one(publications_of(request.member.workspace), id)
     try:
         if "reason" in request.POST:
-            publishing.release(publication, author=request.user, reason=request.POST["reason"])
+            publishing.release(
+                publication, author=request.user, reason=request.POST["reason"], seen=number_in(request.POST, "seen")
+            )
         else:
             publishing.retry(publication, author=request.user)
     except Refusal as refusal:

@@ -34,6 +34,7 @@ def sources(request: Request, id: UUID) -> HttpResponse:
         "form": form,
         "sources": rows,
         "reading": any(row.status == Source.State.PENDING for row in rows),
+        "running": document.manager.next_action in ("wait", "answer"),
         "can_edit": request.member.can_edit and document.place != Document.Place.BIN,
     }
     template = "sources/_list.html" if request.htmx.target == "sources" else "sources/list.html"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from revisions.engine import prompts
+from revisions.engine.brief import blanked
 from revisions.engine.flows.questions import word
 from revisions.engine.phrasing import clipped
 from revisions.engine.plan import Job, derive_plan
@@ -17,7 +18,9 @@ from revisions.engine.planning import (
     wanted_words,
 )
 from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.prose import word_count
 from revisions.engine.replies import answer, choice_schema, line_of, lines_of, list_schema, object_schema, percentage
+from revisions.engine.values import map_texts
 
 _SENTENCE = {"type": "string", "maxLength": 200}
 _SECTION = {
@@ -74,6 +77,7 @@ async def _plan(rt: Runtime, path: str, job: Job) -> Outline:
             messages = prompts.render("plan", brief=shown, **context)
             prompt = Prompt(role="writer", messages=messages, max_tokens=1200 * (1 + again), reply_schema=schema)
             given = answer(await rt.ask(f"{path}/{int(again)}", prompt))
+    given = map_texts(given, lambda text: blanked(text, brief.private))  # Colleagues read the plan.
     steps = _sections(given.get("sections"), words, headings) if in_sections else []
     if job.sources:
         steps.append(
@@ -85,14 +89,14 @@ async def _plan(rt: Runtime, path: str, job: Job) -> Outline:
                 id="revise", kind="revise", title="Revise what fails the rubric", output="A candidate, if any is better"
             )
         )
-    doubt = word(given.get("doubt"))
+    doubt, question = word(given.get("doubt")), line_of(given.get("question"))[:600]
     return Outline(
         goal=line_of(given.get("goal"))[:600] or clipped(brief.task, 400),
         assumptions=tuple(line[:600] for line in lines_of(given.get("assumptions"))[:5]),
         steps=chained(steps),
         headings=bool(headings) or given.get("headings") is not False,
         confidence=percentage(given.get("confidence")),
-        question=line_of(given.get("question"))[:600] if "?" in line_of(given.get("question")) else "",
+        question=question if word_count(question) > 1 else "",  # Not "none" or "N/A".
         doubt="conflict" if doubt == "conflict" else "missing_fact" if doubt == "missing_fact" else "none",
     )
 

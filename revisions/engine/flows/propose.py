@@ -10,7 +10,7 @@ EDITS_PER_CALL = 12
 _SENTENCE = {"type": "string", "maxLength": 160}
 
 
-class Evidence(Value):
+class Unread(Value):
     edits: dict[str, Clue]
     reasons: dict[str, str]
     """Both by the ids of their rows."""
@@ -27,12 +27,12 @@ class Proposed(Value):
     preferences: tuple[Worded, ...]
 
 
-async def propose(rt: Runtime, evidence: Evidence) -> None:
-    ids = sorted(evidence.edits, key=lambda id: (_kind(evidence.edits[id]), id))
+async def propose(rt: Runtime, unread: Unread) -> None:
+    ids = sorted(unread.edits, key=lambda id: (_kind(unread.edits[id]), id))
     groups = [ids[start : start + EDITS_PER_CALL] for start in range(0, len(ids), EDITS_PER_CALL)]
     found = await rt.gather(
-        *(_from_edits(rt, f"0/propose/edits-{n}", group, evidence) for n, group in enumerate(groups)),
-        *(_from_a_reason(rt, f"0/propose/{id}", id, reason) for id, reason in evidence.reasons.items()),
+        *(_from_edits(rt, f"0/propose/edits-{n}", group, unread) for n, group in enumerate(groups)),
+        *(_from_a_reason(rt, f"0/propose/{id}", id, reason) for id, reason in unread.reasons.items()),
     )
     await rt.save("0/propose/save", Conclude.of(Proposed(preferences=tuple(one for some in found for one in some))))
 
@@ -43,11 +43,11 @@ def _kind(edit: Clue) -> tuple[list[str], list[str]]:
     return sorted(has - had), sorted(had - has)
 
 
-async def _from_edits(rt: Runtime, path: str, ids: list[str], evidence: Evidence) -> list[Worded]:
+async def _from_edits(rt: Runtime, path: str, ids: list[str], unread: Unread) -> list[Worded]:
     if len(ids) < REPEATS:
         return []
     habit = {"preference": _SENTENCE, "edits": list_schema({"type": "integer"}, 1, len(ids))}
-    messages = prompts.render("habits", edits=[evidence.edits[id] for id in ids])
+    messages = prompts.render("habits", edits=[unread.edits[id] for id in ids])
     schema = object_schema(habits=list_schema(habit, 0, 3))
     given = answer(await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=400, reply_schema=schema)))
     numbered, found = {str(number): id for number, id in enumerate(ids, 1)}, []

@@ -1,13 +1,15 @@
 """The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
 
+import regex
+
 from revisions.engine import prompts
 from revisions.engine.brief import Brief
 from revisions.engine.comparison import names
-from revisions.engine.critique import Critique, run_checks
+from revisions.engine.critique import Critique, in_order, run_checks
 from revisions.engine.facts import facts_of
 from revisions.engine.flows.questions import ask, word
 from revisions.engine.phrasing import listed, quoted
-from revisions.engine.ports import Deliver, Gate, Pause, Prompt, Receipt, Runtime
+from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
 from revisions.engine.replies import answer, choice_schema, line_of, object_schema, percentage
 from revisions.engine.values import Value
@@ -16,6 +18,11 @@ LEAST_CONFIDENCE = 0.7
 # Seconds before each attempt.
 WAITS = (0, 2, 10, 30)
 _SENTENCE = {"type": "string", "maxLength": 240}
+# How people mark a gap; a model is told to use square brackets.
+_OTHER_GAPS = regex.compile(
+    r"\{\{[^{}\n]{1,60}\}\}|\b(?:TB[ACD]|TODO|FIXME|TK|XX+)\b|(?i:\blorem ipsum\b)"
+    r"|<(?!(?:br|hr|p|b|i|u|s|em|strong|su[bp]|code|kbd)>)\p{L}[\p{L} _]{1,40}>"
+)
 
 
 class Publishing(Value):
@@ -39,20 +46,22 @@ async def publish(rt: Runtime, job: Publishing) -> None:
         # Before every attempt, since the baseline may have moved meanwhile.
         if not await rt.save(f"0/send/{attempt}/gate", Gate(decide=True)):
             return
-        receipt = await rt.perform(f"0/send/{attempt}", Deliver(), Receipt)
-        last = receipt.final or attempt == len(WAITS) - 1
-        await rt.save(f"0/send/{attempt}/save", receipt.model_copy(update={"final": last}))
-        if last or not receipt.error:
+        delivered = await rt.perform(f"0/send/{attempt}", Deliver(), Delivered)
+        last = delivered.final or attempt == len(WAITS) - 1
+        await rt.save(f"0/send/{attempt}/save", delivered.model_copy(update={"final": last}))
+        if last or not delivered.error:
             return
 
 
 def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     brief, text = job.brief, job.text
     checked = run_checks(brief.rubric.criteria, text, brief.original)
-    judged = [result for result in job.critique.results if not result.checked] if job.critique else []
-    failing = [r for r in (*checked, *judged) if r.must and (r.status == "fail" or (r.checked and r.status != "pass"))]
+    judged = [r for r in in_order(brief.judged, job.critique.results if job.critique else (), "") if r.must]
+    failing = [r for r in checked if r.must and r.status != "pass"] + [r for r in judged if r.status == "fail"]
+    unjudged = [result for result in judged if result.status == "unknown" and result.counts]
     wanted = any(check.kind == "placeholders" and getattr(check, "min", 0) for _, check in brief.checks)
     gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not wanted]
+    gaps = list(dict.fromkeys([*gaps, *_OTHER_GAPS.findall(text)]))
     untrue = [
         quoted(claim.sentence, 120)
         for claim in brief.claims
@@ -60,6 +69,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     ]
     concerns = [
         f"It doesn't meet the must-haves {names(failing)}." if failing else "",
+        f"Nothing confirms that it meets the must-haves {names(unjudged)}." if unjudged else "",
         f"It still has the placeholders {listed(gaps, 6)}." if gaps else "",
         f"The sources contradict {listed(untrue, 4)}" if untrue else "",
     ]

@@ -50,7 +50,11 @@ class _Inquiry:
         if not self.searched:
             return ["search", "think"] if not self.moves else ["search"]
         closing = "reflect" if owes else "finish"
-        return [closing] if left <= 1 + owes else [closing, "search", *(["read"] if self.passages else []), "think"]
+        return (
+            [closing]
+            if left <= 1 + self.must_reflect
+            else [closing, "search", *(["read"] if self.passages else []), "think"]
+        )
 
     async def look_up(self, step: str, lookup: Lookup) -> int:
         found = await self.rt.perform(f"{self.path}/{len(self.moves)}/{step}", lookup, Found)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -14,7 +13,7 @@ from revisions.engine.handover import assembled, body_of, fault_in
 from revisions.engine.phrasing import counted, listed, quoted
 from revisions.engine.plan import Job
 from revisions.engine.planning import Outline, Step
-from revisions.engine.ports import FlowFailed, Prompt, Runtime
+from revisions.engine.ports import FlowFailed, LimitReached, Prompt, Runtime
 from revisions.engine.replies import answer, line_of, object_schema, written_text
 from revisions.engine.sources import Passage
 
@@ -31,7 +30,7 @@ class _Section:
     setbacks: list[str] = field(default_factory=list)
     passages: Sequence[Passage] = ()
     attempts: int = 0
-    cancelled: bool = False
+    left_out: bool = False
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -52,39 +51,58 @@ async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Versi
         needed = [sections[id] for id in section.step.needs]
         for other in needed:
             await other.settled.wait()
-        if any(other.fault or not (other.text or other.cancelled) for other in needed):
+        if any(other.fault or not (other.text or other.left_out) for other in needed):
             section.fault = "A section that it needs failed."
             return
-        earlier = [other for other in needed if other.text]
-
-        async def write() -> None:
-            if not await _write(rt, job, outline, section, earlier):
-                raise FlowFailed(section.fault, step=section.path)
-
-        with suppress(FlowFailed):
-            if not await rt.unless_cancelled(section.path, section.step.id, write):
-                section.text, section.fault, section.cancelled = "", "", True
+        await _write_unless_cancelled(rt, section.path, job, outline, section, [s for s in needed if s.text])
 
     # One that fails lets the others finish, so that a resumed run has only that one left to do.
     await rt.gather(*map(take_turn, sections.values()))
     _refuse_failures(sections)
-    written = [section for section in sections.values() if section.text]
-    for place, section in enumerate(written):
+    written: list[_Section] = []
+    for section in (section for section in sections.values() if section.text):
         # Written side by side, two may have said the same. Only now can that be seen.
-        texts = [other.text for other in written[:place]]
-        section.fault = await rt.step(
-            f"{section.path}/among", fault_in, section.text, section.step, outline.sections, texts
-        )
+        path, texts = f"{section.path}/among", [other.text for other in written]
+        section.fault = await rt.step(path, fault_in, section.text, section.step, outline.sections, texts)
         if section.fault:
-            await _write(rt, job, outline, section, written[:place], shown=False)
+            await _write_unless_cancelled(rt, path, job, outline, section, written, shown=False)
             _refuse_failures(sections)
+        written += [section] if section.text else []
     if not written:
+        if rt.limit_reached:
+            raise LimitReached(rt.limit_reached)
         raise FlowFailed("Every section was cancelled. Start a new run.", step="")
     text = await rt.step("0/draft/whole", assembled, [(s.step, s.text) for s in written], headings=outline.headings)
-    gaps = listed(quoted(section.step.title, 40) for section in sections.values() if section.cancelled)
+    gaps = listed(quoted(section.step.title, 40) for section in sections.values() if section.left_out)
     remark = f", in {counted(len(written), 'sections')}{f', without {gaps}' if gaps else ''}"
     version = await add_draft(rt, "0/draft", job.brief, text, written[0].model, remark)
     return version, [passage for section in written for passage in section.passages]
+
+
+async def _write_unless_cancelled(
+    rt: Runtime,
+    path: str,
+    job: Job,
+    outline: Outline,
+    section: _Section,
+    earlier: list[_Section],
+    *,
+    shown: bool = True,
+) -> None:
+    async def write() -> None:
+        if not await _write(rt, job, outline, section, earlier, shown=shown):
+            raise FlowFailed(section.fault, step=section.path)
+
+    try:
+        if await rt.unless_cancelled(path, section.step.id, write):
+            return
+    except FlowFailed:
+        return
+    except LimitReached:
+        # A run can be resumed once the month's budget allows. At its own limit, it keeps what it has.
+        if rt.limit_reached == "monthly_budget":
+            raise
+    section.text, section.fault, section.left_out = "", "", True
 
 
 def _refuse_failures(sections: dict[str, _Section]) -> None:

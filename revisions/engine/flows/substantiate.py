@@ -7,7 +7,7 @@ import regex
 
 from revisions.engine import prompts, prose
 from revisions.engine.bounds import confine
-from revisions.engine.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkable, ruled
+from revisions.engine.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkable, ruled, standing, unmarked
 from revisions.engine.comparison import CLAIMS
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.facts import facts_of
@@ -25,7 +25,8 @@ _ASKS_FOR_EVIDENCE = regex.compile(
     r"(?i)\b(?:needs?|cite|add|give|find|got|have)\b.{0,20}\b(?:source|citation|evidence|reference)|^(?:source|citation)\b"
 )
 _HEDGE = regex.compile(
-    r"(?i)\b(?:may|might|reportedly|perhaps|possibly|is said to|are said to|appears?|seems?|unconfirmed)\b"
+    r"(?i)\b(?:may|might|reportedly|allegedly|perhaps|possibly|(?:said|believed|thought|rumou?red) to|appears?|seems?"
+    r"|unconfirmed)\b"
 )
 
 
@@ -50,8 +51,11 @@ def _doubted(search: Search) -> list[str]:
 
 async def investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> None:
     marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
-    asked = dict.fromkeys([*evidence.wanted, *_doubted(search)])
-    fresh = [s for s in asked if s not in evidence.seen and not any(mark in s for mark in marks)]
+    doubted = [sentence for sentence in _doubted(search) if not any(mark in sentence for mark in marks)]
+    asked = dict.fromkeys(unmarked(sentence, marks) for sentence in (*evidence.wanted, *doubted))
+    # Those that no run has checked come first, so that a second run goes on where the first had to stop.
+    checked = {claim.sentence for claim in search.brief.claims}
+    fresh = sorted((sentence for sentence in asked if sentence not in evidence.seen), key=checked.__contains__)
     fresh, number = fresh[: MOST_CLAIMS - len(evidence.seen)], search.lead.version.number
     evidence.seen.update(fresh)
 
@@ -63,9 +67,9 @@ async def investigate(rt: Runtime, path: str, search: Search, evidence: Evidence
         return None
 
     found = [claim for claim in await rt.gather(*(check(*one) for one in enumerate(fresh))) if claim]
-    claims = {claim.sentence: claim for claim in (*search.brief.claims, *found)}
-    search.brief = search.brief.model_copy(update={"claims": tuple(claims.values())})
-    evidence.to_act_on += found
+    claims = standing([*search.brief.claims, *found])
+    search.brief = search.brief.model_copy(update={"claims": tuple(claims)})
+    evidence.to_act_on += [claim for claim in claims if claim.sentence in fresh]
 
 
 async def substantiate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> Revised | None:
@@ -100,6 +104,7 @@ async def substantiate(rt: Runtime, path: str, search: Search, evidence: Evidenc
 
 async def _reworded(rt: Runtime, path: str, claim: Claim, sentence: str) -> tuple[str, str]:
     """The new sentence, which is empty if no correction holds, and the model that wrote it."""
+    sentence = unmarked(sentence, [NEEDS_A_SOURCE, *([claim.source.citation] if claim.source else [])])
     if claim.status == "supported" and claim.source:
         return _with(sentence, claim.source.citation), ""
     messages = prompts.render("correct" if claim.status == "contradicted" else "soften", sentence=sentence, claim=claim)
