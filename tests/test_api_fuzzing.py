@@ -35,6 +35,7 @@ RUN = {
     "from_version": 1,
     "max_calls": 5,
     "depth": "edit",
+    "min_confidence": 0.5,
     "selection": {"start": 0, "end": 2},
 }
 
@@ -48,6 +49,7 @@ def ids(api, model):
     return {
         "batches": api.upload("/batches", "a.csv", b"Task\nWrite.", rubric_id=rubric, start=False)["id"],
         "documents": doc.id,
+        "destinations": api.post("/destinations", name="Site", url="https://hooks.invalid/")["id"],
         "runs": doc.run["id"],
         "rubrics": rubric,
         "preferences": api.post("/preferences", text="Rhyme.")["id"],
@@ -112,6 +114,13 @@ def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
         ("POST", "/examples", {"document_id": ids["documents"], "version": 1}),
         ("POST", f"{document}/labs", {"wordings": {"brevity": "B"}}),
         ("POST", f"{document}/runs", RUN),
+        ("POST", f"{document}/sources", {"text": "T", "title": "T"}),
+        ("POST", f"{document}/sources", {"url": "https://pages.invalid/"}),
+        ("POST", "/destinations", {"name": "N", "url": "https://hooks.invalid/"}),
+        ("POST", f"{document}/publications", {"version": 1, "destination": ids["destinations"]}),
+        ("POST", f"/runs/{ids['runs']}/answer", {"answer": "A"}),
+        ("POST", f"/runs/{ids['runs']}/approve", {"steps": [{"id": "s1", "title": "T", "words": 50}]}),
+        ("PUT", "/budget", {"tokens": 9, "cost": 1}),
     ]:
         for bad in spoilt(body):
             answer = api.client.generic(

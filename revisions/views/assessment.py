@@ -100,7 +100,8 @@ class Assessment:
             return []
         line = set(ancestry(self._history.parents, self._version.number))
         placed = ((row, row.value.place_in(self._version.text)) for row in claims_of(self._document))
-        return [(row, place) for row, place in placed if place or row.version in line]
+        shown = [(row, place) for row, place in placed if place or row.version in line]
+        return sorted(shown, key=lambda pair: pair[1].start if pair[1] else -1)
 
     @property
     def unchecked_claims(self) -> int:
