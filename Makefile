@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Much of the time is spent waiting for processes, so three at once pay even on two cores.
 PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-.PHONY: run test lint benchmark benchmark-tools
+.PHONY: run test lint benchmark benchmark-tools freeze
 
 run: .venv/installed
 	$(BIN)/workbench serve $(ARGS)
@@ -20,7 +20,12 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	WORKBENCH_DATA_DIR=.venv/data $(BIN)/python manage.py makemigrations --check --dry-run
 
+freeze: .venv/installed-dev
+	$(BIN)/pytest tests/released/freeze.py
+
 benchmark: .venv/installed-dev
+	$(INSTALL) langgraph==1.3.6 langgraph-checkpoint-sqlite==3.2.0
+	$(BIN)/python -m benchmarks.overhead
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.diffs

@@ -5,79 +5,29 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from revisions import migrations
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.models import (
-    Assignment,
-    Claim,
-    Connection,
-    Delivery,
-    JudgeTest,
-    Proposal,
-    Question,
-    Release,
     Run,
-    Spent,
     User,
     Workspace,
 )
 from revisions.runtime import leases
-from revisions.services.workspaces import invite
 from tests.conftest import Doc
-from tests.scripted import objects_to
+from tests.released.every_feature import empty_tables, stored_tables, use_every_feature
 from workbench import backup, installation, schema
-
-TEXT = "Naïve “text”\r\nwith\u2028odd lines, 中文 and 🙂, blazingly."
 
 
 def everything():
-    tables = [
-        table for table in apps.get_app_config("revisions").get_models() if table._meta.model_name not in backup.PASSING
-    ]
-    return {table.__name__: list(table.objects.order_by("pk").values()) for table in tables}
+    return {table.__name__: list(table.objects.order_by("pk").values()) for table in stored_tables()}
 
 
 @pytest.fixture
-def used(api, model, owner):
-    model.critic, model.texts = objects_to("blazingly"), ["Plain."]
-    odd = {"name": "Shape", "check": {"kind": "json", "schema": {"maximum": 1e23, "const": {"b": 1, "a": 0.1}}}}
-    rubric = api.post("/rubrics", criteria=[odd])["id"]
-    api.upload("/batches", "work.csv", b"Task,Id\nWrite.,7", rubric_id=rubric, start=False)
-    api.post("/preferences", text="No emoji.", scope="person")
-    doc = api.document("clear", draft=TEXT, run={"rounds": 1})
-    doc.edit("Mine.", 1)
-    doc.decide("reject", 3, reason="No.")
-    doc.decide("accept", 1)
-    api.post("/examples", document_id=doc.id, version=1)
-    Proposal.objects.create(workspace=owner.memberships.get().workspace, person=owner, text="Be brief.")
-    api.post(f"{doc.path}/locks", version=3, selection={"words": "Mine"})
-    api.post(f"{doc.path}/dismissals", version=1, finding=doc.findings(1)[0]["id"])
-    api.client.post(
-        "/api/v1/preferences", {"text": "Rhyme."}, "application/json", headers={**api.headers, "Idempotency-Key": "k"}
-    )
-    source = api.post(f"{doc.path}/sources", text="Plain.")["id"]
-    Claim.objects.create(
-        document_id=doc.id, version=1, sentence="So.", status="supported", source_id=source, quote="Plain."
-    )
-    Question.objects.create(document_id=doc.id, text="Why?", answer="So.")
-    Spent.objects.create(workspace=owner.memberships.get().workspace, tokens=5, cost=0)
-    to = api.post("/destinations", name="Site", url="https://hooks.invalid/")["id"]
-    held = api.post(f"{doc.path}/publications", version=2, destination=to)["id"]
-    doc.work()
-    Release.objects.create(publication_id=held, reason="So.", concerns=[])
-    Delivery.objects.create(publication_id=held, status=500, error="No.")
-    invite(owner.memberships.get(), name="Bo", role="editor", days=1)
-    Assignment.objects.create(role="judge", connection=Connection.objects.get())
-    JudgeTest.objects.create(server=model.url, model="scripted", run=Run.objects.first())
-    return doc
-
-
-@pytest.fixture
-def file(used, tmp_path):
+def file(api, model, tmp_path):
+    api.document("clear", draft="Fine.")
     return backed_up(tmp_path / "all.backup")
 
 
@@ -87,9 +37,10 @@ def backed_up(path):
     return path
 
 
-def test_every_table_comes_back_as_it_was_and_what_it_replaces_is_kept(file, api, tmp_path):
-    before = everything()
-    assert [name for name, rows in before.items() if not rows] == []
+def test_every_table_comes_back_as_it_was_and_what_it_replaces_is_kept(api, model, owner, site, tmp_path):
+    use_every_feature(api, model, owner, site)
+    file, before = backed_up(tmp_path / "all.backup"), everything()
+    assert empty_tables() == []
     api.document("clear", draft="Later.", start=False)
     later = everything()
     with pytest.raises(Conflict, match="--replace"):

@@ -1,5 +1,8 @@
 """The gate, releases, deliveries and the budget."""
 
+import json
+import re
+
 import pytest
 from standardwebhooks import Webhook
 
@@ -7,6 +10,7 @@ from revisions.engine.flows import publish as flow
 from revisions.models import Claim, Connection, Receipt, Run
 from tests.conftest import work
 from tests.scripted import error
+from tests.test_docs import ROOT
 
 CALM = {"worst_case": "A typo.", "undoable": "yes", "ambiguous": "nothing", "verdict": "send", "confidence": 90}
 
@@ -44,6 +48,8 @@ def test_a_first_version_goes_signed_with_one_id_through_retries_and_a_repeat_is
     assert {(r.headers["webhook-id"], r.body) for r in site.requests} == {(sent["id"], site.requests[0].body)}
     payload = Webhook(to["secret"]).verify(site.requests[1].body, dict(site.requests[1].headers))
     assert payload["data"]["text"] == "The ferry sails “today”."
+    shown = json.loads(re.search(r"```json\n(.*)", (ROOT / "docs/sources.md").read_text("utf-8"))[1])
+    assert (payload["type"], [*payload, *payload["data"]]) == (shown["type"], [*shown, *shown["data"]])
     again = publish(doc, to)
     assert (again["status"], again["concerns"], len(site.requests)) == (
         "held",

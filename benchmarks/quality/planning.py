@@ -40,7 +40,7 @@ async def measure(model, record):
     brief, runs = brief_for(record["query"], [{"name": name, "check": check} for name, check in checks.items()]), {}
     for arm, deliberation in ARMS.items():
         began = time.monotonic()
-        run = await run_product(model, brief, rounds=0, deliberation=deliberation)
+        run = await run_product(model, brief, rounds=0, deliberation=deliberation, with_critic=False)
         passed = sum(outcome.status == "pass" for outcome in outcomes(brief, run.first).values()) if run.first else 0
         runs[arm] = run, passed, len(checks), time.monotonic() - began
     return runs

@@ -6,7 +6,7 @@ from benchmarks.quality.calls import Tab
 from revisions.engine.brief import Brief, Version
 from revisions.engine.flows.improve import improve
 from revisions.engine.plan import ROUNDS, Job
-from revisions.engine.ports import AddVersion, Finish, FlowFailed
+from revisions.engine.ports import AddVersion, Finish, FlowFailed, LimitReached
 
 
 class Run:
@@ -14,12 +14,14 @@ class Run:
 
     limit_reached = None
 
-    def __init__(self, model, draft="", library=None):
+    def __init__(self, model, draft="", library=None, *, with_critic=True):
         self.tab, self.changes, self.offer, self.library = Tab(model), [], None, library
-        self.handovers = []
+        self.handovers, self.with_critic = [], with_critic
         self.versions = [AddVersion(text=draft, parent=None, model="", summary="own draft", notes=())] if draft else []
 
     async def ask(self, path, prompt):
+        if prompt.role == "critic" and not self.with_critic:
+            raise LimitReached
         return await self.tab.ask(prompt)
 
     async def step(self, path, work, *args, **kwargs):
@@ -73,8 +75,8 @@ def brief_for(task, criteria, draft=""):
     return Brief.model_validate({"edition": 1, "task": task, "rubric": rubric, "own_draft": draft})
 
 
-async def run_product(model, brief, **options):
-    run = Run(model, brief.own_draft)
+async def run_product(model, brief, *, with_critic=True, **options):
+    run = Run(model, brief.own_draft, with_critic=with_critic)
     start = Version(number=1, text=brief.own_draft, by_person=True) if brief.own_draft else None
     try:
         await improve(run, Job(brief=brief, start=start, baseline=start, **{"rounds": ROUNDS, **options}))

@@ -12,6 +12,7 @@ from revisions.engine.overruling import Dismissal, Overruling
 from revisions.engine.passages import CONTEXT, fits, parts_of
 from revisions.engine.phrasing import clipped, counted, listed, quoted
 from revisions.engine.planning import Outline
+from revisions.engine.revising import Critiqued, Search, fingerprint
 from revisions.engine.sources import Passage, Source
 from revisions.engine.taste import LeftOut, Taste
 from revisions.engine.values import Value
@@ -54,10 +55,21 @@ class Job(Value):
     claims: tuple[str, ...] | None = None
     """Sentences that the person wants evidence for. An empty tuple means all that state a fact."""
     deliberation: Deliberation | None = None
+    passages: tuple[Passage, ...] = ()
+    """Of the sources, once the first draft has been written from them."""
 
     def having_read(self, passages: Sequence[Passage]) -> "Job":
         excerpts = dict.fromkeys([*self.brief.excerpts, *(passage.text for passage in passages)])
-        return self.model_copy(update={"brief": self.brief.model_copy(update={"excerpts": tuple(excerpts)})})
+        brief = self.brief.model_copy(update={"excerpts": tuple(excerpts)})
+        return self.model_copy(update={"brief": brief, "passages": tuple(passages)})
+
+    def knowing(self, brief: Brief) -> "Job":
+        """With what the run has learnt since it began."""
+        return self.model_copy(update={"brief": brief})
+
+    def search_from(self, first: Critiqued) -> Search:
+        seen = {fingerprint(first.version.text), *self.known_texts}
+        return Search(self.brief, first, seen, self.bounds, self.context, self.passages, drafted_here=not self.start)
 
     def overruled(self, version: int, against: int | None) -> list[Any]:
         return [said.row for said in self.overrulings if (said.version, said.against) == (version, against)]

@@ -49,6 +49,7 @@ _TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
 _WRAPPERS = [
     regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
     regex.compile(rf"(?P<text>.*)</{_TAG}>", regex.DOTALL),
+    regex.compile(r"<(?P<tag>[a-z]+(?:_[a-z]+)+)>(?P<text>[^<>]*)</(?P=tag)>"),  # With more tags, it may be XML.
     regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
 ]
 

@@ -1,6 +1,8 @@
 """Reads a text from a file of any kind that the workbench takes."""
 
 import io
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -12,36 +14,24 @@ from revisions.formats.imported import MAX_FILE_BYTES, Imported
 from revisions.formats.record import KIND as RECORD
 
 MAX_HTML_BYTES = 5 * 1024 * 1024
-_OTHER_PROGRAMS = {
-    ".doc",
-    ".docm",
-    ".dotx",
-    ".odt",
-    ".rtf",
-    ".pages",
-    ".pdf",
-    ".xlsx",
-    ".pptx",
-    ".png",
-    ".jpg",
-    ".jpeg",
+# By the ending of the file's name: the most bytes, and a function of the name and those.
+_READERS: dict[str, tuple[int, Callable[[str, bytes], Imported]]] = {
+    ".docx": (MAX_FILE_BYTES, lambda name, data: read_docx(data, name)),
+    **dict.fromkeys((".html", ".htm"), (MAX_HTML_BYTES, lambda name, data: read_html(data))),
 }
+_AS_TEXT = MAX_TEXT_BYTES, lambda name, data: Imported(decoded(name, data))
+_OTHER_PROGRAMS = re.compile(r"\.(?:docm?|dotx|odt|rtf|pages|pdf|xlsx|pptx|png|jpe?g)")
 
 
 def read_file(name: str, data: bytes) -> Imported:
     """By the name's ending. One that is unknown is taken for text."""
     ending = PurePath(name).suffix.lower()
-    if ending in _OTHER_PROGRAMS:
+    if ending not in _READERS and _OTHER_PROGRAMS.fullmatch(ending):
         raise Invalid(f"{name} is a kind of file that can't be read. Save it as .docx, .html, .md or .txt.")
-    most = {".docx": MAX_FILE_BYTES, ".html": MAX_HTML_BYTES, ".htm": MAX_HTML_BYTES}.get(ending, MAX_TEXT_BYTES)
+    most, read = _READERS.get(ending, _AS_TEXT)
     if len(data) > most:
         raise TooLarge(f"{name} is larger than the limit of {most >> 20} MB. Split it into parts.")
-    if ending == ".docx":
-        imported = read_docx(data, name)
-    elif ending in (".html", ".htm"):
-        imported = read_html(data)
-    else:
-        imported = Imported(decoded(name, data))
+    imported = read(name, data)
     if ending == ".json" and f'"{RECORD}"' in imported.text[:500]:
         raise Invalid(f"{name} is a whole document's record, not a text. Import it from the New document page.")
     return replace(imported, text=valid_text(imported.text, f"text of {name}", required=False))

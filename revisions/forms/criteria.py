@@ -1,42 +1,25 @@
 """The criteria editor: rows that exist, and typed lines that become rows. Documents and rubrics share it."""
 
-import json
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from revisions.engine.checks import KINDS
-from revisions.engine.checks.style import MarkName
-from revisions.engine.checks.terms import KeptKind
 from revisions.engine.contradictions import contradictions
 from revisions.engine.criteria_lines import is_vague, looks_checkable, named_truly, read_line, split_lines
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid, Refusal, problems
 from revisions.engine.rubric import MOST_LEVELS, Criterion, Rubric, build_rubric
 from revisions.forms.base import TextField, first_error
-
-_FIELDS_OF = {
-    kind: [field.alias or name for name, field in check.model_fields.items()] for kind, check in KINDS.items()
-}
-_LABELS = {
-    "parts": "parts, with a divider",
-    "alternatives": "alternatives, with a divider",
-    "capital_words": "words in capitals",
-    "lower_case": "all in lower case",
-    "upper_case": "all in capitals",
-    "punctuation": "banned punctuation",
-    "json": "JSON",
-}
-_ONE_A_LINE = ("terms", "titles", "swaps")
+from revisions.forms.checks import FIELDS, KIND_CHOICES, PROPERTIES, CheckFields, as_given, as_typed
 
 
-class CriterionForm(forms.Form):
+class CriterionForm(CheckFields):  # type: ignore[misc, valid-type]
     use_required_attribute = False
 
     key = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -46,57 +29,15 @@ class CriterionForm(forms.Form):
     description = TextField(required=False, rows=2)
     must = forms.BooleanField(required=False, label="Must-have")
     weight = forms.FloatField(initial=1, required=False)
-    kind = forms.ChoiceField(
-        required=False,
-        label="Decided by",
-        choices=[
-            ("", "A model's judgement"),
-            *((kind, f"Code: {_LABELS.get(kind, kind.replace('_', ' '))}") for kind in KINDS),
-        ],
-    )
-    terms = TextField(required=False, rows=2, label="Terms, one a line")
-    swaps = TextField(
-        required=False,
-        label="Words to avoid and their replacements, a pair a line",
-        placeholder="utilise -> use\nvery ->",
-    )
-    titles = TextField(required=False, label="Headings, one a line")
-    pattern = forms.CharField(required=False, strip=False, label="Regular expression")
-    text = TextField(required=False, rows=2, label="Exact wording")
-    schema = forms.JSONField(required=False, label="JSON schema (optional)", widget=forms.Textarea({"rows": 4}))
-    only = forms.MultipleChoiceField(
-        required=False,
-        label="Only these (none ticked means all)",
-        choices=[(kind, f"{kind}s") for kind in get_args(KeptKind)],
-        widget=forms.CheckboxSelectMultiple,
-    )
-    any_form = forms.BooleanField(required=False, label="In any form, such as “pulled” for “pull”")
-    marks = forms.MultipleChoiceField(
-        required=False,
-        label="Ban these, or allow at most so many",
-        choices=[(mark, mark) for mark in get_args(MarkName)],
-        widget=forms.CheckboxSelectMultiple,
-    )
-    language = forms.CharField(required=False, label="Language, such as German")
-    paragraph = forms.IntegerField(required=False, label="Number of the paragraph")
-    before = forms.CharField(required=False, label="Mark before the title (none means a heading)")
-    after = forms.CharField(required=False, label="Mark after the title")
-    marker = forms.CharField(required=False, label="Starts with")
-    divider = forms.CharField(required=False, label="Dividing line (--- by default)")
-    min = forms.FloatField(required=False, label="At least")
-    max = forms.FloatField(required=False, label="At most")
+    kind = forms.ChoiceField(required=False, label="Decided by", choices=[("", "A model's judgement"), *KIND_CHOICES])
 
     criterion: Criterion | None = None
 
     @classmethod
     def showing(cls, criterion: Criterion, line: str = "") -> "CriterionForm":
         prefix, values = f"c{secrets.token_hex(4)}", criterion.model_dump(mode="json")
-        values |= {**(values.pop("check") or {}), "line": line, "weight": f"{criterion.weight:.10g}"}
-        if "swaps" in values:
-            values["swaps"] = [f"{swap['avoid']} -> {swap['use']}" for swap in values["swaps"]]
-        values |= {name: "\n".join(values[name]) for name in _ONE_A_LINE if name in values}
-        if values.get("schema"):
-            values["schema"] = json.dumps(values["schema"], ensure_ascii=False)
+        values |= {name: as_typed(name, value) for name, value in (values.pop("check") or {}).items()}
+        values |= {"line": line, "weight": f"{criterion.weight:.10g}"}
         for number, level in enumerate(values.pop("levels")):
             values |= {f"level{number}": level["name"], f"level{number}_is": level["description"]}
         return cls({f"{prefix}-{name}": value for name, value in values.items() if value or value == 0}, prefix=prefix)
@@ -118,22 +59,19 @@ class CriterionForm(forms.Form):
 
     def check_fields(self) -> Iterator[tuple[forms.BoundField, list[str]]]:
         """Each field that some check has, with the kinds that have it."""
-        for name in self.fields:
-            if name != "kind" and (kinds := [kind for kind, fields in _FIELDS_OF.items() if name in fields]):
-                yield self[name], kinds
+        for name in FIELDS:
+            yield self[name], [kind for kind, fields in PROPERTIES.items() if name in fields]
 
     def clean(self) -> None:
         if self.errors:
             return
         data = {name: value for name, value in self.cleaned_data.items() if value is not False}
         data = {name: value for name, value in data.items() if value not in (None, "", [])}
-        data |= {
-            name: [item for item in data[name].splitlines() if item.strip()] for name in _ONE_A_LINE if name in data
-        }
         fields: dict[str, Any] = {name: data[name] for name in Criterion.model_fields if name in data}
         fields["levels"] = self.levels
         if "kind" in data:
-            fields["check"] = {name: data[name] for name in _FIELDS_OF[data["kind"]] if name in data}
+            fields["check"] = {name: as_given(name, data[name]) for name in PROPERTIES[data["kind"]] if name in data}
+            fields["check"]["kind"] = data["kind"]
         try:
             self.criterion = named_truly(Criterion.model_validate(fields))
         except ValidationError as error:

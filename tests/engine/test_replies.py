@@ -100,3 +100,9 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
 )
 def test_shortening_only_ever_leaves_words_out(sentence, suggestion, result):
     assert safe_shortening(sentence, suggestion) == result
+
+
+@pytest.mark.parametrize(("inner", "is_kept"), [("We are shut.", False), ("<day>3</day>", True)])
+def test_a_tag_that_the_model_made_up_is_taken_off_unless_the_text_is_xml(inner, is_kept):
+    whole = f"<library_note>{inner}</library_note>"
+    assert written_text(Reply(text=whole, model="m")) == (whole if is_kept else inner)

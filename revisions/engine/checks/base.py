@@ -1,6 +1,6 @@
 """What every check has: a description, a verdict, and perhaps an edit that needs no model."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
@@ -39,6 +39,12 @@ class Outcome(Value):
 
 
 class Check(Value):
+    """The editor labels a field with its `title`, and shows its first example in an empty box."""
+
+    kind: str
+    labels: ClassVar[dict[str, str]] = {}
+    """For the editor, where a kind's name says too little."""
+
     def describe(self) -> str:
         raise NotImplementedError
 
@@ -56,8 +62,8 @@ class Check(Value):
 
 
 class Ranged(Check):
-    min: Amount | None = None
-    max: Amount | None = None
+    min: Amount | None = Field(default=None, title="At least")
+    max: Amount | None = Field(default=None, title="At most")
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 import regex
+from pydantic import Field
 
 from revisions.engine import prose
 from revisions.engine.checks.base import Outcome, Ranged
@@ -24,8 +25,6 @@ COUNTERS: dict[str, Callable[[str], int]] = {
 
 
 class Count(Ranged):
-    kind: str
-
     def describe(self) -> str:
         return self.bounds(self.kind)
 
@@ -56,7 +55,7 @@ class Length(Count):
 
 class Bullets(Count):
     kind: Literal["bullets"]
-    marker: Literal["-", "*"] | None = None
+    marker: Literal["-", "*"] | None = Field(default=None, title="Starts with")
 
     def describe(self) -> str:
         return super().describe() + (f", each a line that starts with “{self.marker} ”" if self.marker else "")
@@ -112,6 +111,7 @@ class Marked(Ranged):
     """Passages that stand out from the running text."""
 
     kind: Literal["placeholders", "highlights", "capital_words"]
+    labels = {"capital_words": "words in capitals"}
 
     def describe(self) -> str:
         return self.bounds(_MARKED[self.kind][0])

@@ -20,7 +20,8 @@ SCHEMA_SECONDS = 5.0
 
 class Json(Check):
     kind: Literal["json"]
-    json_schema: dict[str, Any] | None = Field(default=None, alias="schema")
+    json_schema: dict[str, Any] | None = Field(default=None, alias="schema", title="JSON schema (optional)")
+    labels = {"json": "JSON"}
 
     @field_validator("json_schema")
     @classmethod

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import regex
 from babel import Locale
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from revisions.engine import prose
 from revisions.engine.checks.base import Check, Outcome
@@ -42,7 +42,7 @@ def language_code(name: str) -> str | None:
 
 class Language(Check):
     kind: Literal["language"]
-    language: str
+    language: str = Field(title="Language, such as German")
 
     @field_validator("language")
     @classmethod

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Annotated, Literal
 
 import regex
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from revisions.engine import prose
 from revisions.engine.checks.base import Check, Outcome, Phrases, Ranged
@@ -19,7 +19,7 @@ _LABEL = regex.compile(
 
 class Headings(Check):
     kind: Literal["headings"]
-    titles: Phrases
+    titles: Phrases = Field(title="Headings, one a line")
 
     def describe(self) -> str:
         return f"has the Markdown headings {listed(map(quoted, self.titles), 500)}, in that order"
@@ -50,8 +50,8 @@ class Headings(Check):
 
 class Title(Check):
     kind: Literal["title"]
-    before: Mark | None = None
-    after: Mark | None = None
+    before: Mark | None = Field(default=None, title="Mark before the title (none means a heading)")
+    after: Mark | None = Field(default=None, title="Mark after the title")
 
     def describe(self) -> str:
         return f"has a title, written as {self.written('…')}" if self.before or self.after else "opens with a title"
@@ -108,7 +108,8 @@ class Divided(Ranged):
     """`parts` are pieces of one text; `alternatives` are different answers to the same task."""
 
     kind: Literal["parts", "alternatives"]
-    divider: Mark = "---"
+    divider: Mark = Field(default="---", title="Dividing line (--- by default)")
+    labels = {"parts": "parts, with a divider", "alternatives": "alternatives, with a divider"}
 
     def describe(self) -> str:
         return f"{self.bounds(self.kind)}, with a line of {self.divider} between them"

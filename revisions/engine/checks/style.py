@@ -67,6 +67,7 @@ _UNIT = regex.compile(r"(?<=\d ?)(?:[µμmkMG](?:g|l|L|m|s|A|V|W|Wh|Hz|B|b|Pa|J)
 
 class LetterCase(Check):
     kind: Literal["lower_case", "upper_case"]
+    labels = {"lower_case": "all in lower case", "upper_case": "all in capitals"}
 
     def describe(self) -> str:
         return "only lower-case letters" if self.kind == "lower_case" else "only CAPITAL letters"
@@ -129,8 +130,9 @@ _EXCLAMATION = regex.compile(r"(?<=\p{L}{2})!+(?=[\"”’*_)]*[ \t]*\r?$)|(?<=\
 
 class Punctuation(Check):
     kind: Literal["punctuation"]
-    marks: Annotated[tuple[MarkName, ...], Field(min_length=1)]
+    marks: Annotated[tuple[MarkName, ...], Field(min_length=1, title="Ban these, or allow at most so many")]
     max: Amount = 0
+    labels = {"punctuation": "banned punctuation"}
 
     def describe(self) -> str:
         if not self.max:

@@ -55,7 +55,9 @@ class Swap(Value):
 
 class Terminology(Check):
     kind: Literal["terminology"]
-    swaps: Annotated[tuple[Swap, ...], Field(min_length=1, max_length=500)]
+    swaps: Annotated[tuple[Swap, ...], Field(min_length=1, max_length=500)] = Field(
+        title="Words to avoid and their replacements, a pair a line", examples=[["utilise -> use", "very ->"]]
+    )
 
     @field_validator("swaps", mode="before")
     @classmethod

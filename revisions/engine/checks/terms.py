@@ -21,9 +21,8 @@ def _occurrences(term: str, text: str) -> int:
 
 class Includes(Occurring):
     kind: Literal["includes"]
-    terms: Phrases
-    any_form: bool | None = None
-    """Whether “pulled” counts for “pull”."""
+    terms: Phrases = Field(title="Terms, one a line")
+    any_form: bool | None = Field(default=None, title="In any form, such as “pulled” for “pull”")
 
     def describe(self) -> str:
         terms = listed((quoted(term, 2000) for term in self.terms), 500)
@@ -61,7 +60,9 @@ class Avoids(Check):
 
 class Matches(Occurring):
     kind: Literal["matches"]
-    pattern: Annotated[str, StringConstraints(min_length=1, max_length=2000)]
+    pattern: Annotated[str, StringConstraints(min_length=1, max_length=2000)] = Field(
+        title="Regular expression", json_schema_extra={"format": "regex"}
+    )
 
     @field_validator("pattern")
     @classmethod
@@ -99,7 +100,7 @@ KeptKind = Literal["number", "date", "name", "quotation", "link"]
 
 class KeepsFacts(Check):
     kind: Literal["keeps_facts"]
-    only: tuple[KeptKind, ...] | None = Field(default=None, min_length=1)
+    only: tuple[KeptKind, ...] | None = Field(default=None, min_length=1, title="Only these (none ticked means all)")
 
     def describe(self) -> str:
         return f"keeps every {listed(self.only or get_args(KeptKind))} of the original"

@@ -18,7 +18,7 @@ _NEAR_COPY = 85
 
 class Wording(Check):
     kind: Literal["starts_with", "ends_with", "verbatim"]
-    text: Phrase
+    text: Phrase = Field(title="Exact wording")
 
     def describe(self) -> str:
         verb = {"starts_with": "starts with", "ends_with": "ends with", "verbatim": "contains"}[self.kind]
@@ -102,7 +102,7 @@ class Wording(Check):
 
 class ParagraphStart(Check):
     kind: Literal["paragraph_starts_with"]
-    paragraph: Annotated[Amount, Field(ge=1)]
+    paragraph: Annotated[Amount, Field(ge=1, title="Number of the paragraph")]
     text: Phrase
 
     def describe(self) -> str:

@@ -1,20 +1,30 @@
 """Sets a revision beside another version: code's measurements, the critique, and the judge where it is worth asking."""
 
 from revisions.engine.brief import Version
-from revisions.engine.comparison import Comparison, Measured, conclude, measure, unheeded
+from revisions.engine.comparison import Comparison, Measured, conclude, log_line, measure, unheeded
 from revisions.engine.flows.critic import critique
 from revisions.engine.flows.judge import Ruling, judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.plan import Job
-from revisions.engine.ports import AddComparison, Runtime
-from revisions.engine.revising import Attempt, Critiqued, Revised
+from revisions.engine.ports import AddComparison, LogOutcome, Runtime
+from revisions.engine.revising import Attempt, Critiqued, Revised, Search
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
 _SLIGHT = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
 _AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
-async def assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
+async def weigh(rt: Runtime, round_: str, job: Job, search: Search, revised: Revised) -> None:
+    """Critiques a revision and compares it with the lead, whose place it takes only if it is better."""
+    lead = search.lead
+    attempt = await _assess(rt, round_, job.knowing(search.brief), lead, revised, slight=search.is_slight(revised.how))
+    line = log_line(lead.version.text, revised.version.text, attempt.comparison)
+    summary, leads = f"{revised.heading}: {line}" if revised.heading else line, search.weigh(attempt, revised.how)
+    outcome = LogOutcome(version=attempt.version.number, summary=summary, set_aside=not leads)
+    await rt.save(f"{round_}/compare/outcome", outcome)
+
+
+async def _assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
     """A revision's critique and its comparison with the lead, side by side."""
     path, brief, revision = f"{round_}/compare", job.brief, revised.version
     measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)

@@ -1,5 +1,7 @@
-"""Plans a deliberate run, asks if the planner is unsure, and lets the person see the plan before anything is done."""
+"""Plans a run. A deliberate one asks if the planner is unsure, and lets the person see the plan first."""
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from revisions.engine import prompts
@@ -32,17 +34,34 @@ _SECTION = {
 _WORDS_A_SECTION = 200
 
 
-async def deliberate(rt: Runtime, job: Job) -> tuple[Job, Outline]:
-    """The job comes back with the person's answer in its brief."""
-    assert job.deliberation
-    how = job.deliberation
+@dataclass
+class Agenda:
+    """The steps that a person may take out of a deliberate run's plan, or cancel."""
+
+    rt: Runtime
+    outline: Outline | None = None
+    dropped: set[str] = field(default_factory=set)
+
+    async def follow(self, step: str, round_: int, work: Callable[[], Awaitable[None]]) -> None:
+        if not self.outline:
+            await work()
+        elif step not in self.dropped:
+            path = f"0/plan/{step}/{round_}"
+            if not (self.outline.has(step) and await self.rt.unless_cancelled(path, step, work)):
+                self.dropped.add(step)
+
+
+async def plan(rt: Runtime, job: Job) -> tuple[Job, Agenda]:
+    """Code derives a plan for every run. The job comes back with any answer of the person's in its brief."""
     await rt.step("0/plan", derive_plan, job)
-    outline = await _plan(rt, "0/plan/first", job)
+    if not (how := job.deliberation):
+        return job, Agenda(rt)
+    outline = await _outline(rt, "0/plan/first", job)
     if question := outline.to_ask(how.threshold):
         await rt.step("0/plan", derive_plan, job, outline)
         if how.attended and (said := (await rt.wait_for_person("0/plan/question", Asking(question=question))).text):
             brief = job.brief.model_copy(update={"answers": (*job.brief.answers, f"{question} {said}")})
-            outline = await _plan(rt, "0/plan/second", job := job.model_copy(update={"brief": brief}))
+            outline = await _outline(rt, "0/plan/second", job := job.knowing(brief))
         else:
             assumed = f"{'Told to use its judgement' if how.attended else 'Nobody was there to ask'} on: {question}"
             outline = outline.model_copy(update={"assumptions": (*outline.assumptions, assumed)})
@@ -50,10 +69,10 @@ async def deliberate(rt: Runtime, job: Job) -> tuple[Job, Outline]:
     if how.plan_first and (steps := (await rt.wait_for_person("0/plan/approval", Asking())).steps) is not None:
         outline = outline.model_copy(update={"steps": steps})
         await rt.step("0/plan", derive_plan, job, outline)
-    return job, outline
+    return job, Agenda(rt, outline)
 
 
-async def _plan(rt: Runtime, path: str, job: Job) -> Outline:
+async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
     brief, in_sections = job.brief, not job.start and comes_in_sections(job.brief)
     words, headings = wanted_words(brief), required_headings(brief)[:MOST_SECTIONS]
     sections = {

@@ -38,7 +38,7 @@ class _Section:
         return f"0/draft/{self.step.id}"
 
 
-async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Version, list[Passage]]:
+async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Version, Sequence[Passage]]:
     sections = {step.id: _Section(step) for step in outline.sections}
 
     async def take_turn(section: _Section) -> None:

@@ -11,11 +11,13 @@ from revisions.engine.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkabl
 from revisions.engine.comparison import CLAIMS
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.facts import facts_of
+from revisions.engine.flows.assess import weigh
 from revisions.engine.flows.research import research
 from revisions.engine.flows.write import add_version
 from revisions.engine.meaning import keeps_the_sense
 from revisions.engine.phrasing import counted
 from revisions.engine.places import located
+from revisions.engine.plan import Job
 from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
 from revisions.engine.replies import answer, line_of, object_schema
 from revisions.engine.revising import Revised, Search
@@ -37,7 +39,17 @@ class Evidence:
     sources: tuple[Source, ...]
     wanted: list[str]
     seen: set[str] = field(default_factory=set)
-    to_act_on: list[Claim] = field(default_factory=list)
+
+    @classmethod
+    def for_run(cls, job: Job, text: str) -> "Evidence":
+        is_asked = job.sources and (job.deliberation or job.claims is not None)
+        return cls(job.sources, list(job.claims or checkable(text)) if is_asked else [])
+
+
+async def check_claims(rt: Runtime, round_: int, job: Job, search: Search, evidence: Evidence) -> None:
+    found = await _investigate(rt, f"{round_}/research", search, evidence)
+    if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", search, found)):
+        await weigh(rt, f"{round_}c", job, search, revised)
 
 
 def _doubted(search: Search) -> list[str]:
@@ -49,7 +61,7 @@ def _doubted(search: Search) -> list[str]:
     return [sentence for place in places if place for sentence in checkable(text, place)]
 
 
-async def investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> None:
+async def _investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> list[Claim]:
     marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
     doubted = [sentence for sentence in _doubted(search) if not any(mark in sentence for mark in marks)]
     asked = dict.fromkeys(unmarked(sentence, marks) for sentence in (*evidence.wanted, *doubted))
@@ -69,13 +81,12 @@ async def investigate(rt: Runtime, path: str, search: Search, evidence: Evidence
     found = [claim for claim in await rt.gather(*(check(*one) for one in enumerate(fresh))) if claim]
     claims = standing([*search.brief.claims, *found])
     search.brief = search.brief.model_copy(update={"claims": tuple(claims)})
-    evidence.to_act_on += [claim for claim in claims if claim.sentence in fresh]
+    return [claim for claim in claims if claim.sentence in fresh]
 
 
-async def substantiate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> Revised | None:
+async def _substantiate(rt: Runtime, path: str, search: Search, found: list[Claim]) -> Revised | None:
     lead = search.lead.version
-    places = {place: c for c in evidence.to_act_on if c.is_open_in(lead.text) and (place := c.place_in(lead.text))}
-    evidence.to_act_on = []
+    places = {place: c for c in found if c.is_open_in(lead.text) and (place := c.place_in(lead.text))}
     try:
         made = await rt.gather(
             *(_reworded(rt, f"{path}/{p.start}", c, lead.text[slice(*p)]) for p, c in places.items())

@@ -1,0 +1,43 @@
+"""Ends a run with at most one candidate, compared with the baseline itself."""
+
+from revisions.engine.brief import Version
+from revisions.engine.comparison import Comparison, may_accept_by_itself
+from revisions.engine.flows.assess import compare
+from revisions.engine.flows.critic import critique
+from revisions.engine.plan import Job
+from revisions.engine.ports import Finish, Runtime
+from revisions.engine.revising import Attempt, Critiqued, Search, StopReason
+
+
+async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, cancelled: bool) -> None:
+    """`first` is what the run began with. `cancelled` says that a person took revising out of its plan."""
+    job = job.knowing(search.brief)
+    baseline, number, accept = job.baseline or first.version, None, False
+    if offered := search.offer(pending=job.candidate is not None):
+        slight = search.lead_is_new and search.slightly_changed and baseline == first.version
+        comparison = await _against(rt, job, baseline, offered, first, slight=slight)
+        if search.lead_is_new or comparison.harmless:
+            number = offered.version.number
+            accept = job.auto_accept and may_accept_by_itself(comparison, offered.critique)
+    elif not job.rounds and first.version != baseline:
+        await _against(rt, job, baseline, first, first)
+    elif job.rounds and job.candidate and not job.candidate_is_compared:
+        pending = (
+            first if first.version == job.candidate else await critique(rt, "end/critique/new", job, job.candidate)
+        )
+        await _against(rt, job, baseline, pending, first)
+    reason: StopReason = (
+        (search.reason_to_stop() or ("step_cancelled" if cancelled else "round_limit")) if job.rounds else "compared"
+    )
+    await rt.save("end/offer", Finish(stop_reason=rt.limit_reached or reason, offer=number, accept=accept))
+
+
+async def _against(
+    rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, slight: bool = False
+) -> Comparison:
+    if isinstance(new, Attempt) and new.comparison.against == baseline.number:
+        return new.comparison
+    # The page shows the baseline's verdicts beside the candidate's.
+    also = [critique(rt, "end/critique/old", job, baseline)] if baseline != first.version else []
+    comparison: Comparison = (await rt.gather(compare(rt, "end/compare", job, baseline, new, slight=slight), *also))[0]
+    return comparison
