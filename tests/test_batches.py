@@ -145,3 +145,16 @@ def test_the_runs_are_those_of_whoever_starts_it(api, colleague, model, rubric):
     colleague.post(f"/batches/{upload(api, rubric, start=False)['id']}/start")
     work()
     assert {("Rhyme." in request.prompt, "Pun." in request.prompt) for request in model.requests} == {(False, True)}
+
+
+def test_a_help_desks_export_runs_on_the_columns_that_are_named_and_comes_back_with_the_decisions(api, pages, rubric):
+    table, given = b"Ticket,Customer,Message\n7,Bo,It broke.", {"rubric_id": rubric, "task": "Answer."}
+    assert "“Name”" in api.upload("/batches", "a.csv", table, 422, facts="message, Name", **given)["detail"]
+    batch = api.upload("/batches", "a.csv", table, facts="message, customer", **given)
+    work()
+    doc = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][0]["document_id"])
+    doc.decide("accept", 1, reason="Fine.")
+    file = pages.get(f"/batches/{batch['id']}/results.csv")
+    (row,) = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
+    assert (row["Facts"], row["Ticket"], row["Reason"]) == ("Customer: Bo\nMessage: It broke.", "7", "Fine.")
+    assert "a-results.csv" in file["Content-Disposition"]

@@ -115,7 +115,7 @@ def test_the_plan_is_edited_reordered_and_cut_before_anything_is_written(api, mo
     assert (len(doc.versions), doc.run["stop_reason"]) == (1, "step_cancelled")
 
 
-def test_a_failed_section_is_replanned_never_alike_and_then_restarts_alone_with_a_correction(api, model):
+def test_a_failed_section_is_replanned_never_alike_and_then_restarts_alone_with_a_correction(api, pages, model):
     model.writer = lambda request: section(
         "Tides" if title_in(request) == "Boats" and "Mind" not in request.prompt else title_in(request)
     )
@@ -127,6 +127,12 @@ def test_a_failed_section_is_replanned_never_alike_and_then_restarts_alone_with_
     assert len(set(tries)) == 3 and "Slow down." in tries[1]
     api.post(f"/runs/{doc.run['id']}/resume", correction="Mind the hulls.")
     assert (doc.work().run["status"], len(model.asked("writer"))) == ("done", 6)
+    page = pages.get(f"/runs/{doc.run['id']}/").text
+    assert ("“Boats”, attempt 4" in page, page.count("It was about “Tides”"), "Mind the hulls." in page) == (
+        True,
+        3,
+        True,
+    )
     usage = api.get("/usage")
     assert (usage["replanned"], usage["deliberate_runs"], usage["by"]["shape"][0]["name"]) == (1, 1, "deliberate")
 

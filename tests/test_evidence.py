@@ -159,3 +159,10 @@ def test_a_run_never_uses_a_source_that_has_been_removed(api, doc):
     api.post(f"/runs/{run}/cancel")
     api.send("delete", path)
     api.post(f"/runs/{run}/resume", 409)
+
+
+@pytest.mark.parametrize(
+    ("text", "title"), [("It opened in 1903. It is small.", "Source 2"), ("# Port\nIt is.", "Port")]
+)
+def test_a_pasted_text_is_called_by_its_heading_or_its_number(api, doc, text, title):
+    assert api.post(f"{doc.path}/sources", text=text)["title"] == title

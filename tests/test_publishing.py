@@ -185,3 +185,21 @@ def test_a_secret_is_given_again_for_the_same_key_but_is_not_stored_in_the_clear
     first, again = (api.client.post("/api/v1/destinations", body, "application/json", headers=headers) for _ in "12")
     assert first.json() == again.json()
     assert first.json()["secret"] not in Receipt.objects.get().answer
+
+
+def test_a_held_one_waits_in_the_inbox_until_it_is_withdrawn(api, pages, model, site, doc, to):
+    model.mender = lambda request: {**CALM, "verdict": "hold"}
+    doc.decide("accept", 1)
+    path = f"/publications/{publish(doc, to)['id']}"
+    assert "Held from publishing" in pages.get("/?box=waiting").text and "v1 to Site: held" in pages.get(doc.url).text
+    assert api.post(f"{path}/withdraw")["status"] == "withdrawn"
+    api.post(f"{path}/release", 409, reason="After all.")
+    assert (api.get("/documents?box=done")["count"], site.connections) == (1, 0)
+
+
+def test_a_check_that_the_rubric_has_gained_since_holds_it(api, to):
+    rubric = api.post("/rubrics", criteria=[{"name": "Clear"}])["id"]
+    doc = api.document(rubric_id=rubric, draft="Do reach out.", start=False)
+    preference = api.post("/preferences", text='Never say "reach out".')["id"]
+    api.post(f"/preferences/{preference}/promote", rubric_id=rubric)
+    assert ["The rubric has changed" in concern for concern in publish(doc, to)["concerns"]] == [True]

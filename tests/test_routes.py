@@ -215,7 +215,7 @@ ROUTES = {
     "POST /api/v1/destinations": API_ADDS,
     "DELETE /api/v1/destinations/{destination}": API_WRITES,
     "GET /api/v1/publications/{publication}": API_READS,
-    **{f"POST /api/v1/publications/{{publication}}/{deed}": API_WRITES for deed in ("release", "retry")},
+    **{f"POST /api/v1/publications/{{publication}}/{deed}": API_WRITES for deed in ("release", "retry", "withdraw")},
     "GET /api/v1/usage": API_LISTS,
     "PUT /api/v1/budget": API_ADDS,
 }

@@ -147,3 +147,8 @@ def test_every_starter_and_an_odd_rubric_come_back_from_each_export(ending):
 
 def test_no_exported_cell_is_a_formula():
     assert "\r\n'=SUM(A1),\"''+1" in write_rubric(ODD, "csv").decode()
+
+
+def test_a_lone_unknown_column_is_the_description():
+    (read,) = read_rubrics("r.csv", b"Criteria,What we look for,Weighting\nLength,Under 150 words,2")
+    assert (read.rubric.criteria[0].check.max, len(read.remarks)) == (149, 1)

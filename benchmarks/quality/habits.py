@@ -17,7 +17,7 @@ from revisions.engine.passages import CONTEXT
 from revisions.engine.preferences import as_criteria, breaches, is_settled_by
 
 OFF, ON, ENFORCED = "Off", "On", "On, and enforced"
-LENGTH = {"name": "Length", "check": {"kind": "words", "max": 120}}
+LENGTH = {"name": "Length", "check": {"kind": "words", "max": 200}}
 CLOSING = "Warmly, the shop"
 SHORTER = {"we are": "we're", "we have": "we've", "we will": "we'll", "it is": "it's", "do not": "don't", "I am": "I'm"}
 PLAINER = {"inform": "tell", "apologize": "are sorry", "regarding": "about", "assistance": "help", "purchase": "order"}
@@ -70,7 +70,8 @@ async def measure(model, records):
         briefs = {ON: _brief(record["task"], approved)}
         if number >= half:
             briefs |= {OFF: _brief(record["task"], []), ENFORCED: _brief(record["task"], approved, enforced=True)}
-        runs = dict(zip(briefs, await asyncio.gather(*(run_product(model, b) for b in briefs.values())), strict=True))
+        work = (run_product(model, brief, with_critic=False) for brief in briefs.values())
+        runs = dict(zip(briefs, await asyncio.gather(*work), strict=True))
         turns.append(
             Turn({a: r.result for a, r in runs.items()}, {a: r.tab.tokens for a, r in runs.items()}, tuple(approved))
         )

@@ -29,6 +29,7 @@ router = Router(tags=["batches"])
 class NewBatch(Schema):
     rubric_id: str
     task: str = ""
+    facts: Annotated[str, Field(description="Other columns to write from, with commas between their names.")] = ""
     rounds: Annotated[int, Field(ge=0, le=20)] = ROUNDS
     start: bool = True
 
@@ -78,7 +79,7 @@ def list_batches(request: Request, window: Query[Window]) -> Page[BatchOut]:
 def create_batch(request: Request, file: File[UploadedFile], body: Form[NewBatch]) -> Status[BatchOut]:
     """With `start` false it only reads the rows and estimates the calls."""
     member, (name, data) = request.auth, uploaded(file)
-    rubric, table = one(saved_rubrics(member.workspace), body.rubric_id), read_batch(name, data, body.task)
+    rubric, table = one(saved_rubrics(member.workspace), body.rubric_id), read_batch(name, data, body.task, body.facts)
     if starts := body.start and any(not row.error for row in table.rows):
         models_or_refusal()
     batch = batches.create_batch(

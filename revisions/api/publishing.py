@@ -125,3 +125,10 @@ def release_publication(request: Request, id: str, body: Releasing) -> Publicati
 def retry_publication(request: Request, id: str) -> PublicationOut:
     publishing.retry(_publication(request, id), author=request.auth.user)
     return get_publication(request, id)
+
+
+@router.post("/publications/{id}/withdraw", response=PublicationOut)
+def withdraw_publication(request: Request, id: str) -> PublicationOut:
+    """One that is held is then never sent."""
+    publishing.withdraw(_publication(request, id), author=request.auth.user)
+    return get_publication(request, id)

@@ -101,9 +101,9 @@ def ruled(claim: str, said: str, quote: str, context: str) -> tuple[Status, str]
         return "not_found", "Nothing in the sources bears on it."
     if share < _IS_ABOUT:
         return "not_found", "The passage that the model pointed to is about something else."
-    others = {fact.kind for fact in _lacking(quote, claim)}
-    if differing := [fact.text for fact in lacking if fact.kind in others and share >= _SUPPORTS]:
-        return "contradicted", f"The source doesn't have “{differing[0]}” here, but another."
+    others = {fact.kind: fact.text for fact in _lacking(quote, claim)[::-1]}
+    if differing := [fact for fact in lacking if fact.kind in others and share >= _SUPPORTS]:
+        return "contradicted", f"For “{differing[0].text}”, the source has “{others[differing[0].kind]}”."
     if said == "contradicted":
         same = not lacking and words <= content_words(quote) and _is_negated(claim) == _is_negated(quote)
         return (

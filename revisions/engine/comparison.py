@@ -19,6 +19,7 @@ Verdict = Literal["better", "worse", "tie", "unclear"]
 Recommendation = Literal["accept", "reject", "undecided"]
 
 NO_VERDICT = "the judge gave no verdict on {}"
+_NOT_ASKED = "no judge has been asked about {}"
 AT_CHANCE = "the judge tested no better than chance, so you decide on {}"
 _CUT_SHORT = "the run reached a limit before it was fully assessed"
 CLAIMS = Criterion(key="guard:claims", name="Claims follow the sources")
@@ -167,8 +168,10 @@ def recommend(
     unclear = [result for result in judged if result.verdict == "unclear"]
     too_unclear = any(result.must for result in unclear) or len(unclear) > len(judged) / 2
     failing, unconfirmed = critique.must_haves("fail"), critique.must_haves("unknown")
+    if unjudged := too_unclear and silence == _NOT_ASKED:  # Which says it all.
+        unconfirmed = [result for result in unconfirmed if result.checked]
     doubts = [
-        "nothing was found to be better" if not better else "",
+        "nothing was found to be better" if not better and not unjudged else "",
         f"it is worse on {names(worse)}" if worse else "",
         f"it doesn't meet {names(failing)}" if failing else "",
         f"nothing confirms that it meets {names(unconfirmed)}" if unconfirmed else "",
@@ -213,7 +216,7 @@ def _advised(
 
 
 def _silence(model: str, *, at_chance: bool) -> str:
-    return AT_CHANCE if at_chance else NO_VERDICT if model else "no judge has been asked about {}"
+    return AT_CHANCE if at_chance else NO_VERDICT if model else _NOT_ASKED
 
 
 def may_accept_by_itself(comparison: Comparison, critique: Critique) -> bool:

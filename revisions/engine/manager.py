@@ -83,7 +83,7 @@ def advise(
         return comparison.reason, "review"
     stopped = f"The last run failed. {error} " if error else "The last run was cancelled. " if run else ""
     if position.baseline is None:
-        return f"{stopped}Nothing has been written yet.", "resume" if run else "start"
+        return f"{stopped}There is no version yet.", "resume" if run else "start"
     reason, settled = _baseline_in_words(position.baseline, critique)
     if run:
         return stopped + reason, "resume"

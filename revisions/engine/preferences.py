@@ -1,5 +1,6 @@
 """What code can tell about a preference: whether a check says the same, and whether another repeats or opposes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -151,3 +152,9 @@ def _between(a: _Clause, b: _Clause) -> Relation | None:
     if not alike:
         return None
     return "duplicate" if a.in_favour == b.in_favour else "conflict"
+
+
+def lacking(preference: str, had: Sequence[Criterion]) -> list[Criterion]:
+    """What enforcing it would add to these criteria."""
+    names, checks = {c.name.casefold() for c in had}, [c.check for c in had if c.check]
+    return [c for c in as_criteria(preference) if c.name.casefold() not in names and c.check not in checks]

@@ -23,6 +23,8 @@ class Included(Value):
     name: str
     edition: int
     keys: tuple[str, ...]
+    overridden: tuple[str, ...] = ()
+    """The names of its criteria that were left out, for another of the same name."""
 
 
 def rubric_changes(old: Rubric, new: Rubric) -> Iterator[RubricChange]:
@@ -65,11 +67,15 @@ def with_included(
     """`others` are ids, editions and contents. Of two criteria with one name, the rubric's own or the first wins."""
     criteria, included = list(own), []
     for id, edition, other in others:
-        keys = []
+        keys, overridden = [], []
         for criterion in other.criteria:
             if all(criterion.name.casefold() != taken.name.casefold() for taken in criteria):
                 clashes = any(criterion.key == taken.key for taken in criteria)
                 keys.append(f"{criterion.key[:50]}-{id[:8]}" if clashes else criterion.key)
                 criteria.append(criterion.model_copy(update={"key": keys[-1]}))
-        included.append(Included(id=id, name=other.name, edition=edition, keys=tuple(keys)))
+            elif criterion not in criteria:
+                overridden.append(criterion.name)
+        included.append(
+            Included(id=id, name=other.name, edition=edition, keys=tuple(keys), overridden=tuple(overridden))
+        )
     return build_rubric({"name": about.name, "description": about.description, "criteria": criteria}), included

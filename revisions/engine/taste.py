@@ -86,9 +86,7 @@ def choose(brief: Brief, context: int, preferences: Sequence[Preference], exampl
     for preference in sorted(preferences, key=lambda preference: SCOPES.index(preference.scope)):
         narrower = (other for other in kept if other.scope != preference.scope)
         if any(is_settled_by(preference.text, other.text) for other in narrower):
-            left_out.append(
-                LeftOut(what=preference.in_public, why="A narrower preference says the same, or otherwise.")
-            )
+            left_out.append(LeftOut(what=preference.in_public, why="A narrower preference repeats or opposes it."))
         elif (cost := prose.estimate_tokens(preference.text)) > room:
             left_out.append(LeftOut(what=preference.in_public, why=NO_ROOM))
         else:

@@ -27,16 +27,18 @@ class Work:
 @dataclass(frozen=True)
 class BatchTable:
     columns: list[str]
-    """Those that are only carried along."""
+    """The others, which are carried into the results."""
     rows: list[Work]
 
 
-def read_batch(name: str, data: bytes, task: str = "") -> BatchTable:
-    """`task` is for the rows that have none."""
-    known = {label for labels in _COLUMNS.values() for label in labels} - {"title"}
+def read_batch(name: str, data: bytes, task: str = "", facts: str = "") -> BatchTable:
+    """`task` is for the rows that have none. `facts` names other columns to write from, with commas between them."""
+    named = Row(0, tuple(filter(str.strip, facts.split(","))))
+    known = {label for labels in _COLUMNS.values() for label in labels} - {"title"} | set(named.labels)
     tables = [table for table in read_tables(name, data, lambda row: bool(known & set(row.labels))) if table.rows]
     if not tables:
-        raise Invalid(f"{name} has no rows under a header with a column called Task, Draft or Facts.")
+        advice = "Rename a column, or name those to write from."
+        raise Invalid(f"{name} has no rows under a header with a column called Task, Draft or Facts. {advice}")
     if tables[1:]:
         raise Invalid(f"{name} has {len(tables)} tables of tasks or drafts. Keep one in each file.")
     header, rows = tables[0].header, tables[0].rows
@@ -45,13 +47,19 @@ def read_batch(name: str, data: bytes, task: str = "") -> BatchTable:
     at = {part: header.column(*labels) for part, labels in _COLUMNS.items()}
     if at["task"] is None and not task.strip():
         raise Invalid(f"{name} has no column called Task. Add one, or give a task for all of its rows.")
+    given = {header.column(label): cell.strip() for label, cell in zip(named.labels, named.cells, strict=True)}
+    if None in given:
+        raise Invalid(f"{name} has no column called “{given[None]}”.")
     others = [column for column, label in enumerate(header.cells) if column not in at.values() and label]
     columns = [UNSTORABLE.sub("", header.cell(column)) for column in others]
-    return BatchTable(columns, [_work(row, len(header.cells), at, others, task) for row in rows])
+    more = {column: header.cell(column) for column in others if column in given}
+    return BatchTable(columns, [_work(row, len(header.cells), at, more, others, task) for row in rows])
 
 
-def _work(row: Row, width: int, at: dict[str, int | None], others: list[int], task: str) -> Work:
+def _work(row: Row, width: int, at: dict[str, int | None], more: dict[int, str], others: list[int], task: str) -> Work:
     texts = {part: row.cell(at[part]) for part in ("task", "draft", "material")}
+    labelled = (f"{label}: {row.cell(column)}" for column, label in more.items() if row.cell(column))
+    texts["material"] = "\n".join(filter(None, [texts["material"], *labelled]))
     cells = [UNSTORABLE.sub("", row.cell(column)) for column in others]
     try:
         if len(row.cells) > width:

@@ -102,9 +102,14 @@ def _plain(table: Table, title: str) -> ReadRubric:
     others = [column for column in range(len(header.cells)) if column not in at.values()]
     # One column alone is no scale.
     levels = [column for column in others if not _NOT_A_LEVEL.fullmatch(header.labels[column])]
+    described = len(levels) == 1 and at["description"] is None
+    if described:
+        others.remove(levels[0])
+        at["description"] = levels[0]
     levels = levels if len(levels) > 1 else []
     unused = [quoted(header.cell(column)) for column in others if column not in levels and header.cell(column)]
     remarks = [f"Left out: {listed(unused)}."] if unused else []
+    remarks += [f"{quoted(header.cell(at['description']))} is taken for the description."] if described else []
     for row in table.rows:
         name = row.cell(at["name"])
         if len(row.cells) > len(header.cells):

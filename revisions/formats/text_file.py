@@ -15,11 +15,12 @@ from revisions.formats.record import KIND as RECORD
 
 MAX_HTML_BYTES = 5 * 1024 * 1024
 # By the ending of the file's name: the most bytes, and a function of the name and those.
-_READERS: dict[str, tuple[int, Callable[[str, bytes], Imported]]] = {
+Reader = tuple[int, Callable[[str, bytes], Imported]]
+_READERS: dict[str, Reader] = {
     ".docx": (MAX_FILE_BYTES, lambda name, data: read_docx(data, name)),
     **dict.fromkeys((".html", ".htm"), (MAX_HTML_BYTES, lambda name, data: read_html(data))),
 }
-_AS_TEXT = MAX_TEXT_BYTES, lambda name, data: Imported(decoded(name, data))
+_AS_TEXT: Reader = MAX_TEXT_BYTES, lambda name, data: Imported(decoded(name, data))
 _OTHER_PROGRAMS = re.compile(r"\.(?:docm?|dotx|odt|rtf|pages|pdf|xlsx|pptx|png|jpe?g)")
 
 
@@ -54,4 +55,5 @@ def decoded(name: str, data: bytes) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise Invalid(f"{name} isn't UTF-8 text. Save it as plain text with the encoding UTF-8.") from None
+        form = "“CSV UTF-8”, or as .xlsx" if name.lower().endswith(".csv") else "plain text with the encoding UTF-8"
+        raise Invalid(f"{name} isn't UTF-8 text. Save it as {form}.") from None

@@ -20,6 +20,12 @@ class BatchForm(forms.Form):
     task = TextField(
         required=False, rows=2, label="Task for the rows that have none", placeholder="Answer this customer's email."
     )
+    facts = forms.CharField(
+        required=False,
+        max_length=2000,
+        label="Other columns to write from",
+        help_text="Their names, such as Customer, Message.",
+    )
     rounds = forms.IntegerField(initial=ROUNDS, min_value=0, max_value=20, label="Rounds of revising, at most")
 
     def __init__(self, workspace: Workspace, *args: Any, **kwargs: Any) -> None:

@@ -606,6 +606,7 @@ class Migration(migrations.Migration):
                             ("sending", "Sending"),
                             ("sent", "Sent"),
                             ("failed", "Failed"),
+                            ("withdrawn", "Withdrawn"),
                         ],
                         default="checking",
                         max_length=10,

@@ -32,6 +32,7 @@ class Publication(Row):
         SENDING = "sending"
         SENT = "sent"
         FAILED = "failed"
+        WITHDRAWN = "withdrawn"
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="publications")
     document = models.ForeignKey(Document, models.CASCADE, related_name="publications")

@@ -104,12 +104,6 @@ class Call(Row):
         ordering = ["created_at"]
         indexes = [models.Index(fields=["created_at"], name="calls_by_age")]
 
-    @property
-    def stage(self) -> str:
-        round_, name = self.path.split("/")[:2]
-        round_ = round_.removesuffix("c")
-        return name if round_ == "0" else f"{name}, round {round_}" if round_.isdigit() else f"{name}, at the end"
-
 
 class Spent(Row):
     """The tokens and cost of calls that were deleted, which still count against their month's budget."""

@@ -65,7 +65,8 @@ def _extracted(html: str | bytes, url: str, *, favor_recall: bool = False) -> di
     for scrap in tree.xpath("//nav | //footer | //*[@role='navigation']"):
         scrap.drop_tree()
     text = trafilatura.extract(tree, url, favor_recall=favor_recall, include_comments=False)
-    return _judged(title, text or "", has_a_password=has_a_password)
+    # Each line is a block, and a heading mustn't run on into the sentence after it.
+    return _judged(title, regex.sub(r"\n+", "\n\n", text or ""), has_a_password=has_a_password)
 
 
 def _judged(title: str, text: str, *, has_a_password: bool) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
 from revisions.formats.table import write_csv
-from revisions.models import Batch, BatchRow, Comparison, Critique, Run, Version
+from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Run, Version
 
 State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected", "binned"]
 STATES: tuple[State, ...] = get_args(State)
@@ -81,12 +81,17 @@ def results_table(batch: Batch) -> bytes:
     versions = shown_versions(rows)
     critiques = Critique.objects.filter(version__in=versions.values()).values_list("version", "results")
     failing = {id: [r["criterion"] for r in results if r["status"] == "fail"] for id, results in critiques}
-    header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Document"]
-    lines: list[list[object]] = [[*header, *batch.columns]]
+    documents = [row.document_id for row in rows if row.document_id]
+    decided = {decision.document_id: decision for decision in Decision.objects.filter(document__in=documents)}
+    inputs = Document.objects.filter(pk__in=documents).values_list("pk", "edition__task", "edition__material")
+    asked = {id: texts for id, *texts in inputs}
+    header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Task", "Facts"]
+    lines: list[list[object]] = [[*header, "Document", *batch.columns]]
     for row in rows:
         version, title = versions.get(row.document_id), row.document.title if row.document else row.title
         shown = ["; ".join(failing.get(version.pk, ())), version.number, version.text] if version else ["", "", ""]
-        lines.append(
-            [row.number, title, row.state, row.recommendation, reason_for(row), *shown, row.document_id, *row.cells]
-        )
+        decision = decided.get(row.document_id) if row.state in ("accepted", "rejected") else None
+        advice = (decision.recommendation, decision.reason) if decision else (row.recommendation, reason_for(row))
+        given = asked.get(row.document_id, ("", ""))
+        lines.append([row.number, title, row.state, *advice, *shown, *given, row.document_id, *row.cells])
     return write_csv(lines)

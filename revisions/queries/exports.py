@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeVar
 
 from django.http import HttpResponse
@@ -82,7 +83,11 @@ def rubric_file(rubric: Rubric, ending: rubric_files.Ending) -> File:
 
 
 def batch_file(batch: Batch) -> File:
-    return File(f"{slugify(batch.name, allow_unicode=True)[:60] or 'batch'}-results.csv", CSV, results_table(batch))
+    return File(
+        f"{slugify(PurePath(batch.name).stem, allow_unicode=True)[:60] or 'batch'}-results.csv",
+        CSV,
+        results_table(batch),
+    )
 
 
 def record_file(document: Document) -> File:

@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 
 from revisions.engine import taste
 from revisions.engine.brief import Brief
-from revisions.engine.preferences import Relation, relation
+from revisions.engine.preferences import Relation, lacking, relation
 from revisions.engine.refusals import Invalid
 from revisions.models import Clue, Document, Example, Membership, Preference, Proposal, Rubric, Use, User, Workspace
 from revisions.queries.documents import documents_of, preferences_for
@@ -82,6 +82,13 @@ def _rubrics_of(preference: Preference) -> set[str]:
     if preference.document:
         return within(preference.document.current.rubric)
     return within(preference.rubric.current) if preference.rubric else set()
+
+
+def enforced_in(preference: Preference, rubrics: Sequence[Rubric]) -> list[Rubric | Document]:
+    """Its document, or those of the rubrics that have all that it would add."""
+    if document := preference.document:
+        return [] if lacking(preference.text, document.current.rubric.value.criteria) else [document]
+    return [rubric for rubric in rubrics if not lacking(preference.text, rubric.current.value.criteria)]
 
 
 def examples_of(workspace: Workspace) -> QuerySet[Example]:

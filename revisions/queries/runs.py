@@ -68,6 +68,12 @@ class Usage:
     cost: Decimal | None
 
 
+def stage_of(path: str) -> tuple[int | None, str]:
+    """The round, which is None at the run's end, and the stage. Round "2c" weighs what round 2 has cited."""
+    round_, name = path.split("/")[:2]
+    return int(round_.removesuffix("c")) if round_[0].isdigit() else None, name
+
+
 class StepRow(NamedTuple):
     path: str
     created_at: datetime
@@ -95,9 +101,9 @@ class Report:
         groups: dict[tuple[str, ...], list[StepRow]] = {}
         for step in self.steps:
             groups.setdefault(tuple(step.path.split("/")[:2]), []).append(step)
-        return [self._stage(round_, name, steps) for (round_, name), steps in groups.items()]
+        return [self._stage(*stage_of(steps[0].path), steps) for steps in groups.values()]
 
-    def _stage(self, round_: str, name: str, steps: list[StepRow]) -> Stage:
+    def _stage(self, round_: int | None, name: str, steps: list[StepRow]) -> Stage:
         done = sum(step.finished_at is not None for step in steps)
         # A stage ends with a write, so until then it is between steps rather than done.
         ends = name in ("plan", "offer", "cite") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
@@ -109,8 +115,7 @@ class Report:
             detail = f"{done} of {len(steps)} calls"
         elif not over and any(step.path.endswith(("/parts", "/passages")) for step in steps):
             detail = f"{done} of {len(steps)} steps"
-        number = int(round_.removesuffix("c")) if round_[0].isdigit() else None
-        return Stage(name, number, "done" if over else "running" if self.run.unfinished else "stopped", detail)
+        return Stage(name, round_, "done" if over else "running" if self.run.unfinished else "stopped", detail)
 
     @property
     def usage(self) -> Usage:

@@ -55,6 +55,8 @@ class Standing:
     agreed: int = 0
     disagreed: int = 0
     undecided: int = 0
+    by_checks: int = 0
+    """Recommendations to which the judge had added no "better" or "worse"."""
     cases: list[Case] = field(default_factory=list)
 
 
@@ -102,6 +104,8 @@ def standing_of(rubric: Rubric, model: str) -> Standing:
         decision = latest[document, version]
         standing.agreed += one.recommendation == decision.action
         standing.undecided += one.recommendation == "undecided"
+        is_judged = any(row.verdict in ("better", "worse") for row in one.verdicts)
+        standing.by_checks += one.recommendation != "undecided" and not is_judged
         if one.recommendation not in (decision.action, "undecided"):
             standing.disagreed += 1
             said = f"Recommended: {one.recommendation}. {one.reason}"

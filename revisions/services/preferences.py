@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from revisions.engine.preferences import as_criteria
+from revisions.engine.preferences import as_criteria, lacking
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import build_rubric
 from revisions.engine.values import valid_remark
@@ -87,8 +87,7 @@ def promote(preference: Preference, *, author: User | None, into: Rubric | Docum
         content = build_rubric({"name": HOUSE_STYLE, "criteria": criteria})
         return create_rubric(workspace=preference.workspace, author=author, content=content)
     had = (into.current.rubric if isinstance(into, Document) else into.current).value.criteria
-    names, checks = {c.name.casefold() for c in had}, [c.check for c in had if c.check]
-    if not (criteria := [c for c in criteria if c.name.casefold() not in names and c.check not in checks]):
+    if not (criteria := lacking(preference.text, had)):
         raise Invalid("That is among its criteria already.")
     if isinstance(into, Document):
         add_own_criteria(into, author=author, criteria=criteria)

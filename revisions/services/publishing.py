@@ -78,6 +78,15 @@ def retry(publication: Publication, *, author: User | None) -> Publication:
         return _start(publication, author, reviewed=True)
 
 
+def withdraw(publication: Publication, *, author: User | None) -> None:
+    with managing(document := publication.document):
+        publication = _as_it_stands(publication, Stage.HELD, "not_held")
+        publication.status = Stage.WITHDRAWN
+        publication.save()
+        deed = f"chose not to send v{publication.version} to “{publication.destination.name}”"
+        record_on(document, author, deed, kind=Activity.Kind.DECISION)
+
+
 def _as_it_stands(publication: Publication, wanted: Stage, code: str) -> Publication:
     fresh = settled(publications_of(publication.workspace).get(pk=publication.pk))
     if fresh.status != wanted:
@@ -92,12 +101,14 @@ def _start(publication: Publication, author: User | None, *, reviewed: bool) -> 
     if publication.destination.removed:
         raise Invalid("That destination has been removed.")
     critique = critiques_of(document, number).filter(edition=document.edition_id).last()
+    used = document.current.rubric
     job = Publishing(
         brief=brief_of(document, number),
         text=version_of(document, number).text,
         critique=critique.value if critique else None,
         destination=publication.destination.name,
         context=judge.context if judge else None,
+        newer=tuple(c for c in used.rubric.current.value.criteria if c not in used.value.criteria),
         reviewed=reviewed,
     )
     publication.status = Stage.CHECKING

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from revisions.engine.phrasing import clipped
 from revisions.engine.ports import AddClaim, Fetch, Page
+from revisions.engine.prose import is_finished
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.sources import Passage
 from revisions.engine.values import valid_remark, valid_text
@@ -21,8 +22,10 @@ MOST_SOURCES = 30
 
 def add_text(document: Document, *, author: User | None, text: str, title: str = "") -> Source:
     valid_text(text, "source")
+    opening, _, rest = text.strip().partition("\n")
+    is_a_heading = rest and len(opening.split()) <= 10 and not is_finished(opening)
     return _add(
-        document, author, title, text.strip().partition("\n")[0].lstrip("# "), text=text, status=Source.State.READY
+        document, author, title, opening.lstrip("# ") * bool(is_a_heading), text=text, status=Source.State.READY
     )
 
 
@@ -51,7 +54,7 @@ def _add(document: Document, author: User | None, title: str, otherwise: str, **
     title = (
         valid_remark(title, "title", required=False, most=200)
         or clipped(valid_text(otherwise, "title", required=False), 80)
-        or "Source"
+        or f"Source {document.sources.count() + 1}"
     )
     with managing(document):
         if document.sources.filter(withdrawn=False).count() >= MOST_SOURCES:

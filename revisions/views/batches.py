@@ -25,6 +25,7 @@ from revisions.queries.exports import batch_file
 from revisions.queries.health import living_workers
 from revisions.queries.lookup import one
 from revisions.queries.runs import usage_of_batch
+from revisions.queries.usage import is_over_budget
 from revisions.services import batches as services
 from revisions.services.review import decide
 from revisions.views.access import Request, document_for, page
@@ -54,7 +55,7 @@ def batches(request: Request) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, data = uploaded(form.cleaned_data.pop("file"))
-            table = read_batch(name, data, form.cleaned_data["task"])
+            table = read_batch(name, data, form.cleaned_data["task"], form.cleaned_data.pop("facts"))
             return redirect(
                 services.create_batch(
                     workspace=workspace, author=request.user, name=name, table=table, **form.cleaned_data
@@ -88,6 +89,7 @@ def batch(request: Request, id: UUID) -> HttpResponse:
         "finished": runnable - counts["waiting"] - counts["running"],
         "usage": usage_of_batch(batch),
         "as_of": as_of.isoformat(),
+        "is_over_budget": batch.status == Batch.Status.RUNNING and is_over_budget(batch.workspace_id),
         "has_no_worker": batch.status == Batch.Status.RUNNING and not living_workers(),
     }
     return render(request, "batches/_batch.html" if request.htmx.target == "batch" else "batches/batch.html", context)

@@ -31,10 +31,10 @@ REVIEW_STATUSES = {
 NEXT_ACTIONS = {
     "start": "Start a run, or write the first version yourself.",
     "wait": "Wait for the run, or cancel it.",
-    "answer": "Answer it below, or cancel it.",
+    "answer": "Reply below, or cancel it.",
     "review": "Accept or reject it.",
     "compare": "Compare again, or decide without advice.",
-    "resume": "Resume the run, or start a new one.",
+    "resume": "Resume the run below, or start a new one.",
     "revise": "Revise again, or edit it yourself.",
     "none": "Use the text, or revise it with a note.",
 }

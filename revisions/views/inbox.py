@@ -50,6 +50,9 @@ def documents(request: Request) -> HttpResponse:
             }
             for name, ids in shown.items()
         ],
+        "held": set(
+            workspace.publications.filter(status="held", document__in=found).values_list("document", flat=True)
+        ),
         "box": box,
         "counts": counts,
         "search": search,

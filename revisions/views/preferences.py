@@ -32,15 +32,18 @@ def _list(request: Request, refusal: Refusal | None = None, editing: UUID | None
     member, context_tokens = request.member, least_context(choices())
     rows = list(queries.preferences_of(member))
     clashes = queries.clashes_among(rows)
+    rubrics = list(saved_rubrics(member.workspace).filter(archived=False))
     looking = member.workspace.runs.filter(flow="propose", author=request.user).defer("inputs").last()
     context: dict[str, Any] = {
-        "preferences": [(row, clashes[row.pk], as_criteria(row.text)) for row in rows],
+        "preferences": [
+            (row, clashes[row.pk], as_criteria(row.text), queries.enforced_in(row, rubrics)) for row in rows
+        ],
         "proposals": queries.proposals_of(member),
         "unread": queries.unread_clues(member).count(),
         "progress": Progress(looking, None) if looking else None,
         "looked": outcome_of(looking, Proposed),
         "examples": queries.examples_of(member.workspace).defer("version__text"),
-        "rubrics": saved_rubrics(member.workspace).filter(archived=False),
+        "rubrics": rubrics,
         "budget": budget(context_tokens),
         "refusal": refusal,
         "editing": editing,
@@ -55,7 +58,7 @@ def _list(request: Request, refusal: Refusal | None = None, editing: UUID | None
         )
         .first()
     )
-    context["home"] = document.current.rubric.rubric if document else context["rubrics"].last()
+    context["home"] = document.current.rubric.rubric if document else next(reversed(rubrics), None)
     if asked := request.GET.get("document"):
         context["document"] = document = one(documents_of(member.workspace), asked)
         brief = brief_of(document, document.manager.baseline)

@@ -36,6 +36,12 @@ class Progress:
         needs = {step.id: listed(quoted(titles[id], 40) for id in step.needs) for step in outline.sections}
         return [(step, states[step.id], needs.get(step.id, "")) for step in outline.steps]
 
+    @property
+    def told(self) -> list[str]:
+        """People's answers and corrections."""
+        answers = (answer["text"] for answer in self.run.answers.values())
+        return list(filter(None, [*answers, *(told for some in self.run.corrections.values() for told in some)]))
+
     @cached_property
     def text(self) -> str:
         return Scratch.objects.filter(run=self.run).values_list("text", flat=True).first() or ""

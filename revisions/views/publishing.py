@@ -61,7 +61,9 @@ def publications(request: Request, id: UUID) -> HttpResponse:
 def go_on(request: Request, id: UUID) -> HttpResponse:
     publication = one(publications_of(request.member.workspace), id)
     try:
-        if "reason" in request.POST:
+        if "withdraw" in request.POST:
+            publishing.withdraw(publication, author=request.user)
+        elif "reason" in request.POST:
             publishing.release(
                 publication, author=request.user, reason=request.POST["reason"], seen=number_in(request.POST, "seen")
             )

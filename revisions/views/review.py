@@ -51,6 +51,7 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
         "run_form": form if isinstance(form, RunForm) else RunForm(),
         "typed": request.POST,
         "sources": document.sources.filter(withdrawn=False, status="ready").count(),
+        "publication": document.publications.exclude(status="withdrawn").select_related("destination").first(),
         "proposals": proposals_of(request.member).count,
         "own_preferences": desk.version.uses.filter(preference__person=request.user) if desk.version else (),
     }

@@ -57,7 +57,7 @@ def run(request: Request, id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"progress": Progress(run, run.document), "document": run.document}
     if request.htmx.target == "progress":
         return render(request, "runs/_progress.html", context)
-    context["calls"] = timeline(list(run.calls.defer("messages", "reply", "reasoning")))
+    context["calls"] = timeline(run, context["progress"].plan)
     context["others"] = (
         run.document.runs.exclude(flow="read_source").only("id", "document", "flow") if run.document else []
     )

@@ -83,6 +83,7 @@ class Ranged(Check):
             return Outcome(detail=f"{has}.", measure=f"{number:,}")
         way = "few" if number < (self.min or 0) else "many"
         detail = f"{has}, {off:,} too {way}; it should have {self.bounds(plural)}."
+        detail = f"{has}; it should have none." if self.max == 0 else detail
         surplus = tuple((places or [])[self.max :][:MOST_SPANS]) if way == "many" else ()
         return Outcome(detail=detail, misses={plural: off}, spans=surplus, measure=f"{number:,}")
 

@@ -12,6 +12,7 @@ from revisions.engine.phrasing import listed, quoted
 from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
 from revisions.engine.replies import answer, choice_schema, line_of, object_schema, percentage
+from revisions.engine.rubric import Criterion
 from revisions.engine.values import Value
 
 LEAST_CONFIDENCE = 0.7
@@ -32,6 +33,8 @@ class Publishing(Value):
     destination: str
     context: int | None
     """None if there is no model."""
+    newer: tuple[Criterion, ...] = ()
+    """What the rubric has gained since the document took it."""
     reviewed: bool = False
     """It is being released or retried, so the model has had its say. Code checks it again."""
 
@@ -59,6 +62,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     judged = [r for r in in_order(brief.judged, job.critique.results if job.critique else (), "") if r.must]
     failing = [r for r in checked if r.must and r.status != "pass"] + [r for r in judged if r.status == "fail"]
     unjudged = [result for result in judged if result.status == "unknown" and result.counts]
+    later = [r for r in run_checks(job.newer, text, brief.original) if r.must and r.status == "fail"]
     wanted = any(check.kind == "placeholders" and getattr(check, "min", 0) for _, check in brief.checks)
     gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not wanted]
     gaps = list(dict.fromkeys([*gaps, *_OTHER_GAPS.findall(text)]))
@@ -70,6 +74,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     concerns = [
         f"It doesn't meet the must-haves {names(failing)}." if failing else "",
         f"Nothing confirms that it meets the must-haves {names(unjudged)}." if unjudged else "",
+        f"The rubric has changed, and it doesn't meet the new {names(later)}." if later else "",
         f"It still has the placeholders {listed(gaps, 6)}." if gaps else "",
         f"The sources contradict {listed(untrue, 4)}" if untrue else "",
     ]

@@ -108,7 +108,7 @@ async def _write_unless_cancelled(
 def _refuse_failures(sections: dict[str, _Section]) -> None:
     if failed := next((section for section in sections.values() if section.fault), None):
         tried = f"The section {quoted(failed.step.title)} failed {counted(failed.attempts, 'times')}. {failed.fault}"
-        raise FlowFailed(f"{tried} Resume with a correction; the other sections are kept.", step=failed.path)
+        raise FlowFailed(f"{tried} The sections that are done are kept.", step=failed.path)
 
 
 async def _write(
