@@ -269,3 +269,10 @@ def test_a_patch_does_not_claim_a_note_that_it_was_never_told(api, model):
     doc = api.document("plain", draft="Pure synergy.", run={"note": "Warmer", "rounds": 2})
     doc.decide("accept", 2)
     assert api.get(f"{doc.path}/notes")["items"][0]["status"] == "open"
+
+
+def test_no_model_is_asked_about_a_revision_that_no_verdict_could_save(api, model):
+    rubric = {"criteria": [{"name": "Clear"}, {"name": "Short", "check": {"kind": "words", "max": 5}}]}
+    model.critic, model.texts = objects_to("blazingly"), [words(9)]
+    doc = api.document(rubric=rubric, draft="It is blazingly fast.", run={"rounds": 1})
+    assert ([request.role for request in model.requests], doc.position) == (["critic", "writer"], (1, None, "none"))

@@ -23,8 +23,8 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.batches import counts_of, reason_for, results_table, rows_of
 from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import documents_of, version_of
+from revisions.queries.reports import report_on, stop_in_words
 from revisions.queries.review import critiques_of
-from revisions.queries.runs import report_on, stop_in_words
 from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services import batches
 from revisions.services.accounts import command_line_workspace

@@ -18,8 +18,8 @@ from revisions.models import Batch
 from revisions.queries.batches import State, counts_of, reason_for, rows_of, shown_versions
 from revisions.queries.exports import CSV, batch_file
 from revisions.queries.lookup import one
+from revisions.queries.reports import usage_of_batch
 from revisions.queries.rubrics import saved_rubrics
-from revisions.queries.runs import usage_of_batch
 from revisions.services import batches
 from revisions.services.runs import models_or_refusal
 

@@ -11,8 +11,9 @@ from revisions.models import Document
 from revisions.queries.documents import documents_of
 from revisions.queries.inbox import Box, ids_in
 from revisions.queries.lookup import one
+from revisions.queries.reports import report_on, reports_on
 from revisions.queries.rubrics import saved_rubrics
-from revisions.queries.runs import latest_run_in_step, latest_runs, report_on, reports_on
+from revisions.queries.runs import latest_run_in_step, latest_runs
 from revisions.services import documents, inbox
 from revisions.services.jobs import RunOptions
 

@@ -6,7 +6,7 @@ from revisions.api.review import get_version
 from revisions.api.schemas import In, RunOut, VersionOut, run_out
 from revisions.queries.labs import lab_runs
 from revisions.queries.lookup import one
-from revisions.queries.runs import Report, report_on
+from revisions.queries.reports import Report, report_on
 from revisions.services import labs
 
 router = Router(tags=["prompt lab"], by_alias=True)

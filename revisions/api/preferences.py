@@ -15,8 +15,8 @@ from revisions.queries import preferences as queries
 from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import brief_of
 from revisions.queries.lookup import one
+from revisions.queries.reports import Report
 from revisions.queries.rubrics import saved_rubrics
-from revisions.queries.runs import Report
 from revisions.services import preferences, proposals
 
 router = Router(tags=["preferences"], by_alias=True)

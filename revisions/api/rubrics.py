@@ -9,7 +9,7 @@ from revisions.api.access import Request
 from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import In, Out, RubricOut, RunOut, rubric_in, rubric_out, run_out
-from revisions.engine.flows.suggest import Source
+from revisions.engine.flows.suggest import Basis
 from revisions.engine.flows.try_rubric import Sample
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Invalid
@@ -20,8 +20,8 @@ from revisions.formats.rubric_file import Ending, read_rubrics, starters
 from revisions.models import Rubric
 from revisions.queries.exports import RUBRIC_TYPES, rubric_file
 from revisions.queries.lookup import one
+from revisions.queries.reports import Report
 from revisions.queries.rubrics import history_of, saved_rubrics
-from revisions.queries.runs import Report
 from revisions.queries.trust import models_used, standing_of
 from revisions.services import authoring, rubrics
 
@@ -45,7 +45,7 @@ class EditionOut(RubricOut):
 
 
 class Suggesting(In):
-    source: Source
+    source: Basis
     text: str
     purpose: str = ""
 

@@ -11,7 +11,9 @@ from revisions.engine.ports import Message
 from revisions.engine.refusals import NotFound
 from revisions.models import Run
 from revisions.queries.lookup import one
-from revisions.queries.runs import Report, StepState, as_read_by, plan_of, report_on, runs_of, step_states
+from revisions.queries.plans import StepState, plan_of, step_states
+from revisions.queries.reports import Report, report_on
+from revisions.queries.runs import as_read_by, runs_of
 from revisions.services import plans, runs
 from revisions.services.jobs import RunOptions
 

@@ -11,7 +11,7 @@ from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Action, NextAction, ReviewStatus
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
-from revisions.queries.runs import Report
+from revisions.queries.reports import Report
 
 
 class In(BaseModel):

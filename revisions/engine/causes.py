@@ -31,7 +31,7 @@ class Cause:
 
 
 @dataclass(frozen=True)
-class Step:
+class Descent:
     """From a version to its child."""
 
     old: str
@@ -44,7 +44,7 @@ class Step:
     """The person who wrote it."""
 
 
-def causes(steps: Sequence[Step], notes: Sequence[Note], found: Sequence[Hunk]) -> dict[int, list[Cause]]:
+def causes(steps: Sequence[Descent], notes: Sequence[Note], found: Sequence[Hunk]) -> dict[int, list[Cause]]:
     """By change, for the hunks from the first step's old text to the last one's new. None means that nothing asked."""
     caused: list[tuple[Span, Cause]] = []
     for step in steps:
@@ -60,7 +60,7 @@ def causes(steps: Sequence[Step], notes: Sequence[Note], found: Sequence[Hunk]) 
     return {change: [c for c in all_ if c.certain] or list(all_) for change, all_ in reasons.items()}
 
 
-def _of_one_step(step: Step, notes: Sequence[Note], changed: Sequence[Hunk]) -> Iterator[tuple[Hunk, Cause]]:
+def _of_one_step(step: Descent, notes: Sequence[Note], changed: Sequence[Hunk]) -> Iterator[tuple[Hunk, Cause]]:
     by_key = {note.criterion.key: note for note in notes}
     may_recheck = len(changed) * len(step.old) <= _MOST_RECHECKED
     for hunk in changed:
@@ -82,7 +82,7 @@ def _of_one_step(step: Step, notes: Sequence[Note], changed: Sequence[Hunk]) -> 
                 yield hunk, Cause("check", name)
 
 
-def _for_result(step: Step, result: Result, hunk: Hunk, aimed: bool, may_recheck: bool) -> Iterator[Cause]:
+def _for_result(step: Descent, result: Result, hunk: Hunk, aimed: bool, may_recheck: bool) -> Iterator[Cause]:
     findings = [finding for finding in result.findings if finding.verified and not finding.dismissed]
     if here := [finding for finding in findings if finding.place and finding.place.touches(hunk.old)]:
         # A check's finding only repeats its rule.

@@ -45,10 +45,6 @@ class Measured(Value):
     concerns: tuple[str, ...]
     """Facts lost or made up, any of which stands in the way of an `accept`."""
 
-    @property
-    def hurts_a_must_have(self) -> bool:
-        return any(result.must and result.verdict == "worse" for result in self.results)
-
 
 class Comparison(Value):
     against: int

@@ -125,7 +125,7 @@ def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:
     for link in _LINK.finditer(markdown):
         yield _fact("link", link, link[0].rstrip("/"), prose.Span(0, link.end()))
     row, at = None, prose.Span(0, 0)
-    for block in prose.outline(markdown).blocks:
+    for block in prose.structure(markdown).blocks:
         # The cells of a row share their source.
         at, row = at if block.source == row else block.source, block.source
         text = _LINK.sub(_blank, prose.straight(block.text))

@@ -51,7 +51,7 @@ class Match(Value):
         return {"better": self.old, "worse": self.new}.get(self.standing)
 
 
-class Findings(Value):
+class Contest(Value):
     entries: tuple[Entry, ...]
     """The original first."""
     matches: tuple[Match, ...]
@@ -68,7 +68,7 @@ class Findings(Value):
             return [entry.aim for entry in self.entries if entry.text]
         return [match.new for match in self.matches if match.loser == ORIGINAL]
 
-    def settled(self) -> "Findings":
+    def settled(self) -> "Contest":
         """Where nothing beat the original, it shares first place with all that it didn't beat."""
         field = self.challengers or [entry.aim for entry in self.entries if entry.text]
         losers = {match.loser for match in self.matches}

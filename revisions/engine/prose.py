@@ -52,14 +52,14 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Outline:
+class Structure:
     blocks: tuple[Block, ...]
     paragraphs: tuple[Span, ...]
     bullets: tuple[Span, ...]
 
 
 @lru_cache(maxsize=64)
-def outline(markdown: str) -> Outline:
+def structure(markdown: str) -> Structure:
     line_starts = [0, *(m.end() for m in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
     tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", markdown))
     kinds: dict[str, Literal["heading", "prose", "cell"]] = {"heading_open": "heading", "paragraph_open": "prose"}
@@ -79,7 +79,7 @@ def outline(markdown: str) -> Outline:
         return Span(start, start + len(markdown[start:end].rstrip()))
 
     top_level = [token for token in tokens if token.level == 0 and token.nesting >= 0]
-    return Outline(
+    return Structure(
         blocks=tuple(blocks),
         paragraphs=tuple(place(token) for token in top_level if token.type not in ("heading_open", "hr")),
         bullets=tuple(place(token) for token in tokens if token.type == "list_item_open"),
@@ -96,7 +96,7 @@ def _visible(inline: Token) -> str:
 
 
 def plain(markdown: str) -> str:
-    return "\n".join(block.text for block in outline(markdown).blocks)
+    return "\n".join(block.text for block in structure(markdown).blocks)
 
 
 def words(text: str) -> list[str]:
@@ -115,14 +115,14 @@ def character_count(markdown: str) -> int:
 
 def sentences(markdown: str) -> list[str]:
     """The sentences of the running text and the list items, without marks. A heading is not a sentence."""
-    blocks = [block.text for block in outline(markdown).blocks if block.kind == "prose"]
+    blocks = [block.text for block in structure(markdown).blocks if block.kind == "prose"]
     return [text[start:end] for text in blocks for start, end in split_sentences(text)]
 
 
 def sentence_spans(markdown: str) -> list[Span]:
     """Where the sentences stand in the source, so that one can be replaced and the rest left alone."""
     spans = []
-    for block in outline(markdown).blocks:
+    for block in structure(markdown).blocks:
         if block.kind == "prose":
             marks = LINE_MARKS.match(markdown, *block.source)
             offset = marks.end() if marks else block.source.start
@@ -151,7 +151,7 @@ def split_sentences(text: str) -> list[Span]:
 def masked(markdown: str) -> str:
     """With § over code and addresses, whose letter case and punctuation aren't the writer's to choose."""
     pieces, position = [], 0
-    for start, end in (block.source for block in outline(markdown).blocks if block.kind == "code"):
+    for start, end in (block.source for block in structure(markdown).blocks if block.kind == "code"):
         pieces += [markdown[position:start], regex.sub(r"[^\r\n]", "§", markdown[start:end])]
         position = end
     return _LITERAL.sub(lambda found: "§" * len(found[0]), "".join(pieces) + markdown[position:])

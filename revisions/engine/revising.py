@@ -8,7 +8,7 @@ from typing import Literal
 from revisions.engine import prose
 from revisions.engine.bounds import Bounds
 from revisions.engine.brief import Brief, Version
-from revisions.engine.comparison import Comparison, names
+from revisions.engine.comparison import Comparison, Measured, names
 from revisions.engine.critique import Critique
 from revisions.engine.passages import CONTEXT, fits
 from revisions.engine.phrasing import quoted
@@ -100,6 +100,13 @@ def takes_the_lead(lead: Critiqued, attempt: Attempt) -> bool:
     failed = {result.key for result in lead.critique.must_haves("fail")}
     mended = failed & {result.key for result in attempt.critique.must_haves("pass")} & {r.key for r in better}
     return bool(better and not worse) or (bool(mended) and not any(result.must for result in worse))
+
+
+def is_ruled_out(lead: Critiqued, measured: Measured) -> bool:
+    """Whether code's results alone keep a revision from being the lead or the candidate, whatever a model said."""
+    worse, better = ([r for r in measured.results if r.verdict == verdict] for verdict in ("worse", "better"))
+    may_mend = any(not r.checked or any(r.key == gain.key for gain in better) for r in lead.critique.must_haves("fail"))
+    return bool(worse) and (any(result.must for result in worse) or not may_mend)
 
 
 @dataclass

@@ -54,8 +54,8 @@ def _shape(check: Check, text: str) -> Shape | None:
 
 
 def _words_beside_lists(text: str) -> int:
-    items = prose.outline(text).bullets
-    blocks = (b for b in prose.outline(text).blocks if not any(start <= b.source.start < end for start, end in items))
+    items = prose.structure(text).bullets
+    blocks = (b for b in prose.structure(text).blocks if not any(start <= b.source.start < end for start, end in items))
     return sum(len(prose.words(block.text)) for block in blocks)
 
 

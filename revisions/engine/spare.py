@@ -99,7 +99,7 @@ def spare_sentences(text: str) -> list[Edit]:
 
 def spare_bullets(text: str) -> list[Edit]:
     """The last first, and no warning. Of a numbered list only the last, or a number would be missing."""
-    items = prose.outline(text).bullets[::-1][:MOST_SENTENCES]
+    items = prose.structure(text).bullets[::-1][:MOST_SENTENCES]
     return [
         deletion(text, item)
         for item in items

@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from revisions.engine.refusals import Refusal
 
@@ -29,3 +30,8 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
 def first_error(form: forms.BaseForm) -> str:
     name, errors = next(iter(form.errors.items()))
     return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
+
+
+def number_in(asked: QueryDict, name: str) -> int | None:
+    given = asked.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 10 else None

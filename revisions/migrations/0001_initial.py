@@ -319,7 +319,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "source",
+                    "origin",
                     models.CharField(
                         blank=True,
                         choices=[("record", "Record"), ("example", "Example")],

@@ -27,7 +27,7 @@ class Document(Row):
         ARCHIVE = "archive"
         BIN = "bin"
 
-    class Source(models.TextChoices):
+    class Origin(models.TextChoices):
         RECORD = "record"
         EXAMPLE = "example"
 
@@ -37,7 +37,7 @@ class Document(Row):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     updated_at = models.DateTimeField(default=timezone.now)
     place = models.CharField(max_length=10, choices=Place, default=Place.INBOX)
-    source = models.CharField(max_length=10, choices=Source, blank=True, help_text="Where its history came from.")
+    origin = models.CharField(max_length=10, choices=Origin, blank=True, help_text="Where its history came from.")
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "place", "-updated_at", "id"], name="documents_by_recency")]

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from revisions.engine.brief import Brief
-from revisions.engine.causes import Cause, Step, causes
+from revisions.engine.causes import Cause, Descent, causes
 from revisions.engine.critique import Result
 from revisions.engine.diff import Hunk, hunks
 from revisions.engine.edits import Edit
@@ -110,7 +110,7 @@ class History:
         for parent, child in pairwise(line):
             told = [row.value for row in self._critiques_of(parent) if row.created_at <= child.created_at]
             edition = next((row for row in editions[::-1] if row.created_at <= child.created_at), editions[0])
-            step = Step(
+            step = Descent(
                 old=parent.text,
                 new=child.text,
                 edits=sorted(map(Edit.model_validate, child.edits), key=lambda edit: edit.end),

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from revisions.engine.flows.lab import Lab
 from revisions.models import Document, Run
-from revisions.queries.runs import CallRow, Report, Usage
+from revisions.queries.reports import CallRow, Report, Usage
 
 FLOWS = ("reword_task", "lab")
 

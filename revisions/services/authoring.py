@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from revisions.engine.flows.suggest import Source, Wanted
+from revisions.engine.flows.suggest import Basis, Wanted
 from revisions.engine.flows.try_rubric import MOST_SAMPLES, Sample, Tryout
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric
@@ -13,7 +13,7 @@ from revisions.services.runs import models_or_refusal, start_flow
 
 
 def start_suggesting(
-    member: Membership, *, source: Source, text: str, purpose: str = "", known: Sequence[str] = ()
+    member: Membership, *, source: Basis, text: str, purpose: str = "", known: Sequence[str] = ()
 ) -> Run:
     wanted = Wanted(
         source=source,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from revisions.engine.flows.lab import Lab, Rewording
-from revisions.engine.lab import ORIGINAL, Findings, Wordings
+from revisions.engine.lab import ORIGINAL, Contest, Wordings
 from revisions.engine.phrasing import counted
 from revisions.engine.prose import word_count
 from revisions.engine.refusals import Conflict, Invalid
@@ -61,8 +61,8 @@ def _refuse_while_busy(document: Document) -> None:
 
 def adopt(document: Document, *, author: User | None, run: Run, aim: str, expected_state: int | None = None) -> Version:
     """The wording becomes the task, and its draft the candidate, which a run then compares with the baseline."""
-    findings = outcome_of(run, Findings) if run.flow == "lab" else None
-    if not (entry := next((e for e in findings.entries if e.aim == aim and e.text), None) if findings else None):
+    contest = outcome_of(run, Contest) if run.flow == "lab" else None
+    if not (entry := next((e for e in contest.entries if e.aim == aim and e.text), None) if contest else None):
         raise Invalid("That run has no draft for that aim.")
     job = Lab.model_validate(run.inputs)
     with managing(document):

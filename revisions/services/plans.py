@@ -9,7 +9,7 @@ from revisions.engine.planning import Answer, Outline, Step, edited
 from revisions.engine.refusals import Conflict, NotFound
 from revisions.engine.values import valid_remark
 from revisions.models import Question, Run, User
-from revisions.queries.runs import plan_of, step_states
+from revisions.queries.plans import plan_of, step_states
 from revisions.services.activity import record_on
 from revisions.services.runs import DELIVERY, holding, queue
 

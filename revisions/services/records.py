@@ -35,8 +35,8 @@ from revisions.services.results import add_comparison, add_critique
 def import_record(*, workspace: Workspace, author: User | None, record: Record, example: bool = False) -> Document:
     """The names in it stay names: no account here is credited with what a file says."""
     allow_pauses()
-    source = Document.Source.EXAMPLE if example else Document.Source.RECORD
-    about = {"title": record.title, "created_at": record.created_at, "source": source}
+    origin = Document.Origin.EXAMPLE if example else Document.Origin.RECORD
+    about = {"title": record.title, "created_at": record.created_at, "origin": origin}
     document = Document.objects.create(workspace=workspace, author=author, **about)
     Manager.objects.create(document=document)
     with managing(document):
@@ -74,7 +74,7 @@ def import_record(*, workspace: Workspace, author: User | None, record: Record, 
 
 
 def add_example(*, workspace: Workspace, author: User | None) -> Document:
-    if had := workspace.documents.filter(source=Document.Source.EXAMPLE, place=Document.Place.INBOX).first():
+    if had := workspace.documents.filter(origin=Document.Origin.EXAMPLE, place=Document.Place.INBOX).first():
         return had
     record = read_record("The example", files("revisions").joinpath("example.json").read_bytes())
     return import_record(workspace=workspace, author=author, record=record, example=True)

@@ -1,65 +1,30 @@
 """Versions that a person makes: by typing, by picking changes, or from a file that has come back."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from revisions.engine import prose
-from revisions.engine.brief import Brief
-from revisions.engine.brief import Version as VersionValue
-from revisions.engine.comparison import Comparison, conclude, measure
-from revisions.engine.critique import Critique, Result, in_order, run_checks
+from revisions.engine.critique import Result, run_checks
 from revisions.engine.diff import hunks, leaving
 from revisions.engine.edits import apply_edits
-from revisions.engine.fact_changes import FactChange
 from revisions.engine.habits import clues
-from revisions.engine.merging import merge
-from revisions.engine.overruling import dismissing
 from revisions.engine.phrasing import counted, listed
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import valid_remark, valid_text
 from revisions.formats.docx_back import respelt
 from revisions.formats.imported import Imported
 from revisions.models import Clue, Document, Run, User, Version
-from revisions.queries.control import dismissals_of
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.history import History, ancestry, parents_of
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
+from revisions.services.candidates import by_code, check, meet, store, store_merged
 from revisions.services.clues import note_edits
-from revisions.services.manager import managing, move
+from revisions.services.manager import managing
 from revisions.services.notes import add_comments
-from revisions.services.results import add_comparison, add_critique, add_version
+from revisions.services.results import add_critique, add_version
 from revisions.services.runs import end_runs
-
-
-@dataclass(frozen=True)
-class _Checked:
-    """Checks can be slow on a long text, so they run before the document is locked."""
-
-    text: str
-    source: Version
-    notes: list[int]
-    brief: Brief
-    facts: list[FactChange]
-    critique: Critique
-    comparison: Comparison
-
-
-@dataclass(frozen=True)
-class _Meeting:
-    """A new text, and a version that was made meanwhile."""
-
-    theirs: Version
-    text: str
-    overlaps: int
-    merged: _Checked | None
-    """None where one of the two already has it all."""
-
-    @property
-    def remark(self) -> str:
-        lost = self.overlaps and not self.merged
-        return f"; it changes the same passages as v{self.theirs.number}, which is kept" if lost else ""
 
 
 class Returned(NamedTuple):
@@ -93,15 +58,15 @@ def write_version(
     if source.text == text:
         raise Invalid(f"The text is the same as v{parent}, so there is nothing to save.")
     theirs = None if since is None else _colleagues(document, since, text)
-    mine, meeting = _check(document, source, text), _meet(document, source, text, theirs)
+    mine, meeting = check(document, source, text), meet(document, source, text, theirs)
     state = document.manager.state if theirs else expected_state
     edits = clues(source.text, text, hunks(source.text, text))
     with managing(document):
         document.manager.position.expect(state)
         summary = f"edited by hand, {counted(prose.word_count(text), 'words')}{meeting.remark if meeting else ''}"
-        version = _store(document, mine, author, summary, "wrote v{} by hand")
+        version = store(document, mine, author, summary, "wrote v{} by hand")
         note_edits(document, author, version.number, Clue.Kind.EDIT, edits)
-        return _store_merged(document, meeting, version, author)
+        return store_merged(document, meeting, version, author)
 
 
 def pick_changes(
@@ -123,12 +88,12 @@ def pick_changes(
     if len(left) in (0, count):
         raise Invalid(f"With {'all' if left else 'none'} of the changes left, that is v{old if left else new} itself.")
     text = valid_text(apply_edits(before.text, leaving(history.new.text, history.hunks, left)), "text")
-    picked = replace(_check(document, history.new, text, typed=False), notes=_still_answered(history, left))
+    picked = replace(check(document, history.new, text, typed=False), notes=_still_answered(history, left))
     refused = clues(history.new.text, before.text, (hunk.undone for hunk in history.hunks if hunk.change in left))
     with managing(document):
         document.manager.position.expect(expected_state)
         summary = f"{count - len(left):,} of the {count:,} changes from v{old} to v{new}"
-        version = _store(document, picked, author, summary, "picked changes for v{}", picked=True)
+        version = store(document, picked, author, summary, "picked changes for v{}", picked=True)
         note_edits(document, author, version.number, Clue.Kind.LEFT, refused)
         return version
 
@@ -142,9 +107,9 @@ def take_back(document: Document, *, author: User | None, file: Imported, parent
         raise Invalid("This document has no text yet. Write its first version, or start a new document from the file.")
     source, text = version_of(document, parent), valid_text(file.text, "file's text")
     text = respelt(text, source.text) if file.from_word else text
-    checked = _check(document, source, text) if text != source.text else None
+    checked = check(document, source, text) if text != source.text else None
     later = _made_while_it_was_out(document, source, text) if checked else None
-    meeting = _meet(document, source, text, later)
+    meeting = meet(document, source, text, later)
     others = [name for name in file.editors if not author or name != author.username]
     with managing(document):
         notes = add_comments(document, author=author, comments=file.comments)
@@ -153,8 +118,8 @@ def take_back(document: Document, *, author: User | None, file: Imported, parent
                 raise Invalid(f"The file has the same text as v{parent}, and no new comments.")
             return Returned(None, parent, notes)
         summary = f"from a returned file, {counted(prose.word_count(text), 'words')}{meeting.remark if meeting else ''}"
-        version = _store(document, checked, author, summary, "imported v{} from a file", signed=listed(others)[:150])
-        merged = _store_merged(document, meeting, version, author)
+        version = store(document, checked, author, summary, "imported v{} from a file", signed=listed(others)[:150])
+        merged = store_merged(document, meeting, version, author)
         return Returned(merged, parent, notes, later.number if later and merged != version else None)
 
 
@@ -166,7 +131,7 @@ def add_own_draft(document: Document, *, author: User | None, text: str, checked
         end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
         version = add_version(document, text=text, by_person=True, author=author, summary=summary)
         brief = brief_of(document, version.number)
-        add_critique(version, basis_of(brief), _by_code(brief, checked))
+        add_critique(version, basis_of(brief), by_code(brief, checked))
         record_on(document, author, f"wrote v{version.number} by hand")
         return version
 
@@ -176,43 +141,6 @@ def name_version(document: Document, *, author: User | None, number: int, name: 
     with managing(document):
         if document.versions.filter(pk=version.pk).exclude(name=name).update(name=name):
             record_on(document, author, f"named v{number} “{name}”" if name else f"took the name off v{number}")
-
-
-def _check(document: Document, source: Version, text: str, *, typed: bool = True) -> _Checked:
-    brief, baseline = brief_of(document, source.number), version_of(document, document.manager.baseline or 0)
-    # A model's figure doesn't become the person's own by being picked.
-    facts = [change for change in brief.fact_changes(source.text, text) if change.new and (typed or change.own)]
-    # Its own corrections don't count yet, so that a figure changed by a slip of the hand is caught.
-    brief = brief.model_copy(update={"typed_facts": brief.with_hand_edits(facts).typed_facts})
-    critique = _by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
-    critique = dismissing(critique, dismissals_of(document))
-    measured = measure(brief, baseline.value, VersionValue(number=0, text=text, by_person=True))
-    return _Checked(
-        text, source, source.notes, brief, facts, critique, conclude(brief, baseline.number, measured, critique)
-    )
-
-
-def _store(document: Document, made: _Checked, author: User | None, summary: str, deed: str, **more: object) -> Version:
-    position = document.manager.position
-    if twin := document.versions.filter(number=position.candidate or 0, parent=made.source, text=made.text).first():
-        return twin
-    end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
-    version = add_version(
-        document,
-        text=made.text,
-        parent=made.source,
-        by_person=True,
-        author=author,
-        summary=summary,
-        notes=made.notes,
-        fact_changes=[change.model_dump() for change in made.facts],
-        **more,
-    )
-    move(document, position.offered(version.number))
-    add_critique(version, basis_of(made.brief), made.critique)
-    add_comparison(version, basis_of(made.brief), made.comparison)
-    record_on(document, author, deed.format(version.number))
-    return version
 
 
 def _still_answered(history: History, left: set[int]) -> list[int]:
@@ -240,36 +168,3 @@ def _made_while_it_was_out(document: Document, source: Version, text: str) -> Ve
         if settled and head != source and head.text != text and source.number in ancestry(parents, number):
             return head
     return None
-
-
-def _meet(document: Document, source: Version, text: str, theirs: Version | None) -> _Meeting | None:
-    if not theirs:
-        return None
-    both = merge(_common_text(document, source, theirs), text, theirs.text)
-    merged = _check(document, theirs, both.text) if both.text not in (text, theirs.text) else None
-    return _Meeting(theirs, both.text, both.overlaps, merged)
-
-
-def _store_merged(document: Document, meeting: _Meeting | None, mine: Version, author: User | None) -> Version:
-    """Returns the version that ends as the candidate."""
-    if not meeting or meeting.text == mine.text:
-        return mine
-    theirs = meeting.theirs
-    if not meeting.merged:  # They made the same changes, and more.
-        if theirs.number == document.manager.baseline:
-            return mine
-        move(document, document.manager.position.offered(theirs.number))
-        return theirs
-    clashes = f"; v{mine.number} won {counted(meeting.overlaps, 'overlaps')}" if meeting.overlaps else ""
-    summary = f"v{theirs.number} and v{mine.number} merged{clashes}"
-    return _store(document, meeting.merged, author, summary, "merged v{}", signed=mine.signed)
-
-
-def _common_text(document: Document, one: Version, other: Version) -> str:
-    parents = parents_of(document)
-    theirs = set(ancestry(parents, other.number))
-    return version_of(document, next(number for number in ancestry(parents, one.number) if number in theirs)).text
-
-
-def _by_code(brief: Brief, checked: list[Result]) -> Critique:
-    return Critique(edition=brief.edition, results=in_order(brief.criteria, checked, "The critic hasn't been asked."))

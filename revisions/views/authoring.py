@@ -8,7 +8,7 @@ from django.shortcuts import render
 from pydantic import ValidationError
 
 from revisions.engine.critique import Result, run_checks
-from revisions.engine.flows.suggest import Source, Suggested
+from revisions.engine.flows.suggest import Basis, Suggested
 from revisions.engine.flows.try_rubric import MOST_SAMPLES, Sample, Tried, Tryout
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
@@ -85,7 +85,7 @@ def _verdicts(rubric: Rubric, samples: list[Sample], run: Run | None) -> list[tu
 @page("POST")
 def suggest(request: Request) -> HttpResponse:
     given, editor = request.POST, CriteriaEditor(request.POST)
-    source: Source = next((kind for kind in get_args(Source) if kind == given.get("source")), "task")
+    source: Basis = next((kind for kind in get_args(Basis) if kind == given.get("source")), "task")
     purpose = given.get("task") or f"{given.get('name', '')}\n{given.get('description', '')}"
     text = given.get("about", "").strip() or (purpose if source == "task" else "")
     if row := next((row for row in editor.rows if row.prefix == given.get("replaces")), None):

@@ -16,7 +16,7 @@ from revisions.engine.phrasing import counted, sentence
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
-from revisions.forms.base import first_error, refusals_on
+from revisions.forms.base import first_error, number_in, refusals_on
 from revisions.forms.batches import BatchForm
 from revisions.forms.review import DecisionForm
 from revisions.models import Batch
@@ -24,12 +24,12 @@ from revisions.queries.batches import STATES, counts_of, reason_for, rows_of
 from revisions.queries.exports import batch_file
 from revisions.queries.health import living_workers
 from revisions.queries.lookup import one
-from revisions.queries.runs import usage_of_batch
+from revisions.queries.reports import usage_of_batch
 from revisions.queries.usage import is_over_budget
 from revisions.services import batches as services
 from revisions.services.review import decide
 from revisions.views.access import Request, document_for, page
-from revisions.views.desk import Desk, number_in
+from revisions.views.desk import Desk
 from revisions.views.review import warn_of_a_run
 
 LABELS = {

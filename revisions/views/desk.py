@@ -10,13 +10,14 @@ from revisions.engine import prose
 from revisions.engine.comparison import Comparison
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.plan import Plan
+from revisions.forms.base import number_in
 from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
 from revisions.queries.history import Cell, History, grid
 from revisions.queries.judges import verdict_on
+from revisions.queries.plans import plan_of
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
-from revisions.queries.runs import plan_of
 from revisions.views.assessment import Assessment
 from revisions.views.marked_text import MarkedText
 from revisions.views.tree import LogLine, with_lanes
@@ -39,11 +40,6 @@ NEXT_ACTIONS = {
     "none": "Use the text, or revise it with a note.",
 }
 LOG_LINES = 30
-
-
-def number_in(asked: QueryDict, name: str) -> int | None:
-    given = asked.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 10 else None
 
 
 class Desk:

@@ -12,13 +12,12 @@ from revisions.engine.refusals import Invalid, NotFound, Refusal
 from revisions.formats.imported import uploaded
 from revisions.formats.record import read_record
 from revisions.formats.text_file import read_file
-from revisions.forms.base import first_error, refusals_on
+from revisions.forms.base import first_error, number_in, refusals_on
 from revisions.forms.files import FileForm, ReturnForm
 from revisions.models import Document
 from revisions.queries.exports import Ending, record_file, version_file
 from revisions.services import records, versions
 from revisions.views.access import Request, document_for, page
-from revisions.views.desk import number_in
 from revisions.views.review import submit, warn_of_a_run
 
 

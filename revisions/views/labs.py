@@ -14,16 +14,17 @@ from revisions.engine.comparison import Difference
 from revisions.engine.critique import Result
 from revisions.engine.fact_changes import Inputs, fact_changes
 from revisions.engine.flows.lab import Lab
-from revisions.engine.lab import AIMS, Entry, Findings, Match, Wordings
+from revisions.engine.lab import AIMS, Contest, Entry, Match, Wordings
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Refusal
+from revisions.forms.base import number_in
 from revisions.models import Document, Run
 from revisions.queries.labs import is_current, lab_runs, usage_by_entry
 from revisions.queries.lookup import one
-from revisions.queries.runs import Usage, outcome_of
+from revisions.queries.reports import Usage
+from revisions.queries.runs import outcome_of
 from revisions.services import labs
 from revisions.views.access import Request, document_for, page
-from revisions.views.desk import number_in
 from revisions.views.marked_text import MarkedText
 from revisions.views.progress import Progress
 
@@ -63,19 +64,19 @@ def _drift(task: str, wording: str) -> str:
 
 
 def _grid(run: Run | None, document: Document) -> dict[str, Any]:
-    if not run or run.flow != "lab" or not (findings := outcome_of(run, Findings)):
+    if not run or run.flow != "lab" or not (contest := outcome_of(run, Contest)):
         return {}
     usage, brief = usage_by_entry(run), (job := Lab.model_validate(run.inputs)).brief
     columns = [
-        Column(entry, findings.against_the_original(entry.aim), entry.aim in findings.best, usage.get(place), brief)
-        for place, entry in enumerate(findings.entries)
+        Column(entry, contest.against_the_original(entry.aim), entry.aim in contest.best, usage.get(place), brief)
+        for place, entry in enumerate(contest.entries)
     ]
     rows = [(criterion, [column.cell(criterion.key) for column in columns]) for criterion in brief.criteria]
     return {
-        "findings": findings,
+        "contest": contest,
         "columns": columns,
         "rows": rows,
-        "best": listed(findings.best),
+        "best": listed(contest.best),
         "current": is_current(job, document),
     }
 

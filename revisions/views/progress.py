@@ -10,29 +10,31 @@ from revisions.engine.plan import Plan
 from revisions.engine.planning import Step
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
-from revisions.queries import runs
 from revisions.queries.health import living_workers
+from revisions.queries.plans import StepState, plan_of, step_states
+from revisions.queries.reports import report_on, stop_in_words
+from revisions.queries.runs import is_resumable
 
 
 class Progress:
     def __init__(self, run: Run, document: Document | None) -> None:
-        report = runs.report_on(run)
+        report = report_on(run)
         self.run, self.stages, self.usage, self._calls = run, report.stages, report.usage, report.calls
         self.steps_begun, self.steps_done = len(report.steps), sum(bool(step.finished_at) for step in report.steps)
-        self.stop = runs.stop_in_words(run)
-        self.resumable = document is not None and runs.is_resumable(run, document)
+        self.stop = stop_in_words(run)
+        self.resumable = document is not None and is_resumable(run, document)
         self._last_step = max((step.finished_at or step.created_at for step in report.steps), default=timezone.now())
 
     @cached_property
     def plan(self) -> Plan | None:
-        return runs.plan_of(self.run)
+        return plan_of(self.run)
 
     @property
-    def steps(self) -> list[tuple[Step, runs.StepState, str]]:
+    def steps(self) -> list[tuple[Step, StepState, str]]:
         """A deliberate run's, each with its state and the sections that it needs."""
         if not (outline := self.plan.outline if self.plan else None):
             return []
-        states, titles = runs.step_states(self.run, outline), {step.id: step.title for step in outline.sections}
+        states, titles = step_states(self.run, outline), {step.id: step.title for step in outline.sections}
         needs = {step.id: listed(quoted(titles[id], 40) for id in step.needs) for step in outline.sections}
         return [(step, states[step.id], needs.get(step.id, "")) for step in outline.steps]
 

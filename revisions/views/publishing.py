@@ -5,14 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from revisions.engine.refusals import Refusal
-from revisions.forms.base import refusals_on
+from revisions.forms.base import number_in, refusals_on
 from revisions.forms.publishing import DestinationForm
 from revisions.models import Destination, Document, Publication
 from revisions.queries.lookup import one
 from revisions.queries.publishing import destinations_of, publications_of, settled
 from revisions.services import publishing
 from revisions.views.access import Request, document_for, page
-from revisions.views.desk import number_in
 from revisions.views.progress import Progress
 
 

@@ -4,14 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from revisions.formats.imported import uploaded
-from revisions.forms.base import refusals_on
+from revisions.forms.base import number_in, refusals_on
 from revisions.forms.sources import SourceForm
 from revisions.models import Document, Source
 from revisions.queries.lookup import one
 from revisions.queries.sources import settled, sources_of
 from revisions.services import sources as services
 from revisions.views.access import Request, document_for, page
-from revisions.views.desk import number_in
 
 
 @page("GET", "POST", of=Document)

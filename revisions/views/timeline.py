@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from revisions.engine.plan import Plan
 from revisions.models import Call, Run
-from revisions.queries.runs import stage_of
+from revisions.queries.reports import stage_of
 
 # A longer silence, while the run waited for a person or had failed, is drawn as this long.
 _LONGEST_GAP = 2.0

@@ -19,8 +19,8 @@ COUNTERS: dict[str, Callable[[str], int]] = {
     "words": prose.word_count,
     "characters": prose.character_count,
     "sentences": lambda text: len(prose.sentences(text)),
-    "paragraphs": lambda text: len(prose.outline(text).paragraphs),
-    "bullets": lambda text: len(prose.outline(text).bullets),
+    "paragraphs": lambda text: len(prose.structure(text).paragraphs),
+    "bullets": lambda text: len(prose.structure(text).bullets),
 }
 
 
@@ -43,8 +43,8 @@ class Length(Count):
 
     def correct(self, text: str) -> list[Edit]:
         """There is only one way to make several paragraphs of running text into one."""
-        spans = prose.outline(text).paragraphs
-        running = {block.source.start for block in prose.outline(text).blocks if block.kind == "prose"}
+        spans = prose.structure(text).paragraphs
+        running = {block.source.start for block in prose.structure(text).blocks if block.kind == "prose"}
         plain = all(start in running and not _QUOTED_OR_LISTED.match(text, start) for start, _ in spans)
         gaps = [(one.end, other.start) for one, other in pairwise(spans)]
         joinable = all(text[start:end].isspace() and text[start - 1] in '.!?"”' for start, end in gaps)
@@ -62,7 +62,7 @@ class Bullets(Count):
 
     def items(self, text: str) -> list[prose.Span]:
         """A rubric that names the marker doesn't mean numbered steps."""
-        return [item for item in prose.outline(text).bullets if not (self.marker and _mark(text, item)[:1].isdigit())]
+        return [item for item in prose.structure(text).bullets if not (self.marker and _mark(text, item)[:1].isdigit())]
 
     def count(self, text: str) -> int:
         return len(self.items(text))
@@ -82,7 +82,7 @@ class Bullets(Count):
         inline = list(regex.finditer(r"(?<=\S) [*•] (?=\p{Lu})", prose.masked(text)))
         if not self.count(text) and not self.distance(len(inline)):
             return [Edit(start=mark.start(), end=mark.end(), text=f"\n{self.marker or '-'} ") for mark in inline]
-        return self._with_the_marker(text, self.items(text) or list(prose.outline(text).bullets))
+        return self._with_the_marker(text, self.items(text) or list(prose.structure(text).bullets))
 
     def _with_the_marker(self, text: str, items: list[prose.Span]) -> list[Edit]:
         marks = [found for start, _ in items if (found := _LIST_MARK.match(text, start)) and found[1] != self.marker]

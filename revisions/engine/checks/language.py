@@ -56,7 +56,7 @@ class Language(Check):
         return f"is written in {_name(self.language)}"
 
     def run(self, text: str, own: str | None) -> Outcome:
-        blocks = [prose.masked(block.text) for block in prose.outline(text).blocks if block.kind != "code"]
+        blocks = [prose.masked(block.text) for block in prose.structure(text).blocks if block.kind != "code"]
         if _letters(whole := "\n".join(blocks)) < _FEWEST_LETTERS:
             return Outcome(detail="It is too short to tell its language.", undecided=True)
         passages = [block for block in blocks if _is_a_passage(block)][:_MOST_PASSAGES]

@@ -25,7 +25,7 @@ class Headings(Check):
         return f"has the Markdown headings {listed(map(quoted, self.titles), 500)}, in that order"
 
     def run(self, text: str, own: str | None) -> Outcome:
-        present = [self.normal(block.text) for block in prose.outline(text).blocks if block.kind == "heading"]
+        present = [self.normal(block.text) for block in prose.structure(text).blocks if block.kind == "heading"]
         if missing := [title for title in self.titles if self.normal(title) not in present]:
             detail = f"It has no heading {listed(map(quoted, missing), 40, 'or')}. A heading line starts with #."
             return Outcome(detail=detail, misses={**dict.fromkeys(missing, 1), "": 1})
@@ -63,7 +63,7 @@ class Title(Check):
         if self.before or self.after:
             titles = [found[1] for found in self.marked(text)]
         else:
-            titles = [block.text for block in prose.outline(text).blocks[:1] if block.kind == "heading"]
+            titles = [block.text for block in prose.structure(text).blocks[:1] if block.kind == "heading"]
         if any(map(self.is_one, titles)):
             return Outcome(detail="It has a title.")
         return Outcome(detail=f"It has no title. Write one as {self.written('…')}.", misses={"": 1})
@@ -138,7 +138,7 @@ class Divided(Ranged):
         labels = list(_LABEL.finditer(text))
         if self.kind == "alternatives" and len(labels) > 1 and not self.distance(len(labels)):
             return [Edit(start=label.start(), end=label.end(1), text=self.joined(["", ""])) for label in labels[1:]]
-        spans = prose.outline(text).paragraphs
+        spans = prose.structure(text).paragraphs
         gaps = [prose.Span(one.end, other.start) for one, other in pairwise(spans)]
         if self.kind != "parts" or self.distance(len(spans)) or any(prose.words(text[slice(*gap)]) for gap in gaps):
             return []

@@ -109,7 +109,7 @@ class ParagraphStart(Check):
         return f"paragraph {self.paragraph:,} starts with {quoted(self.text, 2000)}"
 
     def run(self, text: str, own: str | None) -> Outcome:
-        for span in prose.outline(text).paragraphs[self.paragraph - 1 :][:1]:
+        for span in prose.structure(text).paragraphs[self.paragraph - 1 :][:1]:
             passage = text[span.start : span.end]
             if any(not prose.words(passage[: found.start]) for found in prose.find_phrase(self.text, passage)[:1]):
                 return Outcome(detail="The wording is there.")

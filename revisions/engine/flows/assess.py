@@ -7,7 +7,7 @@ from revisions.engine.flows.judge import Ruling, judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.plan import Job
 from revisions.engine.ports import AddComparison, LogOutcome, Runtime
-from revisions.engine.revising import Attempt, Critiqued, Revised, Search
+from revisions.engine.revising import Attempt, Critiqued, Revised, Search, is_ruled_out
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
 _SLIGHT = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
@@ -28,8 +28,7 @@ async def _assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: 
     """A revision's critique and its comparison with the lead, side by side."""
     path, brief, revision = f"{round_}/compare", job.brief, revised.version
     measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)
-    # No verdict could make such a revision the lead or the candidate, so none is paid for.
-    ruled_out = _RULED_OUT if measured.hurts_a_must_have else ""
+    ruled_out = _RULED_OUT if is_ruled_out(lead, measured) else ""
     where, by_checker = f"{round_}/critique/v{revision.number}", revised.how == "checker"
     unasked = ruled_out or _why_not_judge(job, slight=slight)
     critiqued, rulings = await rt.gather(

@@ -9,7 +9,7 @@ from revisions.engine.flows.critic import unsaved_critique
 from revisions.engine.flows.judge import judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.flows.write import draft_prompt
-from revisions.engine.lab import AIMS, ORIGINAL, Entry, Findings, Match, Wordings
+from revisions.engine.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
 from revisions.engine.plan import Job
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
@@ -48,10 +48,10 @@ async def lab(rt: Runtime, job: Lab) -> None:
     original, *others = entries = await rt.gather(*(_entry(rt, job, n, *task) for n, task in enumerate(tasks)))
     drafted = [entry for entry in others if entry.text]
     matches = await rt.gather(*(_match(rt, job, entries, original, entry) for entry in drafted if original.text))
-    ahead = Findings(entries=tuple(entries), matches=tuple(matches)).challengers
+    ahead = Contest(entries=tuple(entries), matches=tuple(matches)).challengers
     pairs = combinations((entry for entry in drafted if entry.aim in ahead), 2)
     matches += await rt.gather(*(_match(rt, job, entries, *pair) for pair in pairs))
-    await rt.save("end/offer", Conclude.of(Findings(entries=tuple(entries), matches=tuple(matches)).settled()))
+    await rt.save("end/offer", Conclude.of(Contest(entries=tuple(entries), matches=tuple(matches)).settled()))
 
 
 async def _entry(rt: Runtime, job: Job, number: int, aim: str, task: str) -> Entry:

@@ -12,7 +12,7 @@ from revisions.engine.replies import answer, line_of, list_schema, object_schema
 from revisions.engine.rubric import Criterion
 from revisions.engine.values import Value
 
-Source = Literal["task", "text", "criterion"]
+Basis = Literal["task", "text", "criterion"]
 
 # A model sees so many characters of a text; its manner shows long before its end.
 MOST_SHOWN = 6000
@@ -20,7 +20,7 @@ _CRITERION = {"name": {"type": "string", "maxLength": 60}, "description": {"type
 
 
 class Wanted(Value):
-    source: Source
+    source: Basis
     text: str
     purpose: str = ""
     known: tuple[str, ...] = ()

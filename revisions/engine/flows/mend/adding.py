@@ -150,7 +150,7 @@ def _before_closing(work: Work) -> int:
 def _places_for_a_sentence(work: Work) -> list[int]:
     """The ends of paragraphs, the latest first. Where there are several, the last is left to be the ending."""
     end = _before_closing(work)
-    spans = [span for span in prose.outline(work.text).paragraphs if work.body.start <= span.start and span.end < end]
+    spans = [span for span in prose.structure(work.text).paragraphs if work.body.start <= span.start and span.end < end]
     running = [span.end for span in spans if "\n" not in (text := work.text[slice(*span)]) and prose.is_finished(text)]
     return running[::-1] if len(running) > 1 else [end]
 
@@ -158,5 +158,5 @@ def _places_for_a_sentence(work: Work) -> list[int]:
 def _joined(work: Work, place: int, sentence: str) -> Edit:
     """It joins the paragraph before it, unless that is a list, a verse or long already."""
     last = regex.split(r"\n\s*\n", work.text[:place])[-1]
-    runs_on = prose.is_finished(last) and "\n" not in last and not prose.outline(last).bullets and len(last) < 900
+    runs_on = prose.is_finished(last) and "\n" not in last and not prose.structure(last).bullets and len(last) < 900
     return _insertion(place, (" " if runs_on else "\n\n") + sentence)

@@ -39,7 +39,7 @@ async def reword_sentences(work: Work, key: str, check: Check) -> None:
 
 async def reword_opening(work: Work, key: str, check: Wording | ParagraphStart) -> None:
     number = check.paragraph if isinstance(check, ParagraphStart) else 1
-    for paragraph in prose.outline(work.text).paragraphs[number - 1 : number]:
+    for paragraph in prose.structure(work.text).paragraphs[number - 1 : number]:
         span = _sentence_at(work, prose.Span(paragraph.start, paragraph.start + 1))
         old, opening = work.text[slice(*span)], check.text
         if isinstance(check, ParagraphStart) and old[:1].isupper():

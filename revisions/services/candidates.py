@@ -1,0 +1,120 @@
+"""Checks a person's text, merges it with what was made meanwhile, and stores it as the candidate."""
+
+from dataclasses import dataclass
+
+from revisions.engine.brief import Brief
+from revisions.engine.brief import Version as VersionValue
+from revisions.engine.comparison import Comparison, conclude, measure
+from revisions.engine.critique import Critique, Result, in_order, run_checks
+from revisions.engine.fact_changes import FactChange
+from revisions.engine.merging import merge
+from revisions.engine.overruling import dismissing
+from revisions.engine.phrasing import counted
+from revisions.models import Document, Run, User, Version
+from revisions.queries.control import dismissals_of
+from revisions.queries.documents import basis_of, brief_of, version_of
+from revisions.queries.history import ancestry, parents_of
+from revisions.queries.runs import improving_runs
+from revisions.services.activity import record_on
+from revisions.services.manager import move
+from revisions.services.results import add_comparison, add_critique, add_version
+from revisions.services.runs import end_runs
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Checks can be slow on a long text, so they run before the document is locked."""
+
+    text: str
+    source: Version
+    notes: list[int]
+    brief: Brief
+    facts: list[FactChange]
+    critique: Critique
+    comparison: Comparison
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A new text, and a version that was made meanwhile."""
+
+    theirs: Version
+    text: str
+    overlaps: int
+    merged: Checked | None
+    """None where one of the two already has it all."""
+
+    @property
+    def remark(self) -> str:
+        lost = self.overlaps and not self.merged
+        return f"; it changes the same passages as v{self.theirs.number}, which is kept" if lost else ""
+
+
+def check(document: Document, source: Version, text: str, *, typed: bool = True) -> Checked:
+    brief, baseline = brief_of(document, source.number), version_of(document, document.manager.baseline or 0)
+    # A model's figure doesn't become the person's own by being picked.
+    facts = [change for change in brief.fact_changes(source.text, text) if change.new and (typed or change.own)]
+    # Its own corrections don't count yet, so that a figure changed by a slip of the hand is caught.
+    brief = brief.model_copy(update={"typed_facts": brief.with_hand_edits(facts).typed_facts})
+    critique = by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
+    critique = dismissing(critique, dismissals_of(document))
+    measured = measure(brief, baseline.value, VersionValue(number=0, text=text, by_person=True))
+    return Checked(
+        text, source, source.notes, brief, facts, critique, conclude(brief, baseline.number, measured, critique)
+    )
+
+
+def store(document: Document, made: Checked, author: User | None, summary: str, deed: str, **more: object) -> Version:
+    position = document.manager.position
+    if twin := document.versions.filter(number=position.candidate or 0, parent=made.source, text=made.text).first():
+        return twin
+    end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
+    version = add_version(
+        document,
+        text=made.text,
+        parent=made.source,
+        by_person=True,
+        author=author,
+        summary=summary,
+        notes=made.notes,
+        fact_changes=[change.model_dump() for change in made.facts],
+        **more,
+    )
+    move(document, position.offered(version.number))
+    add_critique(version, basis_of(made.brief), made.critique)
+    add_comparison(version, basis_of(made.brief), made.comparison)
+    record_on(document, author, deed.format(version.number))
+    return version
+
+
+def meet(document: Document, source: Version, text: str, theirs: Version | None) -> Meeting | None:
+    if not theirs:
+        return None
+    both = merge(_common_text(document, source, theirs), text, theirs.text)
+    merged = check(document, theirs, both.text) if both.text not in (text, theirs.text) else None
+    return Meeting(theirs, both.text, both.overlaps, merged)
+
+
+def store_merged(document: Document, meeting: Meeting | None, mine: Version, author: User | None) -> Version:
+    """Returns the version that ends as the candidate."""
+    if not meeting or meeting.text == mine.text:
+        return mine
+    theirs = meeting.theirs
+    if not meeting.merged:  # They made the same changes, and more.
+        if theirs.number == document.manager.baseline:
+            return mine
+        move(document, document.manager.position.offered(theirs.number))
+        return theirs
+    clashes = f"; v{mine.number} won {counted(meeting.overlaps, 'overlaps')}" if meeting.overlaps else ""
+    summary = f"v{theirs.number} and v{mine.number} merged{clashes}"
+    return store(document, meeting.merged, author, summary, "merged v{}", signed=mine.signed)
+
+
+def _common_text(document: Document, one: Version, other: Version) -> str:
+    parents = parents_of(document)
+    theirs = set(ancestry(parents, other.number))
+    return version_of(document, next(number for number in ancestry(parents, one.number) if number in theirs)).text
+
+
+def by_code(brief: Brief, checked: list[Result]) -> Critique:
+    return Critique(edition=brief.edition, results=in_order(brief.criteria, checked, "The critic hasn't been asked."))
