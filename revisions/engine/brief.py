@@ -113,6 +113,12 @@ class Brief(Value):
         """What `keeps_facts` holds a version to."""
         return self.own_draft or self.material
 
+    @property
+    def frame(self) -> str:
+        """The wording that a text has to start and end with, which is therefore no chatter."""
+        fixed = {check.kind: check.text for _, check in self.checks if isinstance(check, Wording)}
+        return f"{fixed.get('starts_with', '')} {fixed.get('ends_with', '')}"
+
     def body(self, text: str) -> prose.Span:
         """The text within the wording that it has to start and end with."""
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())

@@ -46,10 +46,12 @@ _TAG_WORDS = (
     "text|sentence|draft|task|response|answer|reply|question|solution|result|template|sep|source|facts|passage|example"
 )
 _TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
+_STRAY_TAG = regex.compile(r"\s*\n<sep>\n\s*")
 _WRAPPERS = [
     regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
     regex.compile(rf"(?P<text>.*)</{_TAG}>", regex.DOTALL),
     regex.compile(r"<(?P<tag>[a-z]+(?:_[a-z]+)+)>(?P<text>[^<>]*)</(?P=tag)>"),  # With more tags, it may be XML.
+    regex.compile(r'"(?P<text>[^"]*\s[^"]*)"'),
     regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
 ]
 
@@ -66,6 +68,7 @@ def written_text(reply: Reply, source: str = "") -> str:
     for wrapper in _WRAPPERS:
         if (wrapped := wrapper.fullmatch(text)) and not wrapper.fullmatch(source.strip()):
             text = wrapped["text"].strip()
+    text = _STRAY_TAG.sub(lambda tag: tag[0] if tag[0].strip() in source else "\n\n", text)
     return text if regex.search(r"[^\s\p{P}]|[\[{]", text) else ""
 
 

@@ -106,3 +106,16 @@ def test_shortening_only_ever_leaves_words_out(sentence, suggestion, result):
 def test_a_tag_that_the_model_made_up_is_taken_off_unless_the_text_is_xml(inner, is_kept):
     whole = f"<library_note>{inner}</library_note>"
     assert written_text(Reply(text=whole, model="m")) == (whole if is_kept else inner)
+
+
+@pytest.mark.parametrize(
+    ("reply", "frame", "text"),
+    [
+        ('"Dear Bo,\n\nIt is here."', "", "Dear Bo,\n\nIt is here."),
+        ('"It is here."', '" "', '"It is here."'),
+        ('"Go," she said. "Go now."', "", '"Go," she said. "Go now."'),
+        ("One.\n<sep>\nTwo.", "", "One.\n\nTwo."),
+    ],
+)
+def test_quotation_marks_around_the_whole_and_a_stray_separator_are_no_part_of_it(reply, frame, text):
+    assert written_text(Reply(text=reply, model="m"), frame) == text

@@ -57,7 +57,7 @@ async def lab(rt: Runtime, job: Lab) -> None:
 async def _entry(rt: Runtime, job: Job, number: int, aim: str, task: str) -> Entry:
     prompt = draft_prompt(job.brief.model_copy(update={"task": task})).model_copy(update={"shown": False})
     reply = await rt.ask(f"0/draft/{number}", prompt)
-    text = written_text(reply)
+    text = written_text(reply, job.brief.frame)
     critique = await unsaved_critique(rt, f"0/critique/{number}", job, text) if text else None
     return Entry(aim=aim, task=task, text=text, model=reply.model, critique=critique)
 

@@ -25,7 +25,7 @@ async def draft(rt: Runtime, path: str, brief: Brief, passages: Sequence[Passage
         prompt = draft_prompt(brief, passages, [told for told in corrections[:resumed] if told])
         prompt = prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt})
         reply = await rt.ask(f"{path}/{2 * resumed + attempt}", prompt)
-        if text := written_text(reply):
+        if text := written_text(reply, brief.frame):
             text = text if brief.says_something(text) else await _carried_on(rt, path, brief, text)
             return await add_draft(rt, path, brief, text, reply.model)
     fault = "was cut off before its end" if reply.cut_off else "was empty"
