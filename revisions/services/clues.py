@@ -11,7 +11,7 @@ from revisions.services.locks import exclusively
 def note_edits(
     document: Document, person: User | None, version: int, kind: Clue.Kind, edits: Sequence[habits.Clue]
 ) -> None:
-    if not person or not edits or document.source == Document.Origin.EXAMPLE:
+    if not person or not edits or document.origin == Document.Origin.EXAMPLE:
         return
     with exclusively("proposals", person.pk):
         where = {"person": person, "document": document, "version": version, "kind": kind}
@@ -26,7 +26,7 @@ def note_edits(
 
 
 def note_reason(document: Document, person: User | None, version: int, reason: str) -> None:
-    if person and reason and document.source != Document.Origin.EXAMPLE:
+    if person and reason and document.origin != Document.Origin.EXAMPLE:
         Clue.objects.create(person=person, document=document, version=version, kind=Clue.Kind.REASON, new=reason)
 
 
