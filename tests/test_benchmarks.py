@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from benchmarks.quality.__main__ import main
 from benchmarks.quality.coverage import covered
+from benchmarks.quality.habits import edited
 from benchmarks.quality.shortening import numbers_and_names
 from benchmarks.quality.tables import share
 from tests.scripted import error, prefers
@@ -56,3 +57,9 @@ def test_the_scores_have_rules_of_their_own():
     assert covered(["carry", "stop", "ride", "cat"], "He carried, stopped and was riding a catamaran.") == 0.75
     assert numbers_and_names("Then Ada paid 1,200 to NASA. It rained.") == {"Ada", "1,200", "NASA"}
     assert share(8, 10) == "8 of 10, 80% (49 to 94)"
+
+
+@pytest.mark.parametrize("text", ["Dear Al,\n\n{}\n\nBest regards,\n[Name]", "Warmly, the shop\n\nHello Al,\n\n{}"])
+def test_the_scripted_writer_keeps_the_body_wherever_the_sign_off_is(text):
+    body = " ".join(["It has shipped."] * 6)
+    assert edited(text.format(body)).strip() == f"Hi Al,\n\n{body}\n\nWarmly, the shop"

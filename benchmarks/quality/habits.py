@@ -17,7 +17,8 @@ from revisions.engine.passages import CONTEXT
 from revisions.engine.preferences import as_criteria, breaches, is_settled_by
 
 OFF, ON, ENFORCED = "Off", "On", "On, and enforced"
-LENGTH = {"name": "Length", "check": {"kind": "words", "max": 200}}
+# A rubric needs a criterion. This one seldom fails, so that only the preferences set the arms apart.
+SENTENCES = {"name": "Sentences", "check": {"kind": "sentence_length", "max": 60}}
 CLOSING = "Warmly, the shop"
 SHORTER = {"we are": "we're", "we have": "we've", "we will": "we'll", "it is": "it's", "do not": "don't", "I am": "I'm"}
 PLAINER = {"inform": "tell", "apologize": "are sorry", "regarding": "about", "assistance": "help", "purchase": "order"}
@@ -41,7 +42,10 @@ def edited(text):
         text = re.sub(
             rf"(?i)\b{old}\b", lambda found, new=new: new[0].upper() + new[1:] if found[0][0].isupper() else new, text
         )
-    return f"{_SIGN_OFF.split(text)[0].replace(CLOSING, '').rstrip()}\n\n{CLOSING}"
+    # What follows a sign-off is a name, unless the model has put the sign-off at the top.
+    body, *rest = _SIGN_OFF.split(text)
+    kept = [body, *(part for part in rest if len(part.split()) > 15)]
+    return "\n\n".join([*(re.sub(rf"(?i){CLOSING}\.?", "", part).strip() for part in kept), CLOSING])
 
 
 def distance(text):
@@ -58,7 +62,7 @@ class Turn:
 
 def _brief(task, preferences, *, enforced=False):
     promoted = {c.name: c for text in preferences if enforced for c in as_criteria(text)}
-    brief = brief_for(task, [LENGTH, *promoted.values()])
+    brief = brief_for(task, [SENTENCES, *promoted.values()])
     given = [taste.Preference(id="", text=text, scope="person") for text in preferences]
     return taste.choose(brief, CONTEXT, given, []).applied_to(brief)
 

@@ -50,7 +50,8 @@ _STRAY_TAG = regex.compile(r"\s*\n<sep>\n\s*")
 _WRAPPERS = [
     regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
     regex.compile(rf"(?P<text>.*)</{_TAG}>", regex.DOTALL),
-    regex.compile(r"<(?P<tag>[a-z]+(?:_[a-z]+)+)>(?P<text>[^<>]*)</(?P=tag)>"),  # With more tags, it may be XML.
+    # With more tags, it may be XML.
+    regex.compile(rf"<(?P<tag>[a-z]+(?:_[a-z]+)+|{_PIECE})>(?P<text>[^<>]*)</(?P=tag)>"),
     regex.compile(r'"(?P<text>[^"]*\s[^"]*)"'),
     regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
 ]

@@ -56,7 +56,7 @@ def totals_by(group: str, workspace: UUID, day: date | None) -> list[dict[str, A
             unpriced=Count("pk", filter=Q(cost=None)),
         )
     )
-    return [dict(row) for row in totals.order_by("-read")]
+    return [dict(row) for row in totals.order_by("-read", "name")]
 
 
 def replanning(workspace: UUID, day: date | None) -> tuple[int, int]:

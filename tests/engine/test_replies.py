@@ -21,6 +21,7 @@ def reply(text, cut_off=False):
         "**Revised text:**\nIt works.",
         "Certainly!\n\nIt works.\n\nLet me know if you'd like any further changes!",
         "<text>\nIt works.\n</text>",
+        "<email>\nIt works.</email>",
         "<source>\nIt works.\n</source>",
         "<facts>\nIt works.\n</facts>",
         "```markdown\nIt works.\n```",

@@ -1,6 +1,7 @@
 """What programs rely on, and what would break one that was written against an earlier release."""
 
 import json
+from decimal import Decimal
 
 import click
 
@@ -40,6 +41,8 @@ def missing_from(new, old, where=""):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for number, pair in enumerate(zip(new, old, strict=True)):
             yield from missing_from(*pair, f"{where}/{number}")
+    elif isinstance(old, float) and isinstance(new, int):  # PostgreSQL writes 1e23 out in full.
+        yield from [where] * (Decimal(repr(old)) != new)
     elif new != old:
         yield where
 

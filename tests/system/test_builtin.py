@@ -42,7 +42,7 @@ def test_a_real_model_does_a_run_in_a_process_that_dies_with_its_owner(install, 
         "task": "Thank a colleague for lunch in one sentence.",
         "rubric": rubric,
         "draft": draft,
-        "run": {"rounds": 1},
+        "run": {"rounds": 1, "max_calls": 2},
     }
     run = finished(api, api.post("/documents", json=body).json(), 500)["run"]
     assert run["status"] == "done", run["error"]
