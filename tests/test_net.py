@@ -95,6 +95,20 @@ def test_size_and_time_are_limited(site, monkeypatch):
     assert "longer than 2 seconds" in client.fetch(f"{site.url}/slow", HERE).reason
 
 
+@pytest.mark.parametrize(
+    ("typeset", "typed"),
+    [
+        ("the \\256nancial\nyear", "the financial year"),
+        ("inter-\nnational trade", "international trade"),
+        ("as well as known, a well-\nknown firm", "as well as known, a well-known firm"),
+        ("a net at work, a network, a net-\nwork", "a net at work, a network, a network"),
+        ("2019-\n2020, in Baden-\nBaden", "2019-2020, in Baden-Baden"),
+    ],
+)
+def test_a_typeset_pdf_reads_as_it_was_typed(typeset, typed):
+    assert read_pdf("a.pdf", pdf(f"{LINE} {typeset}")).text == f"{LINE} {typed}"
+
+
 def test_a_pdf_is_read_unless_it_is_a_scan_or_damaged():
     read = read_pdf("a.pdf", pdf(LINE, "2", LINE))
     assert (read.text, read.losses) == (f"{LINE}\n\n{LINE}", ("1 page: left out, for having no text.",))

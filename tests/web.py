@@ -48,12 +48,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def pdf(*pages):
-    """The least that is a PDF, with one line of text on each page."""
+    """The least that is a PDF, in the standard encoding, where \\256 is the ligature "fi"."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    objects.append("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>")
+    objects.append("<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/StandardEncoding>>")
     for text in pages:
-        stream = f"BT /F1 9 Tf 9 700 Td ({text}) Tj ET"
+        lines = " 0 -12 Td ".join(f"({line}) Tj" for line in text.split("\n"))
+        stream = f"BT /F1 9 Tf 9 700 Td {lines} ET"
         own = f"/Contents {len(objects) + 2} 0 R/Resources<</Font<</F1 3 0 R>>>>"
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]{own}>>",

@@ -3,6 +3,9 @@
 import json
 import subprocess
 import sys
+import unicodedata
+
+import regex
 
 from revisions.engine.refusals import Invalid, TooLarge
 from revisions.engine.values import UNSTORABLE
@@ -11,6 +14,8 @@ from revisions.formats.imported import MAX_FILE_BYTES, Imported, losses
 SECONDS = 45
 # Fewer letters are a page number or a stamp, on a page that is a picture.
 _LEAST_LETTERS = 40
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_BROKEN_WORD = regex.compile(r"\b(\w++)([-\u2010\xad]) *\n *(\w+)")
 
 
 def read_pdf(name: str, data: bytes) -> Imported:
@@ -30,6 +35,18 @@ def read_pdf(name: str, data: bytes) -> Imported:
         raise Invalid(
             f"{name} seems to be a scan: most of its pages have no text. Run it through OCR, or paste the text."
         )
-    # A PDF breaks its lines to fit the page, which would cut every sentence.
-    text = "\n\n".join(" ".join(UNSTORABLE.sub("", page).split()) for page in read)
-    return Imported(text, losses((len(pages) - len(read), "pages", "left out, for having no text")))
+    return Imported(_as_typed(read), losses((len(pages) - len(read), "pages", "left out, for having no text")))
+
+
+def _as_typed(pages: list[str]) -> str:
+    """Without the typesetter's line breaks, hyphens and ligatures, which would hide a sentence from a search."""
+    pages = [UNSTORABLE.sub("", page).translate(_LIGATURES) for page in pages]
+    known = set(regex.findall(r"\w+", _BROKEN_WORD.sub(" ", " ".join(pages)).casefold()))
+
+    def rejoined(found: regex.Match[str]) -> str:
+        first, hyphen, second = found.groups()
+        is_compound = (first + second).casefold() not in known and {first.casefold(), second} <= known
+        is_one_word = hyphen == "\xad" or ((first + second).isalpha() and second.islower() and not is_compound)
+        return first + second if is_one_word else first + hyphen + second
+
+    return "\n\n".join(" ".join(_BROKEN_WORD.sub(rejoined, page).split()) for page in pages)
