@@ -1,11 +1,14 @@
 import asyncio
 import json
+import warnings
 
 import huggingface_hub
 import psutil
 import pytest
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
 from revisions.llm import builtin
+from tests import tiny_llama
 from tests.support import finished, missing, wait_for
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -24,17 +27,25 @@ def _installed(monkeypatch):
 
 
 @pytest.fixture
-def weights():
+def weights(tmp_path):
+    return tiny_llama.write(tmp_path / "weights")
+
+
+@pytest.fixture
+def smallest(weights):
     try:
-        return huggingface_hub.snapshot_download(
-            SMALLEST, allow_patterns=["*.safetensors", "*.json"], ignore_patterns=["*/*"]
-        )
-    except Exception as error:
-        missing(f"{SMALLEST} ({type(error).__name__})")
+        huggingface_hub.snapshot_download(SMALLEST, allow_patterns=["*.safetensors", "*.json"], ignore_patterns=["*/*"])
+    except LocalEntryNotFoundError as error:
+        # A mirror of the hub may not carry it, and nothing else on a mirror need be a model that mistralrs loads.
+        if not (isinstance(cause := error.__cause__, HfHubHTTPError) and cause.response.status_code in (403, 404)):
+            missing(f"{SMALLEST} ({type(cause).__name__})")
+        warnings.warn(f"The hub doesn't offer {SMALLEST}, so the run is on made-up weights.", stacklevel=1)
+        return weights
+    return SMALLEST
 
 
-def test_a_real_model_does_a_run_in_a_process_that_dies_with_its_owner(install, weights, tmp_path):
-    workbench = install(WORKBENCH_MODEL=f"builtin:{SMALLEST}").serve()
+def test_the_built_in_model_does_a_run_in_a_process_that_dies_with_its_owner(install, smallest, tmp_path):
+    workbench = install(WORKBENCH_MODEL=f"builtin:{smallest}").serve()
     api = workbench.api()
     draft = "Thanks for the synergy at lunch."
     rubric = {"criteria": [*RUBRIC["criteria"], {"name": "Plain", "check": {"kind": "avoids", "terms": ["synergy"]}}]}
