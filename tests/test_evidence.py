@@ -89,6 +89,17 @@ def test_a_critics_request_for_evidence_starts_a_search_for_that_sentence_alone(
     assert (list(claims(doc)), doc.run["stop_reason"]) == (["The harbour opened in 1903."], "rubric_met")
 
 
+def test_the_model_chooses_among_the_sentences_that_are_about_the_claim(model, doc):
+    def points_to_the_last(request):
+        last = {"sentence": request.fields["sentence"]["enum"][-1]} if "verdict" in request.fields else {}
+        return {**researcher(request), **last}
+
+    model.mender = points_to_the_last
+    doc.api.post(f"{doc.path}/sources", title="Guide", text="The ferry has a café.")
+    doc.revise(check_claims=True, rounds=0, selection={"words": "fares rose"})
+    assert [claim["status"] for claim in claims(doc).values()] == ["contradicted"]
+
+
 def test_the_loop_refuses_what_breaks_its_rules_and_is_bounded(model, doc):
     moves = [
         {"action": "search", "argument": "it", **INTENT},

@@ -1,6 +1,7 @@
 """Claims that were checked against the sources, and what code can tell about a quotation's bearing on one."""
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from typing import Literal, Protocol, TypeVar
 
 import regex
@@ -17,8 +18,9 @@ Status = Literal["supported", "contradicted", "not_found"]
 MOST_CLAIMS, MOST_MOVES = 12, 6
 NEEDS_A_SOURCE = "[source needed]"
 _NEGATION = regex.compile(rf"\b(?:{NEGATIONS})\b", regex.I)
-# The share of a claim's words that a quotation must have, to support it and to be about it at all.
-_SUPPORTS, _IS_ABOUT = 0.7, 0.5
+# The share of a claim's words that a quotation must have, to be the same statement and to be about it at all.
+_IS_THE_SAME, _IS_ABOUT = 0.7, 0.5
+_LIGHT = {"also", "been", "can", "did", "do", "does", "its", "s", "their", "there", "this"}
 
 
 class Claim(Value):
@@ -91,40 +93,58 @@ def _lacking(claim: str, quote: str) -> list[Fact]:
     return [fact for fact in facts_of(claim) if fact.kind != "placeholder" and not facts_of(quote).mention(fact)]
 
 
+def _overlap(claim: str, quote: str, context: str) -> tuple[float, list[Fact]]:
+    """The share of the claim's words that the quotation has, leaving aside the facts that it lacks; and those."""
+    lacking = [fact for fact in _lacking(claim, quote) if fact.kind != "name" or not facts_of(context).mention(fact)]
+    words = _stems(claim) - {word for fact in lacking for word in _stems(fact.text)}
+    return len(words & _stems(quote)) / max(len(words), 1), lacking
+
+
+def is_about(claim: str, quote: str, context: str) -> bool:
+    return _overlap(claim, quote, context)[0] >= _IS_ABOUT
+
+
 def ruled(claim: str, said: str, quote: str, context: str) -> tuple[Status, str]:
     """What the model `said` of a quotation stands only as far as code agrees. `context` is the quotation's passage."""
-    lacking = [fact for fact in _lacking(claim, quote) if fact.kind != "name" or not facts_of(context).mention(fact)]
-    words = content_words(claim) - {word for fact in lacking for word in content_words(fact.text)}
-    share = len(words & content_words(quote)) / max(len(words), 1)
-    in_context = len(words & content_words(context)) / max(len(words), 1)
+    share, lacking = _overlap(claim, quote, context)
+    turned = _is_negated(claim) != _is_negated(quote)
     if said not in ("supported", "contradicted"):
         return "not_found", "Nothing in the sources bears on it."
     if share < _IS_ABOUT:
         return "not_found", "The passage that the model pointed to is about something else."
     others = {fact.kind: fact.text for fact in _lacking(quote, claim)[::-1]}
-    if differing := [fact for fact in lacking if fact.kind in others and share >= _SUPPORTS]:
+    if differing := [fact for fact in lacking if fact.kind in others and share >= _IS_THE_SAME]:
         return "contradicted", f"For “{differing[0].text}”, the source has “{others[differing[0].kind]}”."
+    if turned and _stems(claim) == _stems(quote):
+        return "contradicted", "The source says the opposite."
     if said == "contradicted":
-        same = not lacking and words <= content_words(quote) and _is_negated(claim) == _is_negated(quote)
+        same = not lacking and share == 1 and not turned and not _is_a_swap(claim, quote)
         return (
             ("not_found", "The model saw a contradiction in the claim's own words.") if same else ("contradicted", "")
         )
     if lacking:
         return "not_found", f"The nearest passage doesn't have “{lacking[0].text}”."
-    if _is_negated(claim) != _is_negated(quote):
+    if turned:
         return "not_found", "The nearest passage differs by a “not”."
-    if in_context < _SUPPORTS or _is_a_swap(claim, quote, context):
+    if not _stems(claim) <= _stems(context) or _is_a_swap(claim, quote):
         return "not_found", "The nearest passage says it in other words, or says something else. Read it yourself."
     return "supported", ""
 
 
-def _is_a_swap(claim: str, quote: str, context: str) -> bool:
-    """The same sentence with a word exchanged, as "rose" for "fell". Code can't tell a synonym from an opposite."""
-    mine, theirs = (regex.findall(r"\w+", text.casefold()) for text in (claim, quote))
-    unknown = content_words(claim) - content_words(context)
-    around = {(a, c) for a, c in zip(["", *theirs], [*theirs[1:], ""], strict=False)}
-    neighbours = zip(["", *mine], mine, [*mine[1:], ""], strict=False)
-    return any(content_words(word) & unknown and (a, c) in around for a, word, c in neighbours)
+def _stems(text: str) -> set[str]:
+    """Of the words that say something, other than a "not"."""
+    words = regex.findall(r"\w+", _NEGATION.sub("", text).casefold())
+    return {prose.stem(word) for word in words if content_words(word) and word not in _LIGHT}
+
+
+def _is_a_swap(claim: str, quote: str) -> bool:
+    """Other words in the same place, as "rose" for "fell". Code can't tell a synonym from an opposite."""
+    mine, theirs = (regex.findall(r"\w+", text) for text in (claim, quote))
+    blocks = SequenceMatcher(None, [*map(prose.stem, mine)], [*map(prose.stem, theirs)], autojunk=False)
+    return any(
+        kind == "replace" and _stems(" ".join(mine[a:b])) and _stems(" ".join(theirs[c:d]))
+        for kind, a, b, c, d in blocks.get_opcodes()
+    )
 
 
 def checkable(text: str, within: prose.Span | None = None) -> list[str]:

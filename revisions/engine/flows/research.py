@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from revisions.engine import prompts, prose
-from revisions.engine.claims import MOST_MOVES, Claim, Move, ruled
+from revisions.engine.claims import MOST_MOVES, Claim, Move, is_about, ruled
 from revisions.engine.flows.questions import word
 from revisions.engine.phrasing import counted
 from revisions.engine.ports import Found, Lookup, Prompt, Runtime
@@ -99,8 +99,10 @@ class _Inquiry:
         if not (lines := self.lines):
             return Claim(sentence=self.claim, status="not_found", why="No passage shares its words.")
         numbers = [str(number) for number in range(1, len(lines) + 1)]
+        # Code would refuse any other, and a small model often points to one.
+        apt = [n for n, line in zip(numbers, lines, strict=True) if is_about(self.claim, *_in_context(*line))]
         fields = {
-            "sentence": choice_schema(*numbers),
+            "sentence": choice_schema(*(apt or numbers)),
             "verdict": choice_schema("supported", "contradicted", "not_found"),
         }
         given = await self.ask("finish", "finish", 60, fields)
@@ -109,10 +111,14 @@ class _Inquiry:
                 sentence=self.claim, status="not_found", why="The model pointed to no sentence of the sources."
             )
         passage, span = lines[int(number) - 1]
-        quote = passage.text[slice(*span)]
-        status, why = ruled(self.claim, word(given.get("verdict")), quote, f"{passage.source.title}. {passage.text}")
+        quote, context = _in_context(passage, span)
+        status, why = ruled(self.claim, word(given.get("verdict")), quote, context)
         place = {"source": passage.source, "quote": quote, "start": passage.start + span.start}
         return Claim.model_validate({"sentence": self.claim, "status": status, "why": why, **place})
+
+
+def _in_context(passage: Passage, span: prose.Span) -> tuple[str, str]:
+    return passage.text[slice(*span)], f"{passage.source.title}. {passage.text}"
 
 
 async def research(
