@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from revisions.engine.handover import assembled, fault_in
+from revisions.engine.handover import assembled, body_of, fault_in
 from revisions.engine.planning import Step
 from revisions.models import Call, Receipt, Run
 from revisions.runtime.steps import StoredRuntime
@@ -234,12 +234,37 @@ STEPS = [Step(id=f"s{n}", title=title, output=covers, words=100) for n, (title, 
         (section("Tides"), "repeated"),
         (section("Boats", 2) * 5, "repeated"),
         (section("Fares"), "about “Fares”"),
+        (section("Boats") + "\n\n- Oars\n- Sails", ""),
+        (section("Boats") + "\n\n1. Oars are slow.\n2. Sails need wi", "broke off"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_a_hand_over_catches(text, fault):
     found = fault_in(text.replace(".B", ". B"), STEPS[1], STEPS, [section("Tides")])
     assert fault in found and bool(found) == bool(fault)
+
+
+def test_a_section_with_none_of_any_steps_words_is_off_a_plan_that_opens_with_a_bare_title():
+    steps = [Step(id="s9", title="Introduction", words=100), STEPS[1]]
+    assert "didn't cover" in fault_in(section("Fares"), STEPS[1], steps, [])
+
+
+@pytest.mark.parametrize(
+    "sent", ["<section>\n{}\n</section>", "<section>\n<point_list>\n{}", "<section2>{}</section2>", "<<Boats>>\n\n{}"]
+)
+def test_a_section_loses_the_tags_that_its_writer_copied(sent):
+    assert body_of(sent.format("It floats."), STEPS[1]) == "It floats."
+
+
+def test_a_vague_step_is_held_to_the_words_that_the_planner_chose_for_it(api, model):
+    sections = [
+        {"title": "Introduction", "covers": "100 words", "keywords": ["moon", "gravity", "currents"], "words": 100}
+    ]
+    model.mender = lambda request: plan(sections=sections) if "goal" in request.fields else {}
+    texts = [section("Boats", 20), section("Tides", 20)]
+    model.writer = lambda request: texts.pop(0)
+    assert section("Tides", 20) in start(api, rounds=0).version(1)["text"]
+    assert any("300 words. Mention moon, gravity and currents.\n" in request.prompt for request in model.requests)
 
 
 @pytest.mark.parametrize("ending", ["।", ". »", ".“", "! 👍🏽", "؟", "。」"])

@@ -26,7 +26,7 @@ class Model:
         self._store.execute("create table if not exists calls (key text primary key, request, completion, seconds)")
 
     async def complete(self, request, prompt):
-        key = hashlib.sha256(request.encode()).hexdigest()
+        key = _key(request)
         if row := self._store.execute("select completion from calls where key = ?", [key]).fetchone():
             return Completion(**json.loads(row[0]))
         if self._stored_only:
@@ -34,6 +34,10 @@ class Model:
         if key not in self._under_way:
             self._under_way[key] = asyncio.ensure_future(self._call(key, request, prompt))
         return await self._under_way[key]
+
+    def seconds(self, request):
+        """That a finished call took, whenever it was made."""
+        return self._store.execute("select seconds from calls where key = ?", [_key(request)]).fetchone()[0]
 
     async def _call(self, key, request, prompt):
         async def attempt(quirks):
@@ -49,18 +53,23 @@ class Model:
         return completion
 
 
+def _key(request):
+    return hashlib.sha256(request.encode()).hexdigest()
+
+
 class Tab:
     """What one arm spends on one item. Its nth request for a prompt gets the same sample as any other arm's nth."""
 
     def __init__(self, model):
-        self.model, self.calls, self.tokens = model, 0, 0
+        self.model, self.calls, self.tokens, self.seconds = model, 0, 0, 0
         self._asked = Counter()
 
     async def ask(self, prompt):
         sent = prompt.model_dump_json(exclude={"role", "shown"}, exclude_defaults=True)
         self._asked[sent] += 1
         sample = self._asked[sent] if prompt.temperature else 1
-        completion = await self.model.complete(f"{self.model.name} {sample} {sent}", prompt)
+        completion = await self.model.complete(request := f"{self.model.name} {sample} {sent}", prompt)
+        self.seconds += self.model.seconds(request)
         self.calls += 1
         self.tokens += completion.input_tokens + completion.output_tokens
         return completion.reply(self.model.name)

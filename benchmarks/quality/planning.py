@@ -2,7 +2,6 @@
 
 import random
 import re
-import time
 
 from benchmarks.quality.product import brief_for, run_product
 from benchmarks.quality.tables import share, table
@@ -39,10 +38,9 @@ async def measure(model, record):
     }
     brief, runs = brief_for(record["query"], [{"name": name, "check": check} for name, check in checks.items()]), {}
     for arm, deliberation in ARMS.items():
-        began = time.monotonic()
         run = await run_product(model, brief, rounds=0, deliberation=deliberation, with_critic=False)
         passed = sum(outcome.status == "pass" for outcome in outcomes(brief, run.first).values()) if run.first else 0
-        runs[arm] = run, passed, len(checks), time.monotonic() - began
+        runs[arm] = run, passed, len(checks), run.tab.seconds
     return runs
 
 

@@ -18,15 +18,18 @@ _ENDS_WELL = regex.compile(
     r"(?:[\p{Sentence_Terminal}…\p{Extended_Pictographic}\p{Thai}][\s\p{Quotation_Mark}\p{Pe}\p{M}\p{Sk}*_]*"
     r"|[\]|]|```|\$\$)\Z"
 )
-_LAST_IS_AN_ITEM = regex.compile(rf"(?:\A|\n)[ \t]*{prose.LIST_MARK}[^\n]*\Z")
+_ITEM = regex.compile(rf"^[ \t]*{prose.LIST_MARK}.*", regex.M)
+# The tag under which a writer is shown other sections, and those that it then makes up.
+_COPIED_TAG = regex.compile(r"^[ \t]*</?(?:section\d*|[a-z]+(?:_[a-z]+)+)>\s*|\s*</section\d*>\Z", regex.M)
 _DANGLES = regex.compile(r"(?:[,;:]|\b(?:a|an|the|and|or|of|to|with|for|in|is|are))\Z")
 
 
 def body_of(text: str, step: Step) -> str:
     """Without the heading that a model gives it anyway, and with its own headings below the section's."""
+    text = _COPIED_TAG.sub("", text.strip())
     first, _, rest = text.strip().partition("\n")
     is_its_title = (
-        prose.folded(first).strip("#*_: ").casefold().endswith(step.title.casefold())
+        prose.folded(first).strip("#*_:;<> ").casefold().endswith(step.title.casefold())
         and len(first) < len(step.title) + 20
     )
     text = rest if is_its_title or regex.match(r"#{1,2} ", first) else text
@@ -38,15 +41,19 @@ def fault_in(text: str, step: Step, plan: Sequence[Step], earlier: Sequence[str]
     words = prose.word_count(text)
     if not words:
         return "It was empty."
-    if _DANGLES.search(text) or not (
-        _ENDS_WELL.search(text) or _LAST_IS_AN_ITEM.search(text) or _signs_off(text, step, plan)
-    ):
+    if _DANGLES.search(text) or not (_ENDS_WELL.search(text) or _ends_a_list(text) or _signs_off(text, step, plan)):
         return "It broke off before its end."
     if not _LEAST * step.words <= words <= _MOST * step.words:
         return f"It had {counted(words, 'words')}, where about {step.words} were planned."
     if sum(span.end - span.start for span in _repeated(text, earlier)) > _MOST_REPEATED * len(text):
         return "It repeated itself, or another section."
     return _off_plan(text, step, plan)
+
+
+def _ends_a_list(text: str) -> bool:
+    """An item needs no full stop, unless all the others have one."""
+    *others, last = _ITEM.findall(text) or [""]
+    return bool(last) and text.endswith(last) and any(not _ENDS_WELL.search(item.rstrip()) for item in others)
 
 
 def _signs_off(text: str, step: Step, plan: Sequence[Step]) -> bool:
@@ -61,7 +68,7 @@ def _off_plan(text: str, step: Step, plan: Sequence[Step]) -> str:
     shares = {id: len(words & has) / len(words) for id, words in own.items() if len(words) >= 3}
     if step.id not in shares:
         return ""
-    nearest = max(plan, key=lambda one: shares.get(one.id, 0))
+    nearest = max((one for one in plan if one.id in shares), key=lambda one: shares[one.id])
     if shares[nearest.id] >= shares[step.id] + 0.3 and shares[step.id] < 0.5:
         return f"It was about {quoted(nearest.title)} rather than {quoted(step.title)}."
     return "" if shares[step.id] >= 0.2 else f"It didn't cover what was planned: {step.output or step.title}"

@@ -7,7 +7,7 @@ import regex
 
 from revisions.engine import prose
 
-_SAY_NOTHING = {*bm25s.stopwords.STOPWORDS_EN_PLUS, "write", "draft", "text", "criteria", "please"}
+_SAY_NOTHING = {*bm25s.stopwords.STOPWORDS_EN_PLUS, "write", "draft", "text", "criteria", "please", "mention"}
 
 
 def terms(text: str) -> list[str]:

@@ -43,7 +43,8 @@ _POSTSCRIPT = regex.compile(
 )
 # A small model that is shown tags makes up its own.
 _TAG_WORDS = (
-    "text|sentence|draft|task|response|answer|reply|question|solution|result|template|sep|source|facts|passage|example"
+    "text|sentence|draft|task|response|answers?|reply|question|solution|result|template|sep|sources?|facts|passage"
+    "|example|outline"
 )
 _TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
 _STRAY_TAG = regex.compile(r"\s*\n<sep>\n\s*")

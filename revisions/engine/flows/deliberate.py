@@ -7,7 +7,7 @@ from typing import Any
 from revisions.engine import prompts
 from revisions.engine.brief import blanked
 from revisions.engine.flows.questions import word
-from revisions.engine.phrasing import clipped
+from revisions.engine.phrasing import clipped, listed, sentence
 from revisions.engine.plan import Job, derive_plan
 from revisions.engine.planning import (
     MOST_SECTIONS,
@@ -28,6 +28,7 @@ _SENTENCE = {"type": "string", "maxLength": 200}
 _SECTION = {
     "title": {"type": "string", "maxLength": 70},
     "covers": _SENTENCE,
+    "keywords": list_schema({"type": "string", "maxLength": 30}, 3, 4),
     "words": {"type": "integer"},
     "needs": list_schema({"type": "integer"}, 0, 3),
 }
@@ -94,7 +95,7 @@ async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
         if not given:
             context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
             messages = prompts.render("plan", brief=shown, **context)
-            prompt = Prompt(role="writer", messages=messages, max_tokens=1200 * (1 + again), reply_schema=schema)
+            prompt = Prompt(role="writer", messages=messages, max_tokens=1500 * (1 + again), reply_schema=schema)
             given = answer(await rt.ask(f"{path}/{int(again)}", prompt))
     given = map_texts(given, lambda text: blanked(text, brief.private))  # Colleagues read the plan.
     steps = _sections(given.get("sections"), words, headings) if in_sections else []
@@ -137,9 +138,18 @@ def _sections(given: object, words: int | None, headings: tuple[str, ...]) -> li
         Step(
             id=f"s{place + 1}",
             title=line_of(item["title"]).lstrip("# ")[:200] or f"Part {place + 1}",
-            output=line_of(item.get("covers"))[:600],
+            output=_promise(item),
             words=min(max(round(asked[place] * (words or sum(asked)) / sum(asked)), 30), 5000),
             needs=tuple(f"s{n}" for n in range(1, place + 1) if str(n) in lines_of(item.get("needs"))),
         )
         for place, item in enumerate(items)
     ]
+
+
+def _promise(section: dict[str, Any]) -> str:
+    """With words that its writer is asked for, so that the hand-over has something to look for."""
+    covers = line_of(section.get("covers"))[:400]
+    covers = "" if word_count(covers) <= 2 and covers[:1].isdigit() else covers  # "200 words"
+    if not (keywords := dict.fromkeys(line[:40] for line in lines_of(section.get("keywords"))[:4])):
+        return covers
+    return f"{sentence(covers) if covers else ''} Mention {listed(keywords, 4)}.".strip()
