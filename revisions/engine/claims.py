@@ -9,6 +9,7 @@ import regex
 from revisions.engine import prose
 from revisions.engine.facts import Fact, facts_of
 from revisions.engine.meaning import NEGATIONS, content_words
+from revisions.engine.phrasing import listed, quoted
 from revisions.engine.sources import Source
 from revisions.engine.values import Value
 
@@ -112,9 +113,9 @@ def ruled(claim: str, said: str, quote: str, context: str) -> tuple[Status, str]
         return "not_found", "Nothing in the sources bears on it."
     if share < _IS_ABOUT:
         return "not_found", "The passage that the model pointed to is about something else."
-    others = {fact.kind: fact.text for fact in _lacking(quote, claim)[::-1]}
-    if differing := [fact for fact in lacking if fact.kind in others and share >= _IS_THE_SAME]:
-        return "contradicted", f"For “{differing[0].text}”, the source has “{others[differing[0].kind]}”."
+    for fact in lacking if share >= _IS_THE_SAME else ():
+        if others := [quoted(other.text) for other in _lacking(quote, claim) if other.kind == fact.kind]:
+            return "contradicted", f"The source has {listed(others, 4)}, but not {quoted(fact.text)}."
     if turned and _stems(claim) == _stems(quote):
         return "contradicted", "The source says the opposite."
     if said == "contradicted":

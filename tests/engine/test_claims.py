@@ -54,6 +54,12 @@ def test_a_model_that_calls_everything_supported_is_believed_only_in_the_sources
     assert ruled(claim, "supported", PASSAGE[line], " ".join(PASSAGE))[0] == status
 
 
+def test_the_reason_doesnt_guess_which_of_two_figures_is_the_right_one():
+    quote = "The line is 9.2 kilometres long and has 17 stops."
+    why = "The source has “9.2” and “17”, but not “12”."
+    assert ruled("The line has 12 stops.", "supported", quote, quote) == ("contradicted", why)
+
+
 def test_a_model_may_see_that_a_figure_is_in_the_wrong_place():
     assert ruled("It lent 36,500 books in 2022.", "contradicted", PASSAGE[1], PASSAGE[1])[0] == "contradicted"
 
