@@ -142,10 +142,13 @@ def _is_a_swap(claim: str, quote: str) -> bool:
     """Other words in the same place, as "rose" for "fell". Code can't tell a synonym from an opposite."""
     mine, theirs = (regex.findall(r"\w+", text) for text in (claim, quote))
     blocks = SequenceMatcher(None, [*map(prose.stem, mine)], [*map(prose.stem, theirs)], autojunk=False)
-    return any(
-        kind == "replace" and _stems(" ".join(mine[a:b])) and _stems(" ".join(theirs[c:d]))
-        for kind, a, b, c, d in blocks.get_opcodes()
-    )
+    for kind, a, b, c, d in blocks.get_opcodes():
+        if kind == "replace" and _stems(" ".join(mine[a:b])) and _stems(" ".join(theirs[c:d])):
+            return True
+        # "It cost [£9, against a budget of] £7."
+        if kind == "insert" and 0 < a < len(mine) and mine[a].isdigit() and any(map(str.isdigit, theirs[c:d])):
+            return True
+    return False
 
 
 def checkable(text: str, within: prose.Span | None = None) -> list[str]:

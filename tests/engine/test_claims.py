@@ -32,6 +32,7 @@ PASSAGE = [
     "Dogs are not allowed in the town hall.",
     "Its van, the Morag, carries 180 books.",
     "It is not large, but it opens on Sundays.",
+    "The move cost £212 million, against a budget of £185 million.",
 ]
 
 
@@ -48,6 +49,8 @@ PASSAGE = [
         ("Dogs aren't allowed in the town hall.", 3, "supported"),
         ("The Morag can carry 180 books.", 4, "supported"),
         ("It opens on Sundays.", 5, "not_found"),
+        ("The move cost £185 million.", 6, "not_found"),
+        ("The move cost £212 million.", 6, "supported"),
     ],
 )
 def test_a_model_that_calls_everything_supported_is_believed_only_in_the_sources_words(claim, line, status):
