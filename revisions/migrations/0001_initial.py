@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("flow", models.CharField(max_length=30)),
-                ("format", models.PositiveIntegerField(default=5)),
+                ("format", models.PositiveIntegerField(default=6)),
                 ("inputs", models.JSONField()),
                 ("outcome", models.JSONField(help_text="What it found, if its flow changes no document.", null=True)),
                 (
