@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from revisions.engine.handover import assembled, body_of, fault_in
-from revisions.engine.planning import Step
+from revisions.engine.outline import Step
 from revisions.models import Call, Receipt, Run
 from revisions.runtime.steps import StoredRuntime
 from tests.scripted import Stream, chunk, says

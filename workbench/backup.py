@@ -22,7 +22,7 @@ from pydantic import BaseModel
 
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.models import User, Workspace
-from revisions.services.locks import allow_pauses
+from revisions.services.exclusion import allow_pauses
 from workbench.schema import applied_migration, migrate_to, schema_lock
 
 FORMAT = 1

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from revisions.engine.refusals import Invalid
-from revisions.services.locks import lock_number
+from revisions.services.exclusion import lock_number
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from revisions.engine import taste
 from revisions.engine.diff import hunks
 from revisions.engine.flows.propose import Proposed, Unread, propose
 from revisions.engine.habits import REPEATS, clues
-from revisions.engine.passages import CONTEXT
+from revisions.engine.parts import CONTEXT
 from revisions.engine.preferences import as_criteria, breaches, is_settled_by
 
 OFF, ON, ENFORCED = "Off", "On", "On, and enforced"

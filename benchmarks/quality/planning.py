@@ -8,7 +8,7 @@ from benchmarks.quality.tables import share, table
 from revisions.engine import prose
 from revisions.engine.correcting import outcomes
 from revisions.engine.handover import fault_in
-from revisions.engine.plan import Deliberation
+from revisions.engine.job import Deliberation
 
 TASKS = 5
 ARMS = {"One draft": None, "Planned": Deliberation()}

@@ -5,7 +5,7 @@ import asyncio
 from benchmarks.quality.calls import Tab
 from revisions.engine.brief import Brief, Version
 from revisions.engine.flows.improve import improve
-from revisions.engine.plan import ROUNDS, Job
+from revisions.engine.job import ROUNDS, Job
 from revisions.engine.ports import AddVersion, Finish, FlowFailed, LimitReached
 
 

@@ -11,7 +11,7 @@ from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import Out, UsageOut
 from revisions.engine.comparison import Recommendation
-from revisions.engine.plan import ROUNDS
+from revisions.engine.job import ROUNDS
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
 from revisions.models import Batch

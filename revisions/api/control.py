@@ -8,7 +8,7 @@ from revisions.api.paging import Page, Window
 from revisions.api.review import get_version
 from revisions.api.schemas import In, Out, VersionOut
 from revisions.queries.lookup import one
-from revisions.services import control
+from revisions.services import locks, verdicts
 from revisions.services.jobs import Selection
 
 router = Router(tags=["control"])
@@ -27,7 +27,7 @@ class NewDismissal(In):
 class NewOverruling(In):
     version: int
     key: str
-    verdict: control.OwnVerdict
+    verdict: verdicts.OwnVerdict
     against: int | None = None
     reason: str = ""
 
@@ -55,13 +55,13 @@ def list_locks(request: Request, id: str, window: Query[Window]) -> Page[LockOut
 
 @router.post("/documents/{id}/locks", response={201: LockOut})
 def lock_passage(request: Request, id: str, body: NewLock) -> Status[LockOut]:
-    lock = control.lock_passage(document_for(request, id), author=request.auth.user, **dict(body))
+    lock = locks.lock_passage(document_for(request, id), author=request.auth.user, **dict(body))
     return Status(201, LockOut.model_validate(lock))
 
 
 @router.delete("/documents/{id}/locks/{lock}", response={204: None})
 def unlock(request: Request, id: str, lock: str) -> Status[None]:
-    control.unlock(one(document_for(request, id).locks.all(), lock), author=request.auth.user)
+    locks.unlock(one(document_for(request, id).locks.all(), lock), author=request.auth.user)
     return Status(204, None)
 
 
@@ -72,18 +72,18 @@ def list_dismissals(request: Request, id: str, window: Query[Window]) -> Page[Di
 
 @router.post("/documents/{id}/dismissals", response={201: DismissalOut})
 def dismiss(request: Request, id: str, body: NewDismissal) -> Status[DismissalOut]:
-    dismissal = control.dismiss(document_for(request, id), author=request.auth.user, **dict(body))
+    dismissal = verdicts.dismiss(document_for(request, id), author=request.auth.user, **dict(body))
     return Status(201, DismissalOut.model_validate(dismissal))
 
 
 @router.delete("/documents/{id}/dismissals/{dismissal}", response={204: None})
 def restore_finding(request: Request, id: str, dismissal: str) -> Status[None]:
-    control.restore_finding(one(document_for(request, id).dismissals.all(), dismissal), author=request.auth.user)
+    verdicts.restore_finding(one(document_for(request, id).dismissals.all(), dismissal), author=request.auth.user)
     return Status(204, None)
 
 
 @router.post("/documents/{id}/overrulings", response={201: VersionOut})
 def overrule(request: Request, id: str, body: NewOverruling) -> Status[VersionOut]:
     """`pass` and `fail` replace the critic's verdict. The others replace the judge's."""
-    control.overrule(document_for(request, id), author=request.auth.user, **dict(body))
+    verdicts.overrule(document_for(request, id), author=request.auth.user, **dict(body))
     return Status(201, get_version(request, id, body.version))

@@ -2,7 +2,7 @@
 
 from revisions.engine.brief import Brief
 from revisions.engine.flows.questions import batches_of
-from revisions.engine.passages import fits, part_size
+from revisions.engine.parts import fits, part_size
 from revisions.engine.prose import estimate_tokens
 
 

@@ -7,8 +7,8 @@ import regex
 from revisions.engine import prose
 from revisions.engine.damage import repeats
 from revisions.engine.edits import apply_edits, deletion
+from revisions.engine.outline import Step
 from revisions.engine.phrasing import counted, quoted
-from revisions.engine.planning import Step
 from revisions.engine.relevance import terms
 
 # A section may have from this share of its words to this many times them.

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from revisions.engine.comparison import Difference, Verdict
 from revisions.engine.critique import Critique, Result, Row
-from revisions.engine.passages import Part
+from revisions.engine.parts import Part
 from revisions.engine.phrasing import listed
 from revisions.engine.rubric import Criterion
 

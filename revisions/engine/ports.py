@@ -7,7 +7,7 @@ from revisions.engine.claims import Claim, Move
 from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.edits import Edit
-from revisions.engine.planning import Answer, Asking
+from revisions.engine.outline import Answer, Asking
 from revisions.engine.revising import StopReason
 from revisions.engine.sources import Passage, Source
 from revisions.engine.trust import Trust

@@ -10,7 +10,7 @@ from revisions.engine.bounds import Bounds
 from revisions.engine.brief import Brief, Version
 from revisions.engine.comparison import Comparison, Measured, names
 from revisions.engine.critique import Critique
-from revisions.engine.passages import CONTEXT, fits
+from revisions.engine.parts import CONTEXT, fits
 from revisions.engine.phrasing import quoted
 from revisions.engine.places import located
 from revisions.engine.shapes import shape_for
@@ -32,9 +32,6 @@ StopReason = Literal[
 ]
 How = Literal["checker", "mend", "whole"]
 Approach = Literal["rewrite", "patch", "assemble", "redraft", "passages"]
-
-
-_THROUGHOUT = ("words", "characters", "reading_grade", "language", "lower_case", "upper_case")
 
 
 class Fault(Value):
@@ -74,7 +71,7 @@ def fingerprint(text: str) -> str:
 
 def faults(brief: Brief, lead: Critiqued) -> list[Fault]:
     """Failed checks, verified findings, and notes that this version wasn't written for or fails."""
-    found, kinds = [], {criterion.key: check.kind for criterion, check in brief.checks}
+    found, everywhere = [], {criterion.key for criterion, check in brief.checks if check.kind in check.throughout}
     for note in brief.notes:
         key, result = note.criterion.key, lead.critique.result(note.criterion.key)
         if note.number not in lead.version.notes or (result and result.status == "fail"):
@@ -85,7 +82,7 @@ def faults(brief: Brief, lead: Critiqued) -> list[Fault]:
         standing = [finding for finding in result.findings if finding.verified and not finding.dismissed]
         if result.checked:
             places = [finding.place for finding in standing] if result.findings else [None]
-            fault = Fault(key=result.key, instruction=result.detail, throughout=kinds.get(result.key) in _THROUGHOUT)
+            fault = Fault(key=result.key, instruction=result.detail, throughout=result.key in everywhere)
             found += [fault.model_copy(update={"place": place}) for place in places]
             continue
         for finding in standing:

@@ -5,7 +5,7 @@ from django import forms
 from revisions.engine.manager import Action
 from revisions.forms.base import TextField
 from revisions.forms.runs import SelectionForm
-from revisions.services.control import OwnVerdict
+from revisions.services.verdicts import OwnVerdict
 
 
 class DecisionForm(forms.Form):

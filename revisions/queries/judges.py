@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from revisions.engine.flows.try_judge import Trial
-from revisions.engine.plan import JudgeUse
+from revisions.engine.job import JudgeUse
 from revisions.engine.trust import Answer, Pair
 from revisions.models import JudgeTest, Run
 from revisions.queries.connections import Choice, choices

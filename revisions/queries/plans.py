@@ -3,9 +3,9 @@
 from typing import Literal
 from uuid import UUID
 
-from revisions.engine import planning
+from revisions.engine.outline import Outline
+from revisions.engine.outline import Step as PlannedStep
 from revisions.engine.plan import Plan
-from revisions.engine.planning import Outline
 from revisions.models import Run, Step
 
 StepState = Literal["waiting", "running", "done", "failed", "cancelled"]
@@ -27,7 +27,7 @@ def step_states(run: Run, outline: Outline) -> dict[str, StepState]:
     drafted = any(path == "0/draft/save" for path, _ in paths)
     stage = (run.steps.values_list("path", flat=True).last() or "/").split("/")[1]
 
-    def state(step: planning.Step) -> StepState:
+    def state(step: PlannedStep) -> StepState:
         own = f"0/draft/{step.id}"
         if step.id in run.cancelled_steps:
             return "cancelled"

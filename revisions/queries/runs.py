@@ -7,11 +7,13 @@ from uuid import UUID
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from revisions.engine.brief import blanked
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
+from revisions.engine.refusals import Conflict
 from revisions.engine.values import Value
 from revisions.models import Call, Document, Membership, Run, User
+from revisions.models.runs import UNFINISHED
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
-from revisions.queries.documents import brief_of
+from revisions.queries.documents import brief_of, refuse_if_binned
 from revisions.queries.preferences import taste_for
 
 V = TypeVar("V", bound=Value)
@@ -24,6 +26,12 @@ def runs_of(member: Membership) -> QuerySet[Run]:
 
 def improving_runs(document: Document) -> QuerySet[Run]:
     return document.runs.filter(flow="improve")
+
+
+def refuse_while_running(document: Document) -> None:
+    refuse_if_binned(document)
+    if improving_runs(document).filter(status__in=UNFINISHED).exists():
+        raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
 def latest_run(document: Document) -> Run | None:

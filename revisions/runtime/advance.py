@@ -17,7 +17,7 @@ from revisions.engine.flows.read_source import read_source
 from revisions.engine.flows.suggest import Wanted, suggest
 from revisions.engine.flows.try_judge import Trial, try_judge
 from revisions.engine.flows.try_rubric import Tryout, try_rubric
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import Fetch, FlowFailed, LimitReached, Runtime
 from revisions.engine.values import Value
 from revisions.llm.chat import ModelFault

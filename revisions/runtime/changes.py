@@ -7,7 +7,7 @@ from django.db import transaction
 
 from revisions.engine.flows.propose import Proposed, Unread
 from revisions.engine.flows.try_judge import Trial
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import (
     AddClaim,
     AddComparison,

@@ -14,7 +14,7 @@ from django.db.models.functions import Now
 from revisions.engine.brief import blanked
 from revisions.models import Run
 from revisions.runtime.database import survive
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 from revisions.services.runs import end_runs, holding, requeue
 
 WATCH_SECONDS = 0.3

@@ -22,7 +22,7 @@ from revisions.models import Run, Slot
 from revisions.runtime.context import PROCESS
 from revisions.runtime.database import survive
 from revisions.runtime.leases import renewal_seconds
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 
 POLL_SECONDS = 0.05
 PAUSE_A_WANT = 0.0005

@@ -11,7 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
-from revisions.engine.planning import Answer, Asking
+from revisions.engine.outline import Answer, Asking
 from revisions.engine.ports import Change, Errand, LimitReached, Prompt, Reply
 from revisions.engine.revising import StopReason
 from revisions.engine.values import Value

@@ -5,7 +5,7 @@ from revisions.engine.refusals import Invalid, NotFound
 from revisions.models import Activity, Membership, User, Workspace
 from revisions.queries.accounts import memberships_of, reset_path, setup_token
 from revisions.services.activity import record
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 
 
 def create_owner(*, username: str, password: str) -> User:

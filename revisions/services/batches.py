@@ -24,8 +24,8 @@ from revisions.queries.runs import is_resumable
 from revisions.queries.usage import is_over_budget
 from revisions.services.activity import record
 from revisions.services.documents import create_document
+from revisions.services.exclusion import allow_pauses, exclusively
 from revisions.services.jobs import RunOptions
-from revisions.services.locks import allow_pauses, exclusively
 from revisions.services.review import decide
 from revisions.services.rubrics import create_rubric
 from revisions.services.runs import cancel_run, models_or_refusal, resume_run, start_run

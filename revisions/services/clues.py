@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from revisions.engine import habits
 from revisions.engine.preferences import repeats
 from revisions.models import Clue, Document, Proposal, User, Workspace
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 
 
 def note_edits(

@@ -11,11 +11,12 @@ from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.queries.rubrics import included_in
+from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.jobs import RunOptions
 from revisions.services.manager import managing, move
 from revisions.services.rubrics import create_rubric, edit_rubric
-from revisions.services.runs import refuse_while_running, start_run
+from revisions.services.runs import start_run
 from revisions.services.versions import add_own_draft
 
 # A saved rubric, one edition of it, or criteria for this document alone.

@@ -11,7 +11,7 @@ from revisions.engine.refusals import Conflict, Forbidden
 from revisions.engine.values import map_texts
 from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, Spent, User
 from revisions.services.activity import record, record_on
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing, touching
 from revisions.services.runs import end_runs, holding
 

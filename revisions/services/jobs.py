@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from revisions.engine.bounds import Bounds, Depth
 from revisions.engine.brief import Version as Written
 from revisions.engine.claims import checkable
+from revisions.engine.job import ROUNDS, Deliberation, Job
+from revisions.engine.outline import is_long
 from revisions.engine.places import chosen
-from revisions.engine.plan import ROUNDS, Deliberation, Job
-from revisions.engine.planning import is_long
 from revisions.engine.ports import Role
 from revisions.engine.prose import Span
 from revisions.engine.refusals import Invalid

@@ -9,7 +9,7 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices
 from revisions.queries.judges import is_at_chance, tests_of, use_of, verdict_on
 from revisions.queries.review import comparisons_of, critiques_of
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing
 from revisions.services.results import add_comparison
 from revisions.services.runs import cancel_run, end_runs, models_or_refusal, start_flow

@@ -15,13 +15,13 @@ from revisions.queries.documents import brief_of, refuse_if_binned, version_of
 from revisions.queries.judges import use_of
 from revisions.queries.labs import is_current, lab_runs
 from revisions.queries.preferences import taste_for
-from revisions.queries.runs import outcome_of
+from revisions.queries.runs import outcome_of, refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.documents import change_document
 from revisions.services.jobs import RunOptions
 from revisions.services.manager import managing, move
 from revisions.services.results import add_version
-from revisions.services.runs import models_or_refusal, refuse_while_running, start_flow, start_run
+from revisions.services.runs import models_or_refusal, start_flow, start_run
 from revisions.services.uses import note_uses
 
 MOST_WORDINGS = 5

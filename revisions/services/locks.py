@@ -1,28 +1,32 @@
-"""Locks on things that have no row to lock."""
+"""Passages that no run may change. A run's inputs are frozen, so a new lock waits for it."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from revisions.engine.phrasing import clipped
+from revisions.engine.places import whole_words
+from revisions.engine.refusals import Invalid
+from revisions.models import Document, Lock, User
+from revisions.queries.documents import version_of
+from revisions.queries.runs import refuse_while_running
+from revisions.services.activity import record_on
+from revisions.services.jobs import Selection
+from revisions.services.manager import managing
 
-from django.db import connection, transaction
-
-
-def lock_number(*name: object) -> int:
-    return int.from_bytes(hashlib.sha256(repr(name).encode()).digest()[:8], signed=True)
-
-
-@contextmanager
-def exclusively(*name: object) -> Iterator[None]:
-    """A transaction that waits for any other of this name. On SQLite every transaction does so."""
-    with transaction.atomic():
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock_number(*name)])
-        yield
+MOST_LOCKS = 100
 
 
-def allow_pauses() -> None:
-    """PostgreSQL ends a transaction that is silent for a whole lease. This one has slow work between its queries."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '5min'")
+def lock_passage(document: Document, *, author: User | None, version: int, selection: Selection) -> Lock:
+    text = version_of(document, version).text
+    wording = text[slice(*whole_words(text, selection.place_in(text)))]
+    with managing(document):
+        refuse_while_running(document)
+        if had := document.locks.filter(text=wording).first():
+            return had
+        if document.locks.count() >= MOST_LOCKS:
+            raise Invalid(f"A document can have {MOST_LOCKS} locks. Remove one first.")
+        record_on(document, author, "locked a passage", clipped(wording, 300))
+        return Lock.objects.create(document=document, text=wording, author=author)
+
+
+def unlock(lock: Lock, *, author: User | None) -> None:
+    with managing(lock.document):
+        if Lock.objects.filter(pk=lock.pk).delete()[0]:
+            record_on(lock.document, author, "unlocked a passage", clipped(lock.text, 300))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from revisions.engine.planning import Answer, Outline, Step, edited
+from revisions.engine.outline import Answer, Outline, Step, edited
 from revisions.engine.refusals import Conflict, NotFound
 from revisions.engine.values import valid_remark
 from revisions.models import Question, Run, User

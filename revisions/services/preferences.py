@@ -11,7 +11,7 @@ from revisions.models import Activity, Document, Example, Preference, Rubric, Us
 from revisions.queries.documents import version_of
 from revisions.services.activity import record, record_on
 from revisions.services.documents import add_own_criteria
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing
 from revisions.services.rubrics import add_criteria, create_rubric
 

@@ -9,7 +9,7 @@ from revisions.models import Clue, Membership, Preference, Proposal, Run
 from revisions.models.runs import UNFINISHED
 from revisions.queries.preferences import unread_clues
 from revisions.services.clues import propose
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 from revisions.services.preferences import Owner, add_preference
 from revisions.services.runs import start_flow
 

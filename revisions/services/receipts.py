@@ -8,7 +8,7 @@ from django.db import transaction
 from revisions.engine.refusals import Invalid
 from revisions.models import Membership
 from revisions.queries.connections import key_cipher
-from revisions.services.locks import allow_pauses, exclusively
+from revisions.services.exclusion import allow_pauses, exclusively
 
 
 def at_most_once(

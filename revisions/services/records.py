@@ -26,7 +26,7 @@ from revisions.models import (
     Workspace,
 )
 from revisions.services.activity import record_on
-from revisions.services.locks import allow_pauses
+from revisions.services.exclusion import allow_pauses
 from revisions.services.manager import managing, move
 from revisions.services.results import add_comparison, add_critique
 

@@ -8,7 +8,7 @@ from revisions.engine.rubric_changes import Included, with_included
 from revisions.models import Activity, Rubric, RubricEdition, User, Workspace
 from revisions.queries.rubrics import all_includers_of, edition_of, included_in, within
 from revisions.services.activity import record
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 
 MOST_INCLUDED = 10
 

@@ -14,16 +14,15 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from revisions.engine.bounds import PROOFREAD
+from revisions.engine.job import Job
 from revisions.engine.places import quotation
-from revisions.engine.plan import Job
 from revisions.engine.ports import Role
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import Value, valid_remark
 from revisions.models import Document, Note, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice, choices
-from revisions.queries.documents import refuse_if_binned
-from revisions.queries.runs import improving_runs, is_resumable
+from revisions.queries.runs import is_resumable, refuse_while_running
 from revisions.queries.sources import sources_of
 from revisions.services.activity import record_on
 from revisions.services.jobs import RunOptions, job_for, start_and_bounds
@@ -97,12 +96,6 @@ def models_or_refusal() -> dict[Role, Choice]:
     if not (models := choices()):
         raise Invalid("No model is set up. Set one up on the Models page, or set WORKBENCH_MODEL.", code="no_model")
     return models
-
-
-def refuse_while_running(document: Document) -> None:
-    refuse_if_binned(document)
-    if improving_runs(document).filter(status__in=UNFINISHED).exists():
-        raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
 def holding(run: Run) -> AbstractContextManager[None]:

@@ -14,7 +14,7 @@ from revisions.engine.values import valid_remark
 from revisions.models import Activity, Invitation, Membership, User, Workspace
 from revisions.queries.accounts import digest_of, invitation_for, may_add_workspaces
 from revisions.services.activity import record
-from revisions.services.locks import exclusively
+from revisions.services.exclusion import exclusively
 
 OWNER = Membership.Role.OWNER
 _A_ROLE = {"owner": "an owner", "editor": "an editor", "viewer": "a viewer"}

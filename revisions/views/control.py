@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from revisions.forms.review import DismissalForm, LockForm, OverrulingForm
 from revisions.models import Document
 from revisions.queries.lookup import one
-from revisions.services import control
+from revisions.services import locks, verdicts
 from revisions.views.access import Request, document_for, page
 from revisions.views.review import back, submit
 
@@ -15,7 +15,7 @@ from revisions.views.review import back, submit
 @page("GET", "POST", of=Document)
 def lock(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: LockForm) -> None:
-        control.lock_passage(
+        locks.lock_passage(
             document, author=request.user, version=form.cleaned_data["version"], selection=form.selection
         )
 
@@ -25,14 +25,14 @@ def lock(request: Request, id: UUID) -> HttpResponse:
 @page("POST", of=Document)
 def unlock(request: Request, id: UUID, lock: UUID) -> HttpResponse:
     document = document_for(request, id)
-    control.unlock(one(document.locks.all(), lock), author=request.user)
+    locks.unlock(one(document.locks.all(), lock), author=request.user)
     return back(request, document)
 
 
 @page("GET", "POST", of=Document)
 def dismiss(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: DismissalForm) -> None:
-        control.dismiss(document, author=request.user, **form.cleaned_data)
+        verdicts.dismiss(document, author=request.user, **form.cleaned_data)
 
     return submit(request, id, DismissalForm(request.POST), act, stay=True)
 
@@ -40,13 +40,13 @@ def dismiss(request: Request, id: UUID) -> HttpResponse:
 @page("POST", of=Document)
 def restore_finding(request: Request, id: UUID, dismissal: UUID) -> HttpResponse:
     document = document_for(request, id)
-    control.restore_finding(one(document.dismissals.all(), dismissal), author=request.user)
+    verdicts.restore_finding(one(document.dismissals.all(), dismissal), author=request.user)
     return back(request, document)
 
 
 @page("GET", "POST", of=Document)
 def overrule(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: OverrulingForm) -> None:
-        control.overrule(document, author=request.user, **form.cleaned_data)
+        verdicts.overrule(document, author=request.user, **form.cleaned_data)
 
     return submit(request, id, OverrulingForm(request.POST), act, stay=True)

@@ -5,9 +5,9 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
+from revisions.engine.outline import Step
 from revisions.engine.phrasing import counted, listed, quoted
 from revisions.engine.plan import Plan
-from revisions.engine.planning import Step
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
 from revisions.queries.health import living_workers

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from pydantic import ValidationError
 
-from revisions.engine.planning import Step
+from revisions.engine.outline import Step
 from revisions.engine.refusals import Invalid, Refusal, problems
 from revisions.models import Run
 from revisions.queries.judges import answers_in

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from revisions.engine.bounds import Bounds, confine
 from revisions.engine.brief import Brief
 from revisions.engine.edits import Edit, apply_edits
-from revisions.engine.passages import parts_of
+from revisions.engine.parts import parts_of
 from revisions.engine.prose import Span, estimate_tokens
 
 WORDS = st.lists(

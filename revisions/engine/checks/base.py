@@ -45,6 +45,11 @@ class Check(Value):
     labels: ClassVar[dict[str, str]] = {}
     """For the editor, where a kind's name says too little."""
 
+    throughout: ClassVar[tuple[str, ...]] = ()
+    """Its kinds whose failure is in every part of a text, as a length is and a missing heading isn't."""
+    shaping: ClassVar[tuple[str, ...]] = ()
+    """Its kinds that fix the shape of the whole text, which therefore can't be written section by section."""
+
     def describe(self) -> str:
         raise NotImplementedError
 

@@ -40,6 +40,8 @@ class Count(Ranged):
 
 class Length(Count):
     kind: Literal["words", "characters", "sentences", "paragraphs"]
+    throughout = ("words", "characters")
+    shaping = ("sentences", "paragraphs")
 
     def correct(self, text: str) -> list[Edit]:
         """There is only one way to make several paragraphs of running text into one."""
@@ -56,6 +58,7 @@ class Length(Count):
 class Bullets(Count):
     kind: Literal["bullets"]
     marker: Literal["-", "*"] | None = Field(default=None, title="Starts with")
+    shaping = ("bullets",)
 
     def describe(self) -> str:
         return super().describe() + (f", each a line that starts with “{self.marker} ”" if self.marker else "")

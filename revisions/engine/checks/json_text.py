@@ -20,6 +20,7 @@ SCHEMA_SECONDS = 5.0
 
 class Json(Check):
     kind: Literal["json"]
+    shaping = ("json",)
     json_schema: dict[str, Any] | None = Field(default=None, alias="schema", title="JSON schema (optional)")
     labels = {"json": "JSON"}
 

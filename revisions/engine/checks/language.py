@@ -42,6 +42,7 @@ def language_code(name: str) -> str | None:
 
 class Language(Check):
     kind: Literal["language"]
+    throughout = ("language",)
     language: str = Field(title="Language, such as German")
 
     @field_validator("language")

@@ -108,6 +108,7 @@ class Divided(Ranged):
     """`parts` are pieces of one text; `alternatives` are different answers to the same task."""
 
     kind: Literal["parts", "alternatives"]
+    shaping = ("parts", "alternatives")
     divider: Mark = Field(default="---", title="Dividing line (--- by default)")
     labels = {"parts": "parts, with a divider", "alternatives": "alternatives, with a divider"}
 

@@ -36,6 +36,7 @@ class SentenceLength(Check):
 
 class ReadingGrade(Check):
     kind: Literal["reading_grade"]
+    throughout = ("reading_grade",)
     max: Annotated[Number, Field(ge=0, le=100)]
 
     def describe(self) -> str:
@@ -67,6 +68,7 @@ _UNIT = regex.compile(r"(?<=\d ?)(?:[µμmkMG](?:g|l|L|m|s|A|V|W|Wh|Hz|B|b|Pa|J)
 
 class LetterCase(Check):
     kind: Literal["lower_case", "upper_case"]
+    throughout = ("lower_case", "upper_case")
     labels = {"lower_case": "all in lower case", "upper_case": "all in capitals"}
 
     def describe(self) -> str:

@@ -18,6 +18,7 @@ _NEAR_COPY = 85
 
 class Wording(Check):
     kind: Literal["starts_with", "ends_with", "verbatim"]
+    shaping = ("starts_with",)
     text: Phrase = Field(title="Exact wording")
 
     def describe(self) -> str:

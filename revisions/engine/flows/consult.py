@@ -1,6 +1,6 @@
 """Gives a writer the passages of the sources that bear on what it is to write."""
 
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import Found, Lookup, NoteExcerpts, Runtime
 from revisions.engine.sources import PASSAGE_CHARACTERS, Passage
 

@@ -7,10 +7,10 @@ from revisions.engine import prompts
 from revisions.engine.brief import DOES_THE_TASK, Brief, Version, blanked
 from revisions.engine.critique import Critique, FindingKind, Result, in_order, run_checks, verified_finding
 from revisions.engine.flows.questions import NO_BUDGET, Batch, ask, batches_of, word, wordings
+from revisions.engine.job import Job
 from revisions.engine.overruling import dismissing
 from revisions.engine.part_verdicts import by_criterion, lacks_something, results_in, stands_for_its_parts, whole_result
-from revisions.engine.passages import Part, fits, parts_of
-from revisions.engine.plan import Job
+from revisions.engine.parts import Part, fits, parts_of
 from revisions.engine.ports import AddCritique, Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.revising import Critiqued

@@ -7,9 +7,8 @@ from typing import Any
 from revisions.engine import prompts
 from revisions.engine.brief import blanked
 from revisions.engine.flows.questions import word
-from revisions.engine.phrasing import clipped, listed, sentence
-from revisions.engine.plan import Job, derive_plan
-from revisions.engine.planning import (
+from revisions.engine.job import Job
+from revisions.engine.outline import (
     MOST_SECTIONS,
     Asking,
     Outline,
@@ -19,6 +18,8 @@ from revisions.engine.planning import (
     required_headings,
     wanted_words,
 )
+from revisions.engine.phrasing import clipped, listed, sentence
+from revisions.engine.plan import derive_plan
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.prose import word_count
 from revisions.engine.replies import answer, choice_schema, line_of, lines_of, list_schema, object_schema, percentage

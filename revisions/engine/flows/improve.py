@@ -3,7 +3,7 @@
 from functools import partial
 
 from revisions.engine.brief import Version
-from revisions.engine.flows.assess import weigh
+from revisions.engine.flows.compare import critique_and_compare
 from revisions.engine.flows.consult import consult
 from revisions.engine.flows.critic import critique
 from revisions.engine.flows.deliberate import plan
@@ -12,8 +12,8 @@ from revisions.engine.flows.revise import correct, revise
 from revisions.engine.flows.sections import write_sections
 from revisions.engine.flows.substantiate import Evidence, check_claims
 from revisions.engine.flows.write import draft
-from revisions.engine.plan import Job
-from revisions.engine.planning import Outline
+from revisions.engine.job import Job
+from revisions.engine.outline import Outline
 from revisions.engine.ports import Runtime
 from revisions.engine.revising import Search
 
@@ -23,13 +23,13 @@ async def improve(rt: Runtime, job: Job) -> None:
     job, start = await _first_text(rt, job, agenda.outline)
     first = await critique(rt, "0/critique", job, start)
     search, evidence = job.search_from(first), Evidence.for_run(job, start.text)
-    for round_ in range(job.rounds + 1):
-        if round_ and ("revise" in agenda.dropped or rt.limit_reached or search.reason_to_stop()):
-            break
+    for round_ in range(job.rounds + 1):  # Round 0 has only the checker's edits.
         if job.rounds:
             await agenda.follow("revise", round_, partial(_revise_and_compare, rt, round_, job, search))
         if job.sources:
             await agenda.follow("evidence", round_, partial(check_claims, rt, round_, job, search, evidence))
+        if "revise" in agenda.dropped or rt.limit_reached or search.reason_to_stop():
+            break
     await offer(rt, job, search, first, cancelled="revise" in agenda.dropped)
 
 
@@ -45,6 +45,5 @@ async def _first_text(rt: Runtime, job: Job, outline: Outline | None) -> tuple[J
 
 
 async def _revise_and_compare(rt: Runtime, round_: int, job: Job, search: Search) -> None:
-    """Round 0 has only the checker's edits."""
     if revised := await (revise(rt, f"{round_}/revise", search) if round_ else correct(rt, search)):
-        await weigh(rt, str(round_), job, search, revised)
+        await critique_and_compare(rt, str(round_), job, search, revised)

@@ -7,7 +7,7 @@ from revisions.engine.brief import Brief
 from revisions.engine.comparison import Difference, Verdict
 from revisions.engine.flows.questions import Batch, ask, batches_of, word, wordings
 from revisions.engine.part_verdicts import by_criterion, whole_difference
-from revisions.engine.passages import Part, fits, parts_of
+from revisions.engine.parts import Part, fits, parts_of
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.rubric import Criterion

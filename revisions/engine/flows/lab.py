@@ -9,8 +9,8 @@ from revisions.engine.flows.critic import unsaved_critique
 from revisions.engine.flows.judge import judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.flows.write import draft_prompt
+from revisions.engine.job import Job
 from revisions.engine.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
-from revisions.engine.plan import Job
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
 from revisions.engine.replies import answer, object_schema, written_text

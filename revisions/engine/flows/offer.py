@@ -2,9 +2,9 @@
 
 from revisions.engine.brief import Version
 from revisions.engine.comparison import Comparison, may_accept_by_itself
-from revisions.engine.flows.assess import compare
+from revisions.engine.flows.compare import compare
 from revisions.engine.flows.critic import critique
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import Finish, Runtime
 from revisions.engine.revising import Attempt, Critiqued, Search, StopReason
 

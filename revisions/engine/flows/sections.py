@@ -10,9 +10,9 @@ from revisions.engine.brief import Version
 from revisions.engine.flows.consult import consult
 from revisions.engine.flows.write import add_draft
 from revisions.engine.handover import assembled, body_of, fault_in
+from revisions.engine.job import Job
+from revisions.engine.outline import Outline, Step
 from revisions.engine.phrasing import counted, listed, quoted
-from revisions.engine.plan import Job
-from revisions.engine.planning import Outline, Step
 from revisions.engine.ports import FlowFailed, LimitReached, Prompt, Runtime
 from revisions.engine.replies import answer, line_of, object_schema, written_text
 from revisions.engine.sources import Passage

@@ -11,13 +11,13 @@ from revisions.engine.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkabl
 from revisions.engine.comparison import CLAIMS
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.facts import facts_of
-from revisions.engine.flows.assess import weigh
+from revisions.engine.flows.compare import critique_and_compare
 from revisions.engine.flows.research import research
 from revisions.engine.flows.write import add_version
+from revisions.engine.job import Job
 from revisions.engine.meaning import keeps_the_sense
 from revisions.engine.phrasing import counted
 from revisions.engine.places import located
-from revisions.engine.plan import Job
 from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
 from revisions.engine.replies import answer, line_of, object_schema
 from revisions.engine.revising import Revised, Search
@@ -49,7 +49,7 @@ class Evidence:
 async def check_claims(rt: Runtime, round_: int, job: Job, search: Search, evidence: Evidence) -> None:
     found = await _investigate(rt, f"{round_}/research", search, evidence)
     if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", search, found)):
-        await weigh(rt, f"{round_}c", job, search, revised)
+        await critique_and_compare(rt, f"{round_}c", job, search, revised)
 
 
 def _doubted(search: Search) -> list[str]:

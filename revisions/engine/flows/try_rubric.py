@@ -3,7 +3,7 @@
 from revisions.engine.brief import Brief
 from revisions.engine.critique import Critique
 from revisions.engine.flows.critic import unsaved_critique
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import Conclude, Runtime
 from revisions.engine.rubric import Rubric
 from revisions.engine.values import Value

@@ -5,7 +5,7 @@ from revisions.engine.brief import Brief
 from revisions.engine.checks.counts import Count
 from revisions.engine.edits import Edit, Revision
 from revisions.engine.flows.questions import ask
-from revisions.engine.passages import Part, fits, part_size, parts_of, split
+from revisions.engine.parts import Part, fits, part_size, parts_of, split
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.prose import Span
 from revisions.engine.replies import written_text

@@ -13,7 +13,7 @@ from revisions.engine.comparison import verdict_on
 from revisions.engine.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.damage import damage
 from revisions.engine.edits import Edit, apply_edits, compose, for_criterion
-from revisions.engine.passages import fits, outline_of
+from revisions.engine.parts import fits, outline_of
 from revisions.engine.phrasing import listed
 from revisions.engine.ports import CHECKER, Prompt, Runtime
 from revisions.engine.replies import answer, object_schema, written_text

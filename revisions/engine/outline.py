@@ -13,7 +13,6 @@ from revisions.engine.values import Value, valid_text
 # From so many words on, a text is planned without being asked.
 LONG = 800
 MOST_SECTIONS = 12
-_NOT_IN_SECTIONS = ("json", "paragraphs", "sentences", "bullets", "parts", "alternatives", "starts_with")
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=600)]
 
@@ -75,8 +74,7 @@ def wanted_words(brief: Brief) -> int | None:
 def comes_in_sections(brief: Brief) -> bool:
     """Not where the rubric fixes another shape."""
     return (
-        not any(check.kind in _NOT_IN_SECTIONS for _, check in brief.checks)
-        and not 0 < (wanted_words(brief) or 0) < 250
+        not any(check.kind in check.shaping for _, check in brief.checks) and not 0 < (wanted_words(brief) or 0) < 250
     )
 
 

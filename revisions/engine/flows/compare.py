@@ -5,7 +5,7 @@ from revisions.engine.comparison import Comparison, Measured, conclude, log_line
 from revisions.engine.flows.critic import critique
 from revisions.engine.flows.judge import Ruling, judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
-from revisions.engine.plan import Job
+from revisions.engine.job import Job
 from revisions.engine.ports import AddComparison, LogOutcome, Runtime
 from revisions.engine.revising import Attempt, Critiqued, Revised, Search, is_ruled_out
 
@@ -14,8 +14,8 @@ _SLIGHT = "Not asked: these are small edits that code has checked, and the rubri
 _AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
-async def weigh(rt: Runtime, round_: str, job: Job, search: Search, revised: Revised) -> None:
-    """Critiques a revision and compares it with the lead, whose place it takes only if it is better."""
+async def critique_and_compare(rt: Runtime, round_: str, job: Job, search: Search, revised: Revised) -> None:
+    """A revision takes the lead's place only if it is better."""
     lead = search.lead
     attempt = await _assess(rt, round_, job.knowing(search.brief), lead, revised, slight=search.is_slight(revised.how))
     line = log_line(lead.version.text, revised.version.text, attempt.comparison)

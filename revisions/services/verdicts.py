@@ -1,49 +1,24 @@
-"""Locking passages, dismissing findings and overruling verdicts. A run's inputs are frozen, so these wait for it."""
+"""Dismissing findings and overruling verdicts. A run's inputs are frozen, so these wait for it."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
-from revisions.engine.comparison import Difference, concerns_about, reconsidered
-from revisions.engine.critique import Result, Row
-from revisions.engine.overruling import dismissing, implied_differences, overruled_difference, overruled_result
-from revisions.engine.phrasing import clipped, quoted
-from revisions.engine.places import whole_words
+from revisions.engine.critique import Row
+from revisions.engine.overruling import overruled_difference, overruled_result
+from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid, NotFound
 from revisions.engine.values import valid_remark
-from revisions.models import Activity, Dismissal, Document, Lock, User
-from revisions.queries.control import dismissals_of
-from revisions.queries.documents import brief_of, version_of
+from revisions.models import Activity, Dismissal, Document, User
+from revisions.queries.documents import version_of
 from revisions.queries.history import History
 from revisions.queries.review import comparisons_of, critiques_of
+from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
-from revisions.services.jobs import Selection
 from revisions.services.manager import managing
-from revisions.services.results import add_comparison, add_critique
-from revisions.services.runs import refuse_while_running
+from revisions.services.restating import restate, restate_all
 
 R = TypeVar("R", bound=Row)
 OwnVerdict = Literal["pass", "fail", "better", "worse", "tie"]
-
-MOST_LOCKS = 100
-
-
-def lock_passage(document: Document, *, author: User | None, version: int, selection: Selection) -> Lock:
-    text = version_of(document, version).text
-    wording = text[slice(*whole_words(text, selection.place_in(text)))]
-    with managing(document):
-        refuse_while_running(document)
-        if had := document.locks.filter(text=wording).first():
-            return had
-        if document.locks.count() >= MOST_LOCKS:
-            raise Invalid(f"A document can have {MOST_LOCKS} locks. Remove one first.")
-        record_on(document, author, "locked a passage", clipped(wording, 300))
-        return Lock.objects.create(document=document, text=wording, author=author)
-
-
-def unlock(lock: Lock, *, author: User | None) -> None:
-    with managing(lock.document):
-        if Lock.objects.filter(pk=lock.pk).delete()[0]:
-            record_on(lock.document, author, "unlocked a passage", clipped(lock.text, 300))
 
 
 def dismiss(document: Document, *, author: User | None, version: int, finding: str) -> Dismissal:
@@ -57,7 +32,7 @@ def dismiss(document: Document, *, author: User | None, version: int, finding: s
         row, is_new = document.dismissals.get_or_create(**said, defaults={"author": author})
         if is_new:
             record_on(document, author, "dismissed a finding", _in_words(row), Activity.Kind.DECISION)
-            _restate_all(document, version)
+            restate_all(document, version)
         return row
 
 
@@ -68,7 +43,7 @@ def restore_finding(dismissal: Dismissal, *, author: User | None) -> None:
         if Dismissal.objects.filter(pk=dismissal.pk).delete()[0]:
             record_on(document, author, "restored a finding", _in_words(dismissal), Activity.Kind.DECISION)
             touched = document.versions.filter(critiques__findings__dismissed=True)
-            _restate_all(document, *touched.values_list("number", flat=True))
+            restate_all(document, *touched.values_list("number", flat=True))
 
 
 def overrule(
@@ -92,14 +67,14 @@ def overrule(
             row = result = overruled_result(
                 _judged(critique.value.results if critique else (), key), verdict, by, reason
             )
-            _restate(document, number, results=[result])
+            restate(document, number, results=[result])
         else:
             against = document.manager.baseline if against is None else version_of(document, against).number
             made = comparisons_of(document, number).filter(against=against or 0, **now).last()
             row = difference = overruled_difference(
                 _judged(made.value.results if made else (), key), verdict, by, reason
             )
-            _restate(document, number, against=against, differences=[difference])
+            restate(document, number, against=against, differences=[difference])
         deed = f"overruled the verdict on {quoted(row.criterion, 50)} for v{number}"
         record_on(document, author, deed, row.detail, Activity.Kind.DECISION)
 
@@ -112,35 +87,6 @@ def _judged(rows: Sequence[R], key: str) -> R:
             f"Code checks {quoted(row.criterion, 50)}, so it can't be overruled. Change the criterion instead."
         )
     return row
-
-
-def _restate_all(document: Document, *numbers: int) -> None:
-    for number in filter(None, {*numbers, document.manager.baseline, document.manager.candidate}):
-        _restate(document, number)
-
-
-def _restate(
-    document: Document,
-    number: int,
-    *,
-    results: Sequence[Result] = (),
-    against: int | None = None,
-    differences: Sequence[Difference] = (),
-) -> None:
-    """Adds a critique and a comparison that have the person's word in them, where that alters anything."""
-    if not (was := critiques_of(document, number).filter(edition=document.edition_id).last()):
-        return
-    version, critique = was.version, dismissing(was.value.with_results(results), dismissals_of(document))
-    if critique != was.value:
-        add_critique(version, was.basis, critique)
-    comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
-    made = comparisons.filter(against=against or document.manager.baseline or 0).last()
-    if made and (differences or critique != was.value):
-        if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
-            differences = list(implied_differences(made.value, other.value, results))
-        brief, old = brief_of(document, number), version_of(document, made.against).text
-        concerns = concerns_about(brief, old, version.text, brief.fact_changes(old, version.text))
-        add_comparison(version, made.basis, reconsidered(made.value, differences, concerns, critique))
 
 
 def _in_words(dismissal: Dismissal) -> str:

@@ -1,0 +1,41 @@
+"""Brings a version's results up to date with what a person has said since, without asking a model."""
+
+from collections.abc import Sequence
+
+from revisions.engine.comparison import Difference, concerns_about, reconsidered
+from revisions.engine.critique import Result
+from revisions.engine.overruling import dismissing, implied_differences
+from revisions.models import Document
+from revisions.queries.control import dismissals_of
+from revisions.queries.documents import brief_of, version_of
+from revisions.queries.review import comparisons_of, critiques_of
+from revisions.services.results import add_comparison, add_critique
+
+
+def restate_all(document: Document, *numbers: int) -> None:
+    for number in filter(None, {*numbers, document.manager.baseline, document.manager.candidate}):
+        restate(document, number)
+
+
+def restate(
+    document: Document,
+    number: int,
+    *,
+    results: Sequence[Result] = (),
+    against: int | None = None,
+    differences: Sequence[Difference] = (),
+) -> None:
+    """Adds a critique and a comparison that have the person's word in them, where that alters anything."""
+    if not (was := critiques_of(document, number).filter(edition=document.edition_id).last()):
+        return
+    version, critique = was.version, dismissing(was.value.with_results(results), dismissals_of(document))
+    if critique != was.value:
+        add_critique(version, was.basis, critique)
+    comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
+    made = comparisons.filter(against=against or document.manager.baseline or 0).last()
+    if made and (differences or critique != was.value):
+        if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
+            differences = list(implied_differences(made.value, other.value, results))
+        brief, old = brief_of(document, number), version_of(document, made.against).text
+        concerns = concerns_about(brief, old, version.text, brief.fact_changes(old, version.text))
+        add_comparison(version, made.basis, reconsidered(made.value, differences, concerns, critique))
