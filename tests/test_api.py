@@ -146,3 +146,28 @@ def test_a_rubric_can_be_sent_back_as_it_came(api):
 
 def test_a_wrong_method_answers_in_json(api):
     assert api.send("delete", "/documents", expect=405)["code"] == "wrong_method"
+
+
+def test_an_unsaved_rubric_cannot_include_another_and_says_that_it_is_unsaved(api):
+    house = api.post("/rubrics", name="House", criteria=[{"name": "Warm"}])
+    own = {"name": "Own", "criteria": [{"name": "Clear"}], "includes": [house["id"]]}
+    assert "saved rubric" in api.post("/documents", 422, task="T", rubric=own, start=False)["detail"]
+    rubric = api.post("/documents", task="T", rubric=(saved := api.post("/rubrics", **own)), start=False)["rubric"]
+    assert ({c["name"] for c in rubric["criteria"]}, rubric["saved"], saved["saved"]) == (
+        {"Warm", "Clear"},
+        False,
+        True,
+    )
+
+
+def test_a_rubric_is_archived_and_restored_by_sending_it_back(api):
+    rubric = api.post("/rubrics", name="House", criteria=[{"name": "Warm"}])
+    path = f"/rubrics/{rubric['id']}"
+    api.send("put", path, rubric | {"archived": "yes"}, 422)
+    assert api.send("put", path, rubric | {"archived": True}) == rubric | {"archived": True}
+    assert (api.get("/rubrics")["count"], api.send("put", path, rubric)) == (0, rubric)
+
+
+def test_each_operation_has_an_id_of_its_own(api):
+    ids = [one["operationId"] for path in api.get("/openapi.json")["paths"].values() for one in path.values()]
+    assert ([id for id in ids if ids.count(id) > 1], "create_document" in ids) == ([], True)

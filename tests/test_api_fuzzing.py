@@ -95,10 +95,10 @@ def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
         ("POST", "/rubrics", RUBRIC),
         ("POST", "/documents", {**new, "draft": "D", "start": False}),
         ("PATCH", document, {"task": "Edit.", "title": "T", "rubric_id": ids["rubrics"]}),
-        ("POST", f"{document}/versions", {"text": "New.", "parent": 1, "expected_state": None, "since": 1}),
+        ("POST", f"{document}/versions", {"text": "New.", "parent": 1, "expected_state": None, "last_seen": 1}),
         ("POST", f"{document}/decisions", {"action": "accept", "version": 1, "reason": "R", "expected_state": None}),
         ("POST", f"{document}/picks", {"old": 1, "new": 2, "leave": [1]}),
-        ("POST", f"{document}/locks", {"version": 1, "selection": {"words": "Fine"}}),
+        ("POST", f"{document}/locks", {"version": 1, "selection": {"quote": "Fine"}}),
         ("POST", f"{document}/dismissals", {"version": 1, "finding": "any"}),
         (
             "POST",

@@ -149,8 +149,8 @@ def test_the_runs_are_those_of_whoever_starts_it(api, colleague, model, rubric):
 
 def test_a_help_desks_export_runs_on_the_columns_that_are_named_and_comes_back_with_the_decisions(api, pages, rubric):
     table, given = b"Ticket,Customer,Message\n7,Bo,It broke.", {"rubric_id": rubric, "task": "Answer."}
-    assert "“Name”" in api.upload("/batches", "a.csv", table, 422, facts="message, Name", **given)["detail"]
-    batch = api.upload("/batches", "a.csv", table, facts="message, customer", **given)
+    assert "“Name”" in api.upload("/batches", "a.csv", table, 422, material_columns="message, Name", **given)["detail"]
+    batch = api.upload("/batches", "a.csv", table, material_columns="message, customer", **given)
     work()
     doc = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][0]["document_id"])
     doc.decide("accept", 1, reason="Fine.")

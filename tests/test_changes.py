@@ -90,7 +90,7 @@ def test_a_dismissed_finding_stays_dismissed_however_the_critic_quotes_it(api, m
     model.critic = objects_to("blazingly")
     doc = api.document("no hype", draft=DRAFT, run={"rounds": 0})
     dismissal = api.post(f"{doc.path}/dismissals", version=1, finding=doc.findings(1)[0]["id"])
-    assert (doc.statuses(1)["no hype"], doc.manager["next_action"], dismissal["who"]) == ("pass", "none", "owner")
+    assert (doc.statuses(1)["no hype"], doc.manager["next_action"], dismissal["author"]) == ("pass", "none", "owner")
     model.critic = objects_to("is blazingly fast")
     doc.edit(DRAFT.replace("large", "big"), 1)
     assert (doc.revise().run["stop_reason"], model.asked("writer")) == ("rubric_met", [])
@@ -179,7 +179,7 @@ def test_the_tree_joins_a_branch_where_it_left():
 
 def test_a_colleagues_save_is_merged_and_both_texts_are_kept(pages, api, model):
     doc = api.document("clear", draft=DRAFT, start=False)
-    form = {"parent": 1, "since": 1, "expected_state": doc.manager["state"]}
+    form = {"parent": 1, "last_seen": 1, "expected_state": doc.manager["state"]}
     theirs = doc.edit(DRAFT.replace("keeps", "retains").replace("large", "big"), 1)["text"]
     mine = DRAFT.replace("build", "write").replace("large", "huge")
     page = pages.post(f"{doc.url}versions/", {**form, "text": mine}, follow=True)
@@ -188,7 +188,7 @@ def test_a_colleagues_save_is_merged_and_both_texts_are_kept(pages, api, model):
 
 
 def test_a_models_candidate_is_never_merged_into_a_hand_edit(doc):
-    assert doc.edit(f"{DRAFT} Enjoy.", 1, since=1)["text"] == f"{DRAFT} Enjoy."
+    assert doc.edit(f"{DRAFT} Enjoy.", 1, last_seen=1)["text"] == f"{DRAFT} Enjoy."
 
 
 def test_a_lapsed_sign_in_leads_back_to_the_form(client, doc):

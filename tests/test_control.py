@@ -6,7 +6,7 @@ import pytest
 
 from revisions.engine.prose import estimate_tokens, word_count
 from revisions.models import Connection
-from tests.scripted import PASS, fails, prefers, says
+from tests.scripted import PASS, fails, objects_to, prefers, says
 
 SECOND = "The second 👩‍💻 part is dull."
 DRAFT = f"# Teh  title\r\n\r\nThe first part is quite long. {SECOND}\r\n\r\nThe third part is final.\r\n"
@@ -43,8 +43,8 @@ def test_only_the_selection_is_sent_and_changed(api, model):
 @pytest.mark.parametrize(
     ("selection", "message"),
     [
-        ({"words": "part"}, "3 times"),
-        ({"words": "absent"}, "isn't in the text"),
+        ({"quote": "part"}, "3 times"),
+        ({"quote": "absent"}, "isn't in the text"),
         ({"start": 5, "end": 999}, "must hold"),
     ],
 )
@@ -56,7 +56,7 @@ def test_a_selection_that_names_no_one_passage_is_refused(api, model, selection,
 
 def test_neither_the_writer_nor_the_checker_changes_a_locked_passage(api, model):
     doc = api.document("all lower case", draft="Call Ada now. It is VERY urgent today.", start=False)
-    lock = api.post(f"{doc.path}/locks", version=1, selection={"words": "Call Ada now."})
+    lock = api.post(f"{doc.path}/locks", version=1, selection={"quote": "Call Ada now."})
     model.writer = lambda request: "phone ada. it is very pressing today."
     doc.revise(note="Vary it.", rounds=1)
     assert [version["text"] for version in doc.versions][1:] == [
@@ -70,7 +70,7 @@ def test_neither_the_writer_nor_the_checker_changes_a_locked_passage(api, model)
 
 def test_a_lock_waits_for_a_run_and_keeps_an_earlier_one_from_resuming(api, model):
     doc = api.document("clear", draft=DRAFT, start=False)
-    run, lock = api.post(f"{doc.path}/runs"), {"version": 1, "selection": {"words": "dull"}}
+    run, lock = api.post(f"{doc.path}/runs"), {"version": 1, "selection": {"quote": "dull"}}
     assert api.post(f"{doc.path}/locks", 409, **lock)["code"] == "run_under_way"
     api.post(f"/runs/{run['id']}/cancel")
     api.post(f"{doc.path}/locks", **lock)
@@ -176,3 +176,16 @@ def test_the_proofreading_note_does_not_bind_the_next_run(api, model):
     doc = api.document("clear", draft=DRAFT, run={"depth": "proofread", "rounds": 1})
     doc.revise(note="Livelier.", rounds=1)
     assert "nothing else" not in model.asked("writer")[-1].prompt
+
+
+def test_proofreading_a_clean_text_takes_one_round_and_leaves_nothing_waiting(api, model):
+    model.writer = lambda request: DRAFT
+    doc = api.document("clear", draft=DRAFT, run={"depth": "proofread"})
+    assert (len(model.asked("writer")), doc.run["stop_reason"], doc.manager["next_action"]) == (1, "rubric_met", "none")
+    assert [note["status"] for note in api.get(f"{doc.path}/notes")["items"]] == ["withdrawn"]
+
+
+def test_proofreading_goes_on_while_the_critic_sees_a_slip(api, model):
+    model.writer, model.critic = lambda request: "Teh end.", objects_to("Teh")
+    doc = api.document("clear", draft="Teh end.", run={"depth": "proofread"})
+    assert doc.run["stop_reason"] == "round_limit"

@@ -96,7 +96,7 @@ def test_the_model_chooses_among_the_sentences_that_are_about_the_claim(model, d
 
     model.mender = points_to_the_last
     doc.api.post(f"{doc.path}/sources", title="Guide", text="The ferry has a café.")
-    doc.revise(check_claims=True, rounds=0, selection={"words": "fares rose"})
+    doc.revise(check_claims=True, rounds=0, selection={"quote": "fares rose"})
     assert [claim["status"] for claim in claims(doc).values()] == ["contradicted"]
 
 
@@ -110,7 +110,7 @@ def test_the_loop_refuses_what_breaks_its_rules_and_is_bounded(model, doc):
         {"action": "finish", **INTENT},
     ]
     model.mender = lambda request: moves.pop(0) if "action" in request.fields else researcher(request)
-    doc.revise(check_claims=True, rounds=0, selection={"words": "harbour opened"})
+    doc.revise(check_claims=True, rounds=0, selection={"quote": "harbour opened"})
     (claim,) = claims(doc).values()
     results = [move["result"] for move in claim["moves"]]
     assert "“harbour opening year”" in results[0]
@@ -159,7 +159,7 @@ def test_a_model_that_always_searches_on_is_left_the_turns_to_reflect_and_finish
         return {"action": action if action in offered else offered[0], "argument": argument, **INTENT}
 
     model.mender = mender
-    doc.revise(check_claims=True, rounds=0, selection={"words": "harbour opened"})
+    doc.revise(check_claims=True, rounds=0, selection={"quote": "harbour opened"})
     assert [claim["status"] for claim in claims(doc).values()] == ["supported"]
 
 

@@ -157,7 +157,7 @@ def test_a_returned_file_becomes_a_version_and_its_comments_notes(api, model, do
     )
     assert returned["version"]["author"] == "Ann Lee"
     (note,) = api.get(f"{doc.path}/notes")["items"]
-    assert (note["who"], note["quote"], note["text"]) == ("Ann Lee", "It took long.", "Say how long.")
+    assert (note["author"], note["quote"], note["text"]) == ("Ann Lee", "It took long.", "Say how long.")
     assert api.upload(f"{doc.path}/returns", "a.docx", saved(document))["notes"] == 0
     model.texts = ["It took a year."]
     doc.revise(rounds=1)

@@ -58,20 +58,20 @@ def test_with_no_verdict_the_original_ties_with_all_and_a_cut_off_draft_is_no_en
         says("Wild and", "length") if "wild" in request.prompt else DRAFTS[request.part("task")]
     )
     assert api.outcome(f"{doc.path}/labs", wordings=WORDINGS)["best"] == ["original", "brevity", "evidence"]
-    api.post(f"{doc.path}/adoptions", 422, run=str(Run.objects.get().pk), aim="creativity")
+    api.post(f"{doc.path}/adoptions", 422, run_id=str(Run.objects.get().pk), aim="creativity")
 
 
 def test_adopting_makes_an_edition_and_offers_the_draft_and_the_baseline_stays(api, doc):
     api.outcome(f"{doc.path}/labs", wordings=WORDINGS)
     run, state = api.get(f"{doc.path}/labs")["items"][0]["id"], doc.manager["state"]
-    api.post(f"{doc.path}/adoptions", 409, run=run, aim="brevity", expected_state=state + 1)
-    version = api.post(f"{doc.path}/adoptions", run=run, aim="brevity", expected_state=state)
+    api.post(f"{doc.path}/adoptions", 409, run_id=run, aim="brevity", expected_state=state + 1)
+    version = api.post(f"{doc.path}/adoptions", run_id=run, aim="brevity", expected_state=state)
     document = api.get(doc.work().path)
     assert (version["text"], document["task"], document["edition"]) == ("Brief note.", "Be brief.", 2)
     assert doc.position == (1, version["number"], "pending")
     assert doc.version(version["number"])["comparison"]["recommendation"] == "accept"
     api.send("patch", doc.path, {"task": "Something else."})
-    api.post(f"{doc.path}/adoptions", 409, run=run, aim="evidence")
+    api.post(f"{doc.path}/adoptions", 409, run_id=run, aim="evidence")
 
 
 @pytest.mark.parametrize(

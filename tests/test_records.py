@@ -15,7 +15,7 @@ def record(api, model):
     api.post(f"{doc.path}/overrulings", version=2, key="no_hype", verdict="tie")
     doc.decide("reject", 2, reason="Flat.")
     api.post(f"{doc.path}/dismissals", version=1, finding=doc.findings(1)[0]["id"])
-    api.post(f"{doc.path}/locks", version=1, selection={"words": "fast"})
+    api.post(f"{doc.path}/locks", version=1, selection={"quote": "fast"})
     api.send("patch", doc.path, {"task": "Another task."})
     api.send("patch", f"{doc.path}/versions/1", {"name": "First"})
     doc.edit("It is quick, at 8 ms.", 1)

@@ -53,10 +53,10 @@ def test_a_decision_that_makes_no_sense_changes_nothing(doc, action, version, st
     assert doc.position == (1, 2, "pending")
 
 
-@pytest.mark.parametrize("action", ["accept", "reject"])
-def test_the_same_decision_twice_is_refused(doc, action):
+@pytest.mark.parametrize(("action", "code"), [("accept", "already_baseline"), ("reject", "not_the_candidate")])
+def test_the_same_decision_twice_is_refused(doc, action, code):
     doc.decide(action, 2)
-    assert doc.decide(action, 2, expect=409)["code"] == "state_moved"
+    assert doc.decide(action, 2, expect=409)["code"] == code
 
 
 def test_a_decision_on_a_state_that_has_moved_is_refused_with_what_changed(doc):

@@ -60,6 +60,14 @@ def test_mending_a_must_have_takes_the_lead_despite_an_optional_loss(api, model)
     assert (doc.version(2)["set_aside"], doc.version(2)["comparison"]["recommendation"]) == (False, "undecided")
 
 
+def test_sentences_that_are_joined_are_not_gutted(api, model):
+    model.texts = [words(80)]
+    doc = api.document(
+        "at most 6 sentences", draft=" ".join(words(10, f"Word{c}") for c in "abcdefgh"), run={"rounds": 1}
+    )
+    assert (doc.position, "Shortens without gutting" in doc.verdicts(2)) == ((1, 2, "pending"), False)
+
+
 def test_gutting_is_a_must_have_made_worse(api, model):
     model.texts = [words(59)]
     doc = api.document(LIMIT, draft=words(200), run={"rounds": 1})
@@ -212,8 +220,54 @@ def test_a_note_is_a_criterion_until_a_version_revised_for_it_is_accepted(api, m
 def test_a_withdrawn_note_no_longer_counts(api, model):
     model.texts = ["warm"]
     doc = api.document("clear", draft="cold", run={"note": "Warmer"})
-    api.send("delete", f"{doc.path}/notes/{api.get(f'{doc.path}/notes')['items'][0]['id']}")
+    withdraw_the_note(doc)
     assert doc.revise(from_version=1).run["stop_reason"] == "rubric_met"
+
+
+def withdraw_the_note(doc, expect=None):
+    return doc.api.send(
+        "delete", f"{doc.path}/notes/{doc.api.get(f'{doc.path}/notes')['items'][0]['id']}", None, expect
+    )
+
+
+def test_advice_that_rested_on_a_note_goes_with_it(api, model):
+    model.texts = ["warm"]
+    model.judge = lambda label, a, b: prefers("warm")(label, a, b) if label.startswith("note") else "same"
+    doc = api.document("clear", draft="cold", run={"note": "Warmer"})
+    assert doc.version(2)["comparison"]["recommendation"] == "accept"
+    withdraw_the_note(doc)
+    assert "Note: Warmer" not in {**doc.verdicts(2), **doc.statuses(2), **doc.statuses(1)}
+    assert doc.manager["reason"] == "Nothing was found to be better."
+
+
+def test_a_note_cannot_be_withdrawn_from_under_a_run(api, model):
+    doc = api.document("clear", draft="cold", start=False)
+    api.post(f"{doc.path}/runs", note="Warmer")
+    assert withdraw_the_note(doc, 409)["code"] == "run_under_way"
+
+
+def test_a_note_that_the_first_draft_was_written_for_is_not_waiting(api, model):
+    model.texts = ["warm"]
+    doc = api.document("clear", run={"note": "Warm, please"})
+    assert (doc.run["stop_reason"], doc.manager["next_action"]) == ("rubric_met", "none")
+    assert doc.revise(note="Shorter", rounds=0).manager["next_action"] == "revise"
+
+
+def test_a_note_that_was_met_is_not_held_against_the_baseline(api, model):
+    model.texts, model.judge = ["warm"], prefers("warm")
+    model.critic = lambda label, text: fails(text) if label.startswith("note") else PASS
+    doc = api.document("clear", draft="cold", run={"note": "Warmer", "rounds": 1})
+    doc.decide("accept", 2)
+    assert (doc.statuses(2)["Note: Warmer"], doc.manager["next_action"]) == ("fail", "none")
+
+
+def test_an_earlier_critique_is_not_reused_behind_a_later_one(api, model):
+    model.critic = objects_to("Yes!", only="follows_the_preferences")
+    doc = api.document("clear", draft="Yes!")
+    preference = api.post("/preferences", text="No exclamation marks.")
+    assert doc.revise(rounds=0).manager["next_action"] == "revise"
+    api.send("delete", f"/preferences/{preference['id']}")
+    assert doc.revise().manager["next_action"] == "none"
 
 
 def test_only_enabled_preferences_are_given_and_judged(api, model):

@@ -173,7 +173,7 @@ ROUTES = {
     "DELETE /api/v1/documents/{document}/dismissals/{dismissal}": API_WRITES,
     "POST /api/v1/texts": API_ADDS,
     "POST /api/v1/records": API_ADDS,
-    "POST /api/v1/example": (401, 201, 403),
+    "POST /api/v1/records/example": (401, 201, 403),
     "GET /api/v1/documents/{document}/decisions": API_READS,
     "POST /api/v1/documents/{document}/decisions": API_WRITES,
     "GET /api/v1/documents/{document}/notes": API_READS,
@@ -228,11 +228,11 @@ BODIES = {
     "/api/v1/documents/{document}/decisions": {"action": "accept", "version": 2},
     "/api/v1/documents/{document}/versions/{number}": {"name": "Mine"},
     "/api/v1/documents/{document}/picks": {"old": 1, "new": 2, "leave": [1]},
-    "/api/v1/documents/{document}/locks": {"version": 2, "selection": {"words": "too"}},
+    "/api/v1/documents/{document}/locks": {"version": 2, "selection": {"quote": "too"}},
     "/api/v1/documents/{document}/dismissals": {"version": 1, "finding": "any"},
     "/api/v1/documents/{document}/overrulings": {"version": 1, "key": "confidential", "verdict": "fail"},
     "/api/v1/documents/{document}/labs": {"wordings": {"brevity": "Be brief."}},
-    "/api/v1/documents/{document}/adoptions": {"run": "any", "aim": "brevity"},
+    "/api/v1/documents/{document}/adoptions": {"run_id": "any", "aim": "brevity"},
     "/api/v1/rubrics/{rubric}": {"criteria": [{"name": "Mine"}]},
 }
 METHODS = "GET", "POST", "PUT", "PATCH", "DELETE"
@@ -267,7 +267,7 @@ def things(api, model, owner, viewer):
     doc = api.document(SECRET, task=SECRET, title=SECRET)
     doc.edit(f"{SECRET} too.", 1)
     doc.decide("reject", 2, reason=SECRET)
-    api.post(f"{doc.path}/locks", version=1, selection={"words": SECRET})
+    api.post(f"{doc.path}/locks", version=1, selection={"quote": SECRET})
     Dismissal.objects.create(document_id=doc.id, key="confidential", quote=SECRET, problem=SECRET)
     member = owner.memberships.get()
     invite(member, name=SECRET, role="editor", days=1)
@@ -321,7 +321,7 @@ def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, vi
     editor = User.objects.create_user("editor")
     Membership.objects.create(user=editor, workspace_id=things["workspace"], role="editor")
     people.append((editor, {}))
-    outsider.post("/example")  # Asking for it again changes nothing.
+    outsider.post("/records/example")  # Asking for it again changes nothing.
     before, wrong = everything_stored(), []
 
     for who, (user, token) in enumerate(people):

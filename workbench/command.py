@@ -132,7 +132,9 @@ def check(file: Path, rubric: Path, draft: Path | None, as_json: bool) -> None:
 @click.option("--material", type=FILE, help="Facts to write from.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(0, 20))
 @click.option("--user", help="Whose workspace keeps the document. Default: the owner's.")
-@click.option("--deliberate/--no-deliberate", default=None, help="Plan first. Default: for 800 words or more.")
+@click.option(
+    "--deliberate/--no-deliberate", default=None, help="Plan, and write in sections. Default: from 800 words."
+)
 @click.option("--source", "sources", type=FILE, multiple=True, help="A file to write from and check claims against.")
 @json_option
 def run(
@@ -161,16 +163,16 @@ def run(
 @click.argument("file", type=FILE)
 @rubric_option
 @click.option("--task", default="", help="The task for the rows that have none.")
-@click.option("--facts", default="", help="Other columns to write from, with commas between their names.")
+@click.option("--material-columns", "columns", default="", help="Other columns to write from, with commas between.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(0, 20))
 @click.option("--user", help="Whose workspace keeps the documents. Default: the owner's.")
 @click.option("--estimate", is_flag=True, help="Only report the bad rows and the likely calls.")
 @click.option("--accept", is_flag=True, help="Accept the candidates that are recommended.")
 def batch(
-    file: Path, rubric: Path, task: str, facts: str, rounds: int, user: str | None, estimate: bool, accept: bool
+    file: Path, rubric: Path, task: str, columns: str, rounds: int, user: str | None, estimate: bool, accept: bool
 ) -> None:
     """Run each row of a table, and print the results as CSV. Exit 0: all ran, 1: some were bad, 3: some failed."""
-    table, criteria = read_batch(file.name, read_bytes(file), task, facts), read_rubric(rubric)
+    table, criteria = read_batch(file.name, read_bytes(file), task, columns), read_rubric(rubric)
     from workbench.foreground import batch_here
 
     sys.exit(batch_here(file.name, table, criteria, task, rounds, user, only_estimate=estimate, accept=accept))

@@ -29,7 +29,9 @@ router = Router(tags=["batches"])
 class NewBatch(Schema):
     rubric_id: str
     task: str = ""
-    facts: Annotated[str, Field(description="Other columns to write from, with commas between their names.")] = ""
+    material_columns: Annotated[
+        str, Field(description="Other columns to write from, with commas between their names.")
+    ] = ""
     rounds: Annotated[int, Field(ge=0, le=20)] = ROUNDS
     start: bool = True
 
@@ -79,7 +81,10 @@ def list_batches(request: Request, window: Query[Window]) -> Page[BatchOut]:
 def create_batch(request: Request, file: File[UploadedFile], body: Form[NewBatch]) -> Status[BatchOut]:
     """With `start` false it only reads the rows and estimates the calls."""
     member, (name, data) = request.auth, uploaded(file)
-    rubric, table = one(saved_rubrics(member.workspace), body.rubric_id), read_batch(name, data, body.task, body.facts)
+    rubric, table = (
+        one(saved_rubrics(member.workspace), body.rubric_id),
+        read_batch(name, data, body.task, body.material_columns),
+    )
     if starts := body.start and any(not row.error for row in table.rows):
         models_or_refusal()
     batch = batches.create_batch(

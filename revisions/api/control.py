@@ -1,12 +1,9 @@
-from datetime import datetime
-from uuid import UUID
-
 from ninja import Query, Router, Status
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.review import get_version
-from revisions.api.schemas import In, Out, VersionOut
+from revisions.api.schemas import In, SignedOut, VersionOut
 from revisions.queries.lookup import one
 from revisions.services import locks, verdicts
 from revisions.services.jobs import Selection
@@ -30,12 +27,6 @@ class NewOverruling(In):
     verdict: verdicts.OwnVerdict
     against: int | None = None
     reason: str = ""
-
-
-class SignedOut(Out):
-    id: UUID
-    who: str
-    created_at: datetime
 
 
 class LockOut(SignedOut):

@@ -4,7 +4,7 @@ from ninja import Query, Router, Status
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import DocumentOut, In, document_out, rubric_in
+from revisions.api.schemas import DocumentOut, In, document_out, unsaved_rubric_in
 from revisions.engine.criteria_lines import read_lines
 from revisions.engine.refusals import Invalid
 from revisions.models import Document
@@ -46,7 +46,7 @@ def _criteria(request: Request, body: DocumentFields) -> documents.Criteria | No
     if body.rubric_id is not None:
         return one(saved_rubrics(request.auth.workspace), body.rubric_id)
     if body.rubric is not None:
-        return rubric_in(body.rubric)
+        return unsaved_rubric_in(body.rubric)
     return None if body.criteria is None else read_lines(body.criteria)
 
 

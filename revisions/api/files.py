@@ -71,6 +71,6 @@ def import_record(request: Request, file: File[UploadedFile]) -> Status[Document
     )
 
 
-@router.post("/example", response={201: DocumentOut})
+@router.post("/records/example", response={201: DocumentOut})
 def add_example(request: Request) -> Status[DocumentOut]:
     return Status(201, with_its_run(records.add_example(workspace=request.auth.workspace, author=request.auth.user)))

@@ -17,7 +17,7 @@ class NewLab(In):
 
 
 class Adoption(In):
-    run: str
+    run_id: str
     aim: str
     expected_state: int | None = None
 
@@ -43,6 +43,6 @@ def start_lab(request: Request, id: str, body: NewLab) -> Status[RunOut]:
 @router.post("/documents/{id}/adoptions", response={201: VersionOut})
 def adopt_wording(request: Request, id: str, body: Adoption) -> Status[VersionOut]:
     document = document_for(request, id)
-    run = one(lab_runs(document), body.run)
+    run = one(lab_runs(document), body.run_id)
     version = labs.adopt(document, author=request.auth.user, run=run, aim=body.aim, expected_state=body.expected_state)
     return Status(201, get_version(request, id, version.number))

@@ -4,6 +4,7 @@ from typing import Any
 
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 
 from revisions.api import idempotency
 
@@ -31,6 +32,10 @@ def answers_with(*content_types: str) -> dict[str, Any]:
 
 
 class DescribedAPI(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods by it, so it mustn't change when a function moves."""
+        return str(operation.view_func.__name__)
+
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Error"] = _ERROR

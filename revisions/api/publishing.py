@@ -55,7 +55,7 @@ class ReleaseOut(Out):
 
 class PublicationOut(Out):
     id: UUID
-    document: UUID
+    document_id: UUID
     version: int
     destination: UUID
     status: Publication.Stage
@@ -72,7 +72,7 @@ def _publication(request: Request, id: str | UUID) -> Publication:
 
 def _out(row: Publication) -> PublicationOut:
     releases = [{**vars(r), "author": r.author.username if r.author else None} for r in row.releases.all()]
-    related = {"document": row.document_id, "destination": row.destination_id, "deliveries": list(row.deliveries.all())}
+    related = {"destination": row.destination_id, "deliveries": list(row.deliveries.all())}
     return PublicationOut.model_validate({**vars(settled(row)), **related, "releases": releases})
 
 

@@ -1,10 +1,8 @@
-from uuid import UUID
-
 from ninja import Query, Router, Status
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import DecisionOut, DiffOut, In, Out, VersionOut, decision_out, version_out
+from revisions.api.schemas import DecisionOut, DiffOut, In, SignedOut, VersionOut, version_out
 from revisions.engine.diff import diff
 from revisions.engine.manager import Action
 from revisions.queries.documents import version_of
@@ -19,7 +17,7 @@ class NewVersion(In):
     text: str
     parent: int | None = None
     expected_state: int | None = None
-    since: int | None = None
+    last_seen: int | None = None
 
 
 class VersionChange(In):
@@ -41,11 +39,9 @@ class NewDecision(In):
     reason: str | None = None
 
 
-class NoteOut(Out):
-    id: UUID
+class NoteOut(SignedOut):
     text: str
     quote: str
-    who: str
     status: str
     rejected: int | None
 
@@ -65,7 +61,7 @@ def get_version(request: Request, id: str, number: int) -> VersionOut:
 
 @router.post("/documents/{id}/versions", response={201: VersionOut})
 def write_version(request: Request, id: str, body: NewVersion) -> Status[VersionOut]:
-    """With `since`, the newest version that you knew of, a later one by a person is merged with yours."""
+    """With `last_seen`, the newest version that you knew of, a later one by a person is merged with yours."""
     version = versions.write_version(document_for(request, id), author=request.auth.user, **body.model_dump())
     return Status(201, get_version(request, id, version.number))
 
@@ -92,12 +88,12 @@ def get_diff(request: Request, id: str, old: int, new: int) -> DiffOut:
 @router.post("/documents/{id}/decisions", response={201: DecisionOut})
 def decide(request: Request, id: str, body: NewDecision) -> Status[DecisionOut]:
     decision = review.decide(document_for(request, id), author=request.auth.user, **body.model_dump(exclude_none=True))
-    return Status(201, decision_out(decision))
+    return Status(201, DecisionOut.model_validate(decision))
 
 
 @router.get("/documents/{id}/decisions", response=Page[DecisionOut])
 def list_decisions(request: Request, id: str, window: Query[Window]) -> Page[DecisionOut]:
-    return window.of(document_for(request, id).decisions.select_related("author"), decision_out)
+    return window.of(document_for(request, id).decisions.select_related("author"), DecisionOut.model_validate)
 
 
 @router.get("/documents/{id}/notes", response=Page[NoteOut])

@@ -1,14 +1,15 @@
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Body, File, Form, Query, Router, Status, UploadedFile
+from pydantic import AliasChoices, Field
 
 from revisions.api.access import Request
 from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import In, Out, RubricOut, RunOut, rubric_in, rubric_out, run_out
+from revisions.api.schemas import In, Out, RubricOut, RunOut, rubric_in, rubric_out, run_out, unsaved_rubric_in
 from revisions.engine.flows.suggest import Basis
 from revisions.engine.flows.try_rubric import Sample
 from revisions.engine.phrasing import listed, quoted
@@ -67,7 +68,7 @@ class TallyOut(Out):
 
 
 class CaseOut(Out):
-    document: UUID
+    document_id: Annotated[UUID, Field(validation_alias=AliasChoices("document", "document_id"))]
     version: int
     advice: str
     answer: str
@@ -146,7 +147,8 @@ def try_rubric(request: Request, body: Trying) -> Status[RunOut]:
     """The run's `outcome` will have `critiques`, one for each text."""
     samples = [Sample(label=f"Text {number}", text=text) for number, text in enumerate(body.texts, 1)]
     return Status(
-        201, run_out(Report(authoring.start_tryout(request.auth, rubric=rubric_in(body.rubric), samples=samples)))
+        201,
+        run_out(Report(authoring.start_tryout(request.auth, rubric=unsaved_rubric_in(body.rubric), samples=samples))),
     )
 
 
@@ -157,9 +159,13 @@ def get_rubric(request: Request, id: str) -> RubricOut:
 
 @router.put("/rubrics/{id}", response=RubricOut)
 def edit_rubric(request: Request, id: str, body: Body[dict[str, Any]]) -> RubricOut:
-    """Makes a new edition. Send a criterion's `key` to keep it through a renaming."""
+    """Makes a new edition. Send a criterion's `key` to keep it through a renaming, and `archived` to change that."""
     rubric, (content, includes) = _rubric(request, id), _content(request, body)
-    return rubric_out(rubrics.edit_rubric(rubric, author=request.auth.user, content=content, includes=includes).current)
+    if not isinstance(archived := body.get("archived", rubric.archived), bool):
+        raise Invalid("`archived` is true or false.", code="invalid_rubric")
+    rubrics.edit_rubric(rubric, author=request.auth.user, content=content, includes=includes)
+    rubrics.archive_rubric(rubric, author=request.auth.user, archived=archived)
+    return get_rubric(request, id)
 
 
 @router.get("/rubrics/{id}/editions", response=Page[EditionOut])

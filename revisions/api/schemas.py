@@ -1,15 +1,16 @@
 """What the API answers with."""
 
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from revisions import models
 from revisions.engine.comparison import Comparison
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Action, NextAction, ReviewStatus
+from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
 from revisions.queries.reports import Report
 
@@ -27,17 +28,28 @@ class Out(BaseModel):
 S = TypeVar("S", bound=Out)
 
 
+class SignedOut(Out):
+    id: UUID
+    author: Annotated[
+        str | None, Field(validation_alias=AliasChoices("who", "author")), BeforeValidator(lambda who: who or None)
+    ]
+    created_at: datetime
+
+
 class RubricOut(Out):
     id: UUID
     edition: int
     name: str
     description: str
+    saved: Annotated[bool, Field(description="False for one document's own criteria, which no rubric route takes.")]
     archived: bool
     criteria: list[Criterion]
     includes: list[UUID]
 
 
 class StepOut(Out):
+    """For people to read. A release may name and divide the steps differently."""
+
     name: str
     round: int | None
     status: Literal["running", "done", "stopped"]
@@ -53,14 +65,14 @@ class UsageOut(Out):
 
 class RunOut(Out):
     id: UUID
-    document: UUID | None
+    document_id: UUID | None
     status: models.Run.Status
     stop_reason: str | None
     error: str | None
-    flow: str
+    flow: Annotated[str, Field(description="The kind of run. One that revises a document is `improve`.")]
     waiting_for: Literal["answer", "approval"] | None
     question: str | None
-    outcome: dict[str, Any] | None
+    outcome: Annotated[dict[str, Any] | None, Field(description="As the route that started the run describes.")]
     steps: list[StepOut]
     usage: UsageOut
     created_at: datetime
@@ -114,14 +126,11 @@ class DiffOut(Out):
     segments: list[SegmentOut]
 
 
-class DecisionOut(Out):
-    id: UUID
+class DecisionOut(SignedOut):
     action: Action
     version: int
     reason: str
-    author: str | None
     automatic: bool
-    created_at: datetime
 
 
 def rubric_in(body: dict[str, Any]) -> Rubric:
@@ -130,8 +139,17 @@ def rubric_in(body: dict[str, Any]) -> Rubric:
     return build_rubric({name: value for name, value in body.items() if name not in read_only})
 
 
+def unsaved_rubric_in(body: dict[str, Any]) -> Rubric:
+    """One that the API gave out has an `edition`, and the criteria of what it includes among its own."""
+    if body.get("includes") and "edition" not in body:
+        advice = "Save it with POST /rubrics, and send the rubric that comes back, or its id."
+        raise Invalid(f"Only a saved rubric can have `includes`. {advice}", code="invalid_rubric")
+    return rubric_in(body)
+
+
 def rubric_out(edition: models.RubricEdition) -> RubricOut:
     about = {"id": edition.rubric_id, "edition": edition.number, "archived": edition.rubric.archived}
+    about["saved"] = edition.rubric.listed
     return RubricOut.model_validate(
         {**about, "includes": [one.id for one in edition.inclusions], **dict(edition.value)}
     )
@@ -139,7 +157,7 @@ def rubric_out(edition: models.RubricEdition) -> RubricOut:
 
 def run_out(report: Report) -> RunOut:
     run = report.run
-    derived: dict[str, object] = {"document": run.document_id, "steps": report.stages, "usage": report.usage}
+    derived: dict[str, object] = {"steps": report.stages, "usage": report.usage}
     question = run.asking["question"] if run.asking else None
     derived |= {"question": question or None, "waiting_for": {None: None, "": "approval"}.get(question, "answer")}
     return _out(RunOut, run, stop_reason=run.stop_reason or None, error=run.error or None, **derived)
@@ -162,10 +180,6 @@ def version_out(version: models.Version, edition: int) -> VersionOut:
         critique=critiques[-1].value if critiques else None,
         comparison=comparisons[-1].value.under(edition) if comparisons else None,
     )
-
-
-def decision_out(decision: models.Decision) -> DecisionOut:
-    return _out(DecisionOut, decision, author=decision.who or None)
 
 
 def _out(schema: type[S], row: object, **derived: object) -> S:

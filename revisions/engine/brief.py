@@ -34,6 +34,8 @@ class Note(Value):
     """The version that was rejected, when the note is the reason for that."""
     quote: str = ""
     """The passage that it is about."""
+    proofreading: bool = False
+    """It only asks for slips to be corrected, so a text that has none needs no change."""
 
     @property
     def wording(self) -> str:
@@ -163,7 +165,7 @@ class Brief(Value):
             "\n\n".join([*remarks, *self.answers, *corrections]),
             "\n\n".join([rubric, *self.excerpts, *quotes]),
         )
-        return Inputs([self.own_draft, self.material, typed, task], [task, typed, said], known)
+        return Inputs([self.own_draft, self.material, typed, task], [typed, said], known, task)
 
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
         return fact_changes(old, new, self.inputs)

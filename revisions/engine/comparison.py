@@ -28,14 +28,12 @@ _FACTS_GUARD = Criterion(key="guard:facts", name="Leaves your facts unchanged", 
 
 class Difference(Row):
     verdict: Verdict
+    asked: bool = True
+    """False if neither the judge nor a person has been asked."""
 
     @classmethod
     def of(cls, criterion: Criterion, verdict: Verdict, detail: str, **more: object) -> "Difference":
         return cls.model_validate({**row_fields(criterion), "verdict": verdict, "detail": detail, **more})
-
-    @property
-    def was_asked(self) -> bool:
-        return not self.detail.startswith("Not asked")
 
 
 class Measured(Value):
@@ -53,6 +51,10 @@ class Comparison(Value):
     recommendation: Recommendation
     reason: str
     model: str = ""
+    cut_short: bool = False
+    """Its run had reached a limit."""
+    at_chance: bool = False
+    """Its judge had tested no better than chance."""
 
     def having(self, verdict: Verdict) -> list[Difference]:
         return [result for result in self.results if result.verdict == verdict]
@@ -73,7 +75,7 @@ class Comparison(Value):
 
     @property
     def is_left_to_the_person(self) -> bool:
-        return AT_CHANCE.format("") in f"{self.reason[:1].lower()}{self.reason[1:]}"
+        return self.at_chance and self.recommendation == "undecided" and bool(_too_unclear(self.results))
 
     @property
     def tally(self) -> str:
@@ -136,19 +138,19 @@ def conclude(
     at_chance: bool = False,
 ) -> Comparison:
     given = {result.key: result for result in (*judged, *measured.results)}
-    results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear)) for c in brief.criteria]
+    results = [given.pop(c.key, Difference.of(c, "unclear", why_unclear, asked=False)) for c in brief.criteria]
     results += given.values()
-    unfinished = [_CUT_SHORT] if cut_short else []
-    silence = _silence(model, at_chance=at_chance)
-    recommendation, reason = recommend(results, [*measured.concerns, *unfinished], critique, silence)
-    return Comparison(
+    unadvised = Comparison(
         against=against,
         edition=brief.edition,
-        results=tuple(results),
-        recommendation=recommendation,
-        reason=sentence(reason),
+        results=(),
+        recommendation="undecided",
+        reason="",
         model=model,
+        cut_short=cut_short,
+        at_chance=at_chance,
     )
+    return _advised(unadvised, results, measured.concerns, critique)
 
 
 def recommend(
@@ -160,11 +162,9 @@ def recommend(
         return "reject", f"it is worse on a must-have: {names(hurt)}"
     if worse and not better:
         return "reject", f"it is worse on {names(worse)} and better on nothing"
-    judged = [result for result in results if not result.checked and result.origin != "standing"]
-    unclear = [result for result in judged if result.verdict == "unclear"]
-    too_unclear = any(result.must for result in unclear) or len(unclear) > len(judged) / 2
+    unclear = _too_unclear(results)
     failing, unconfirmed = critique.must_haves("fail"), critique.must_haves("unknown")
-    if unjudged := too_unclear and silence == _NOT_ASKED:  # Which says it all.
+    if unjudged := bool(unclear) and silence == _NOT_ASKED:  # Which says it all.
         unconfirmed = [result for result in unconfirmed if result.checked]
     doubts = [
         "nothing was found to be better" if not better and not unjudged else "",
@@ -172,11 +172,18 @@ def recommend(
         f"it doesn't meet {names(failing)}" if failing else "",
         f"nothing confirms that it meets {names(unconfirmed)}" if unconfirmed else "",
         *concerns,
-        silence.format(names(unclear)) if too_unclear else "",
+        silence.format(names(unclear)) if unclear else "",
     ]
     if any(doubts):
         return "undecided", "; ".join(filter(None, doubts))
     return "accept", f"it is better on {names(better)}, worse on nothing, and meets every must-have"
+
+
+def _too_unclear(results: Iterable[Difference]) -> list[Difference]:
+    """The judged criteria with no verdict, if one is a must-have or they are more than half."""
+    judged = [result for result in results if not result.checked and result.origin != "standing"]
+    unclear = [result for result in judged if result.verdict == "unclear"]
+    return unclear if any(result.must for result in unclear) or len(unclear) > len(judged) / 2 else []
 
 
 def unheeded(difference: Difference) -> Difference:
@@ -189,7 +196,8 @@ def unheeded(difference: Difference) -> Difference:
 
 def without_the_judge(comparison: Comparison, critique: Critique) -> Comparison:
     """An `accept`, as it stands once its judge has turned out to be at chance."""
-    return _advised(comparison, [unheeded(result) for result in comparison.results], (), critique, AT_CHANCE)
+    found_out = comparison.model_copy(update={"at_chance": True})
+    return _advised(found_out, [unheeded(result) for result in comparison.results], (), critique)
 
 
 def reconsidered(
@@ -197,22 +205,17 @@ def reconsidered(
 ) -> Comparison:
     """With a person's verdicts, here or in the critique, and the recommendation that follows from them."""
     given = {verdict.key: verdict for verdict in verdicts}
-    results = [given.get(result.key, result) for result in comparison.results]
-    silence = _silence(comparison.model, at_chance=comparison.is_left_to_the_person)
-    unfinished = [_CUT_SHORT] * (_CUT_SHORT in comparison.reason.lower())
-    return _advised(comparison, results, [*concerns, *unfinished], critique, silence)
+    results = [given.get(r.key, r) for r in comparison.results if r.origin != "note" or critique.result(r.key)]
+    return _advised(comparison, results, concerns, critique)
 
 
 def _advised(
-    comparison: Comparison, results: list[Difference], concerns: Iterable[str], critique: Critique, silence: str
+    comparison: Comparison, results: list[Difference], concerns: Iterable[str], critique: Critique
 ) -> Comparison:
-    recommendation, reason = recommend(results, concerns, critique, silence)
+    silence = AT_CHANCE if comparison.at_chance else NO_VERDICT if comparison.model else _NOT_ASKED
+    recommendation, reason = recommend(results, [*concerns, *[_CUT_SHORT] * comparison.cut_short], critique, silence)
     advice = {"results": tuple(results), "recommendation": recommendation, "reason": sentence(reason)}
     return comparison.model_copy(update=advice)
-
-
-def _silence(model: str, *, at_chance: bool) -> str:
-    return AT_CHANCE if at_chance else NO_VERDICT if model else _NOT_ASKED
 
 
 def may_accept_by_itself(comparison: Comparison, critique: Critique) -> bool:

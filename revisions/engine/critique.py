@@ -1,6 +1,6 @@
 """One version against one edition: code's verdicts, and the critic's once its quotations have been looked up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
 from revisions.engine import prose
@@ -79,6 +79,11 @@ class Critique(Value):
     def with_results(self, results: Iterable[Result]) -> "Critique":
         given = {result.key: result for result in results}
         return self.model_copy(update={"results": tuple(given.get(result.key, result) for result in self.results)})
+
+    def with_only_the_notes(self, keys: Collection[str]) -> "Critique":
+        return self.model_copy(
+            update={"results": tuple(r for r in self.results if r.origin != "note" or r.key in keys)}
+        )
 
     def must_haves(self, *statuses: Status) -> list[Result]:
         return [result for result in self.results if result.must and result.counts and result.status in statuses]

@@ -44,17 +44,20 @@ def is_stuffed(sentence: str, terms: int) -> bool:
 
 
 def _gutting(brief: Brief, old: str, new: str) -> str | None:
+    had, kept = prose.word_count(old), prose.word_count(new)
     for limit in brief.counts:
         left = limit.count(new)
         within_a_stated_range = bool(limit.min) and not limit.distance(left)
-        if limit.max and limit.excess(old) and left < limit.max / 2 and not within_a_stated_range:
+        if not (limit.max and limit.excess(old)) or left >= limit.max / 2 or within_a_stated_range:
+            continue
+        # Paragraphs, sentences or bullets that were joined have lost nothing.
+        if limit.kind in limit.throughout or kept < had * limit.max / limit.count(old) / 2:
             return f"It cut the text to {counted(left, limit.kind)}, under half of the {limit.max:,} allowed."
     if brief.says_something(old) and not brief.says_something(new):
         return "It holds nothing but the required wording."
-    had, left = prose.word_count(old), prose.word_count(new)
     may_be_asked_for = brief.has_judged_criteria or any(limit.excess(old) for limit in brief.counts)
-    if had >= 40 and left < had / 4 and not may_be_asked_for:
-        return f"It cut the text from {had:,} to {counted(left, 'words')}, and nothing asked for that."
+    if had >= 40 and kept < had / 4 and not may_be_asked_for:
+        return f"It cut the text from {had:,} to {counted(kept, 'words')}, and nothing asked for that."
     return None
 
 

@@ -37,12 +37,19 @@ class Inputs:
     instructions: Sequence[str] = ()
     others: str = ""
     """The rubric, and the sources."""
+    task: str = ""
 
     def own(self, fact: Fact) -> bool:
         return any(fact in facts_of(text) for text in self.owned)
 
-    def asked(self, fact: Fact) -> bool:
-        return any(fact in facts_of(text) for text in self.instructions)
+    def asked(self, fact: Fact, instead_of: Fact | None = None) -> bool:
+        if any(fact in facts_of(text) for text in self.instructions):
+            return True
+        task = facts_of(self.task)
+        if fact in task and instead_of and fact.kind == "number" and fact.value.isdigit():
+            # "Shop 3" in the task doesn't ask for "14 days" to become "3 days".
+            return instead_of in task or any(map(task.has_word, fact.after[:1] or fact.before[-1:]))
+        return fact in task
 
     def have(self, fact: Fact) -> bool:
         return self.own(fact) or self.asked(fact) or fact in facts_of(self.others)
@@ -56,7 +63,7 @@ def fact_changes(old: str, new: str, inputs: Inputs) -> list[FactChange]:
             old=was.text if was else "",
             new=now.text if now else "",
             own=was is not None and inputs.own(was),
-            asked=now is not None and inputs.asked(now),
+            asked=now is not None and inputs.asked(now, was),
             unsourced=now is not None and not inputs.have(now),
         )
         for kind, was, now in _pairs(facts_of(old), facts_of(new))

@@ -106,11 +106,13 @@ class Facts:
             return self._words.issuperset(parts) and f" {' '.join(parts)} " in self._phrases
         return fact.value in self._implied
 
+    def has_word(self, word: str) -> bool:
+        return not self._words.isdisjoint({word, f"{word}s", word.removesuffix("s")})
+
     def mention(self, fact: Fact) -> bool:
         """More lenient than `in`: a name may be in the plural, or have its parts apart."""
         parts = regex.findall(r"[[:alnum:]]+", fact.value) if fact.kind == "name" else []
-        spellings = ({part, f"{part}s", part.removesuffix("s")} for part in parts)
-        return fact in self or (bool(parts) and all(self._words & forms for forms in spellings))
+        return fact in self or (bool(parts) and all(map(self.has_word, parts)))
 
 
 @lru_cache(maxsize=64)

@@ -27,7 +27,7 @@ class Position:
         return "none" if self.last_action is None else "rejected" if self.last_action == "reject" else "accepted"
 
     def with_first_version(self, number: int) -> "Position":
-        return self if self.baseline is not None else self._moved(number, None)
+        return self._moved(number, None)
 
     def offered(self, number: int) -> "Position":
         return self if number == self.baseline else self._moved(self.baseline, number)
@@ -42,10 +42,11 @@ class Position:
     def decided(self, action: Action, version: int, former_baselines: Collection[int]) -> "Position":
         if action == "reject":
             if version != self.candidate:
-                raise Conflict(f"v{version} is not the candidate, so it can't be rejected. {self.in_words}")
+                why = f"v{version} is not the candidate, so it can't be rejected. {self.in_words}"
+                raise Conflict(why, code="not_the_candidate")
             return replace(self._moved(self.baseline, None), last_action=action)
         if version == self.baseline and (action == "rollback" or self.review_status == "accepted"):
-            raise Conflict(f"v{version} is already the baseline.")
+            raise Conflict(f"v{version} is already the baseline.", code="already_baseline")
         if action == "rollback" and version not in former_baselines:
             raise Invalid(f"v{version} was never the baseline. To use it, accept it.")
         return replace(self._moved(version, None), last_action=action)

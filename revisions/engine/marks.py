@@ -56,7 +56,7 @@ def marks(brief: Brief, old: str, new: str, hunks: Sequence[Hunk]) -> list[Mark]
             if lost:
                 mark = replace(mark, old=fact.text, old_place=lost[0], own=inputs.own(fact))
             if gained:
-                asked, unsourced = inputs.asked(gained[1]), not inputs.have(gained[1])
+                asked, unsourced = inputs.asked(gained[1], fact if lost else None), not inputs.have(gained[1])
                 mark = replace(mark, new=gained[1].text, new_place=gained[0], asked=asked, unsourced=unsourced)
             if lost and gained:
                 is_news = not _same_name(fact, gained[1])

@@ -67,7 +67,8 @@ def overruled_result(result: Result, status: Status, by: str, reason: str) -> Re
 
 
 def overruled_difference(difference: Difference, verdict: Verdict, by: str, reason: str) -> Difference:
-    return difference.model_copy(update={**_said(by, difference.verdict, verdict, reason), "verdict": verdict})
+    said = _said(by, difference.verdict, verdict, reason)
+    return difference.model_copy(update={**said, "verdict": verdict, "asked": True})
 
 
 def _said(by: str, was: str, now: str, reason: str) -> dict[str, str]:

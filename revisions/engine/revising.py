@@ -131,6 +131,7 @@ class Search:
     _turn: int = 0
     _misses: int = 0
     _judge_unsure: bool = False
+    _found_no_slip: bool = False
 
     @property
     def faults(self) -> list[Fault]:
@@ -143,8 +144,8 @@ class Search:
         ]
 
     def reason_to_stop(self) -> StopReason | None:
-        if not self.faults:
-            if self._fails_a_check or faults(self.brief, self.lead):
+        if not self.faults or self._found_no_slip:
+            if not self._found_no_slip and (self._fails_a_check or faults(self.brief, self.lead)):
                 return "out_of_bounds"
             met = all(result.status == "pass" for result in self.lead.critique.results if result.counts)
             return "rubric_met" if met else "critic_unsure"
@@ -191,6 +192,11 @@ class Search:
         """A round that gave no new version."""
         self.setbacks.append(setback)
         self._missed(2 if repeat else 1)
+        only_proofreading = {fault.key for fault in self.faults} <= {
+            note.criterion.key for note in self.brief.notes if note.proofreading
+        }
+        unfaulted = all(result.status != "fail" for result in self.lead.critique.results)
+        self._found_no_slip = repeat and only_proofreading and unfaulted
 
     def weigh(self, attempt: Attempt, how: How) -> bool:
         """Whether the attempt took the lead."""

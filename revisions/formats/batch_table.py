@@ -31,9 +31,9 @@ class BatchTable:
     rows: list[Work]
 
 
-def read_batch(name: str, data: bytes, task: str = "", facts: str = "") -> BatchTable:
-    """`task` is for the rows that have none. `facts` names other columns to write from, with commas between them."""
-    named = Row(0, tuple(filter(str.strip, facts.split(","))))
+def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "") -> BatchTable:
+    """`task` is for the rows that have none. `material_columns` names others to write from, with commas between."""
+    named = Row(0, tuple(filter(str.strip, material_columns.split(","))))
     known = {label for labels in _COLUMNS.values() for label in labels} - {"title"} | set(named.labels)
     tables = [table for table in read_tables(name, data, lambda row: bool(known & set(row.labels))) if table.rows]
     if not tables:

@@ -81,6 +81,7 @@ class NoteRecord(Signed):
     text: str
     quote: str
     rejected: Number | None
+    proofreading: bool = False
     status: Literal["open", "withdrawn", "met"]
 
 

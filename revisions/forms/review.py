@@ -20,7 +20,7 @@ class HandEditForm(forms.Form):
     text = TextField()
     parent = forms.IntegerField(required=False)
     expected_state = forms.IntegerField(required=False)
-    since = forms.IntegerField(required=False)
+    last_seen = forms.IntegerField(required=False)
 
 
 class PicksForm(forms.Form):

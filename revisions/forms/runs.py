@@ -21,7 +21,7 @@ class SelectionForm(forms.Form):
     @property
     def selection(self) -> Selection:
         start, end, words = (self.cleaned_data.get(name) for name in ("start", "end", "words"))
-        return Selection(start=start, end=end, words=words or "")
+        return Selection(start=start, end=end, quote=words or "")
 
 
 class RunForm(SelectionForm):
@@ -67,7 +67,7 @@ class RunForm(SelectionForm):
         given["deliberate"] = given.get("deliberate") or None  # Unticked, a long text is still planned.
         if "min_confidence" in given:
             given["min_confidence"] /= 100
-        if self.selection.end or self.selection.words.strip():
+        if self.selection.end or self.selection.quote.strip():
             given["selection"] = self.selection
         try:
             self.options = RunOptions(attended=True, **given)

@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("flow", models.CharField(max_length=30)),
-                ("format", models.PositiveIntegerField(default=6)),
+                ("format", models.PositiveIntegerField(default=7)),
                 ("inputs", models.JSONField()),
                 ("outcome", models.JSONField(help_text="What it found, if its flow changes no document.", null=True)),
                 (
@@ -1245,6 +1245,8 @@ class Migration(migrations.Migration):
                 ("results", models.JSONField()),
                 ("recommendation", models.CharField(max_length=10)),
                 ("reason", models.TextField()),
+                ("cut_short", models.BooleanField(default=False)),
+                ("at_chance", models.BooleanField(default=False)),
                 (
                     "edition",
                     models.ForeignKey(
@@ -1496,6 +1498,10 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(
                         help_text="The version whose rejection this is the reason for.", null=True
                     ),
+                ),
+                (
+                    "proofreading",
+                    models.BooleanField(default=False, help_text="The workbench added it, for one proofreading run."),
                 ),
                 (
                     "status",

@@ -107,6 +107,7 @@ class Note(Signed):
     text = models.TextField()
     quote = models.TextField(blank=True, help_text="The passage that it is about.")
     rejected = models.PositiveIntegerField(null=True, help_text="The version whose rejection this is the reason for.")
+    proofreading = models.BooleanField(default=False, help_text="The workbench added it, for one proofreading run.")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
 
     class Meta:
@@ -115,7 +116,7 @@ class Note(Signed):
 
     @property
     def value(self) -> brief.Note:
-        return brief.Note(number=self.number, text=self.text, rejected=self.rejected, quote=self.quote)
+        return brief.Note.model_validate(self, from_attributes=True)
 
 
 class Lock(Signed):

@@ -103,6 +103,8 @@ class Comparison(Row):
     results = models.JSONField()
     recommendation = models.CharField(max_length=10)
     reason = models.TextField()
+    cut_short = models.BooleanField(default=False)
+    at_chance = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["created_at"]

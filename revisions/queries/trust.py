@@ -131,7 +131,7 @@ def _advice(model: str, counted: dict[UUID, set[str]]) -> list[_Advice]:
     )[:MOST_COUNTED]:
         verdicts = [Difference.model_validate(row) for row in results]
         if not any(row.overruled_by for row in verdicts):
-            found.append(_Advice._make([*about, [r for r in verdicts if r.key in counted[edition] and r.was_asked]]))
+            found.append(_Advice._make([*about, [r for r in verdicts if r.key in counted[edition] and r.asked]]))
     return found[::-1]
 
 

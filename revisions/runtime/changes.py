@@ -28,6 +28,7 @@ from revisions.models import Document, Run, Scratch, Version
 from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
+from revisions.services.notes import end_proofreading
 from revisions.services.proposals import finish_looking
 from revisions.services.publishing import note_delivery, pass_gate
 from revisions.services.results import add_comparison, add_critique, add_version
@@ -168,3 +169,5 @@ class DocumentChanges:
             if change.accept and not withdrawn:
                 reason, author = "Recommended, with every check passing.", self._run.author
                 decide(document, author=author, action="accept", version=change.offer, reason=reason, automatic=True)
+        elif not document.manager.candidate:
+            end_proofreading(document)

@@ -28,18 +28,18 @@ from revisions.queries.sources import sources_of
 
 
 class Selection(BaseModel):
-    """A passage, by its offsets in code points or by words that stand once in the text."""
+    """A passage, by its offsets in code points or by a quotation that stands once in the text."""
 
     model_config = ConfigDict(extra="forbid")
 
     start: int | None = None
     end: int | None = None
-    words: str = ""
+    quote: str = ""
 
     def place_in(self, text: str) -> Span:
         if self.start is not None and self.end is not None:
             return chosen(text, (self.start, self.end))
-        return chosen(text, None, valid_remark(self.words, "selection"))
+        return chosen(text, None, valid_remark(self.quote, "selection"))
 
 
 class RunOptions(BaseModel):
@@ -88,13 +88,17 @@ def job_for(
     brief, context = brief_of(document, start), least_context(models)
     taste = taste_for(document, author, brief, context)
     brief = taste.applied_to(brief)
+    # Only the latest results are reused: the manager and the page go by those, whatever an earlier one said.
+    basis = basis_of(brief)
     critiques = {
         number: made.value
         for number in numbers
-        if (made := critiques_of(document, number).filter(basis=basis_of(brief), model=models["critic"].model).last())
+        if (made := critiques_of(document, number).last())
+        and (made.basis, made.model) == (basis, models["critic"].model)
         and all(result.status != "unknown" and not result.partial for result in made.value.results)
     }
-    compared = comparisons_of(document, manager.candidate).filter(basis=basis_of(brief), model=models["judge"].model)
+    comparisons = comparisons_of(document, manager.candidate).filter(against=manager.baseline or 0)
+    compared = comparisons.last() if manager.candidate else None
     sources = tuple(row.value for row in sources_of(document).filter(status="ready"))
     known = numbers and numbers | rejected_versions(document)
     return Job(
@@ -106,7 +110,7 @@ def job_for(
         baseline=versions.get(manager.baseline or 0),
         candidate=versions.get(manager.candidate or 0),
         critiques=critiques,
-        candidate_is_compared=bool(manager.candidate) and compared.filter(against=manager.baseline or 0).exists(),
+        candidate_is_compared=(compared.basis, compared.model) == (basis, models["judge"].model) if compared else False,
         known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
         bounds=bounds,
         context=context,

@@ -11,6 +11,7 @@ from django.db.models import F, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from revisions.engine.critique import Critique
 from revisions.engine.manager import Position, advise
 from revisions.engine.refusals import NotFound
 from revisions.models import Document, Edition, Note, Run
@@ -64,19 +65,28 @@ def _advise(document: Document) -> None:
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None
         run = "asking" if latest.status == Run.Status.WAITING else run
-    critique = comparison = None
+    critique, comparison, waiting = None, None, False
     if run != "working":
         if manager.candidate:
             comparisons = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
             comparison = comparisons.filter(against=manager.baseline or 0).last()
         elif manager.baseline:
-            critique = critiques_of(document, manager.baseline).filter(edition=document.edition_id).last()
+            critique, waiting = _baseline_now(document, manager.baseline)
     manager.reason, manager.next_action = advise(
         manager.position,
         run=run,
         error=latest.error if latest and run == "resumable" else "",
-        critique=critique.value if critique else None,
+        critique=critique,
         comparison=comparison.value if comparison else None,
-        open_notes=run != "working" and document.notes.filter(status=Note.Status.OPEN).exists(),
+        open_notes=waiting,
     )
     manager.save()
+
+
+def _baseline_now(document: Document, number: int) -> tuple[Critique | None, bool]:
+    """Its critique, less the notes that no longer count; and whether there is a note that it wasn't written for."""
+    made = critiques_of(document, number).filter(edition=document.edition_id).last()
+    notes = list(document.notes.filter(status=Note.Status.OPEN, proofreading=False))
+    written_for = document.versions.values_list("notes", flat=True).get(number=number) if notes else []
+    critique = made.value.with_only_the_notes({note.value.criterion.key for note in notes}) if made else None
+    return critique, any(note.number not in written_for for note in notes)

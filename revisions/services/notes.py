@@ -6,15 +6,23 @@ from revisions.engine.refusals import Invalid
 from revisions.engine.values import valid_remark
 from revisions.formats.imported import Comment
 from revisions.models import Document, Note, User
+from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.manager import managing
+from revisions.services.restating import restate_all
 
 MOST_OPEN_NOTES = 20
 MOST_COMMENTS = 100
 
 
 def add_note(
-    document: Document, *, author: User | None, text: str, rejected: int | None = None, quote: str = ""
+    document: Document,
+    *,
+    author: User | None,
+    text: str,
+    rejected: int | None = None,
+    quote: str = "",
+    proofreading: bool = False,
 ) -> None:
     """The caller holds the document."""
     text = valid_remark(text, "note")
@@ -24,7 +32,13 @@ def add_note(
     if not rejected and standing.filter(signed="").count() >= MOST_OPEN_NOTES:
         raise Invalid(f"A document can have {MOST_OPEN_NOTES} open notes. Withdraw one first.")
     number = document.notes.count() + 1
-    Note.objects.create(document=document, number=number, text=text, quote=quote, rejected=rejected, author=author)
+    fields = {"text": text, "quote": quote, "rejected": rejected, "proofreading": proofreading}
+    Note.objects.create(document=document, number=number, author=author, **fields)
+
+
+def end_proofreading(document: Document) -> None:
+    """Its note was for one run, and would forbid what another is asked to do."""
+    document.notes.filter(status=Note.Status.OPEN, proofreading=True).update(status=Note.Status.WITHDRAWN)
 
 
 def add_comments(document: Document, *, author: User | None, comments: Sequence[Comment]) -> int:
@@ -45,5 +59,7 @@ def add_comments(document: Document, *, author: User | None, comments: Sequence[
 
 def withdraw_note(note: Note, *, author: User | None) -> None:
     with managing(note.document):
+        refuse_while_running(note.document)
         if Note.objects.filter(pk=note.pk, status=Note.Status.OPEN).update(status=Note.Status.WITHDRAWN):
             record_on(note.document, author, "withdrew a note", note.text)
+            restate_all(note.document)

@@ -29,7 +29,7 @@ def decline(proposal: Proposal) -> None:
 
 def _answer(proposal: Proposal, status: Proposal.Status) -> None:
     if not Proposal.objects.filter(pk=proposal.pk, status=Proposal.Status.OPEN).update(status=status):
-        raise Conflict("That proposal has been answered already.")
+        raise Conflict("That proposal has been answered already.", code="answered")
 
 
 def start_looking(member: Membership) -> Run:

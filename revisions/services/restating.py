@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from revisions.engine.comparison import Difference, concerns_about, reconsidered
 from revisions.engine.critique import Result
 from revisions.engine.overruling import dismissing, implied_differences
-from revisions.models import Document
+from revisions.models import Document, Note
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of
@@ -28,7 +28,9 @@ def restate(
     """Adds a critique and a comparison that have the person's word in them, where that alters anything."""
     if not (was := critiques_of(document, number).filter(edition=document.edition_id).last()):
         return
-    version, critique = was.version, dismissing(was.value.with_results(results), dismissals_of(document))
+    notes = {note.value.criterion.key for note in document.notes.exclude(status=Note.Status.WITHDRAWN)}
+    version, critique = was.version, was.value.with_only_the_notes(notes).with_results(results)
+    critique = dismissing(critique, dismissals_of(document))
     if critique != was.value:
         add_critique(version, was.basis, critique)
     comparisons = comparisons_of(document, number).filter(edition=document.edition_id)

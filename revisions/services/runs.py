@@ -19,7 +19,7 @@ from revisions.engine.places import quotation
 from revisions.engine.ports import Role
 from revisions.engine.refusals import Conflict, Invalid
 from revisions.engine.values import Value, valid_remark
-from revisions.models import Document, Note, Run, User, Workspace
+from revisions.models import Document, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice, choices
 from revisions.queries.runs import is_resumable, refuse_while_running
@@ -27,7 +27,7 @@ from revisions.queries.sources import sources_of
 from revisions.services.activity import record_on
 from revisions.services.jobs import RunOptions, job_for, start_and_bounds
 from revisions.services.manager import managing
-from revisions.services.notes import add_note
+from revisions.services.notes import add_note, end_proofreading
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +43,13 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
         if sources_of(document).filter(status="pending", run__status__in=UNFINISHED).exists():
             raise Conflict("A source is still being read. Wait for it, or remove it.", code="run_under_way")
         start, bounds = start_and_bounds(document, options)
-        if options.rounds:  # It was for one run, and would forbid what another is asked to do.
-            document.notes.filter(status=Note.Status.OPEN, text=PROOFREAD).update(status=Note.Status.WITHDRAWN)
-        if note := (options.note or "").strip() or (
-            PROOFREAD if options.depth == "proofread" and options.rounds else ""
-        ):
+        if options.rounds:
+            end_proofreading(document)
+        note = (options.note or "").strip()
+        proofreading = not note and options.depth == "proofread" and bool(options.rounds)
+        if note or proofreading:
             quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
-            add_note(document, author=author, text=note, quote=quote)
+            add_note(document, author=author, text=note or PROOFREAD, quote=quote, proofreading=proofreading)
         job = job_for(document, author, options, models, start.number if start else None, bounds)
         record_on(document, author, "started a run", options.note or "")
         return start_flow(

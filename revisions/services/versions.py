@@ -42,11 +42,11 @@ def write_version(
     text: str,
     parent: int | None,
     expected_state: int | None = None,
-    since: int | None = None,
+    last_seen: int | None = None,
 ) -> Version:
     """A person's own text: the first becomes the baseline, any other the candidate. Code checks it at once.
 
-    `since` is the newest version that they knew of. A colleague's later one is merged with theirs, and both are kept.
+    A colleague's version that is newer than `last_seen` is merged with theirs, and both are kept.
     """
     valid_text(text, "text")
     if parent is None and document.manager.baseline is None:
@@ -57,7 +57,7 @@ def write_version(
     source = version_of(document, parent)
     if source.text == text:
         raise Invalid(f"The text is the same as v{parent}, so there is nothing to save.")
-    theirs = None if since is None else _colleagues(document, since, text)
+    theirs = None if last_seen is None else _colleagues(document, last_seen, text)
     mine, meeting = check(document, source, text), meet(document, source, text, theirs)
     state = document.manager.state if theirs else expected_state
     edits = clues(source.text, text, hunks(source.text, text))
@@ -153,10 +153,10 @@ def _still_answered(history: History, left: set[int]) -> list[int]:
     return sorted(set(history.new.notes) - set(unanswered))
 
 
-def _colleagues(document: Document, since: int, text: str) -> Version | None:
+def _colleagues(document: Document, last_seen: int, text: str) -> Version | None:
     """A version written meanwhile, that this one would otherwise displace. A model's changes are never slipped in."""
     head = version_of(document, document.manager.candidate or document.manager.baseline or 0)
-    return head if head.number > since and head.by_person and head.text != text else None
+    return head if head.number > last_seen and head.by_person and head.text != text else None
 
 
 def _made_while_it_was_out(document: Document, source: Version, text: str) -> Version | None:

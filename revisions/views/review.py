@@ -70,7 +70,7 @@ def submit(
         refuse_if_binned(document)
         if not form.is_valid():
             raise Invalid(first_error(form))
-        if form.cleaned_data.get("since") is None:  # With that, a colleague's version is merged instead.
+        if form.cleaned_data.get("last_seen") is None:  # With that, a colleague's version is merged instead.
             document.manager.position.expect(form.cleaned_data.get("expected_state"))
         act(document, form)
     except Refusal as refusal:
@@ -87,7 +87,7 @@ def warn_of_a_run(request: Request, document: Document) -> None:
     run = latest_run(document)
     if run and run.unfinished and request.POST.get("cancels") != str(run.pk):
         raise Conflict(
-            "A run has started since you loaded the page, and this would cancel it. Do it again to go ahead."
+            "A run has started last_seen you loaded the page, and this would cancel it. Do it again to go ahead."
         )
 
 

@@ -19,25 +19,25 @@ if (other) {
 }
 
 if (form) {
-  const { text, since } = form.elements;
+  const { text, last_seen } = form.elements;
   const restored = document.getElementById("restored");
-  const fresh = { text: text.value, since: since.value };
+  const fresh = { text: text.value, last_seen: last_seen.value };
   const kept = JSON.parse(localStorage.getItem(key));
   if (kept && kept.text !== text.value) {
-    [text.value, since.value] = [kept.text, kept.since];
+    [text.value, last_seen.value] = [kept.text, kept.last_seen];
     restored.hidden = false;
   }
   form.addEventListener("input", () => {
     try {
       if (text.value === fresh.text) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify({ text: text.value, since: since.value }));
+      else localStorage.setItem(key, JSON.stringify({ text: text.value, last_seen: last_seen.value }));
     } catch {
       form.dataset.unsaved = ""; // The browser has no room, so leaving the page asks first.
     }
   });
   restored.querySelector("[data-discard]").addEventListener("click", () => {
     localStorage.removeItem(key);
-    [text.value, since.value] = [fresh.text, fresh.since];
+    [text.value, last_seen.value] = [fresh.text, fresh.last_seen];
     restored.hidden = true;
     text.focus();
   });

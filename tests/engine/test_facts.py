@@ -59,3 +59,17 @@ def test_an_added_fact_is_unsourced_only_if_no_input_has_it():
 def test_two_figures_that_swap_places_are_noticed():
     found = changes("Sales rose 10% and costs rose 20%.", "Sales rose 20% and costs rose 10%.")
     assert found == [("number", "10%", "20%"), ("number", "20%", "10%")]
+
+
+@pytest.mark.parametrize(
+    ("task", "asked"),
+    [
+        ("Write the returns notice for shop 3.", False),
+        ("Make it 3 days.", True),
+        ("It is now a 3-day limit.", True),
+        ("Change 14 to 3.", True),
+    ],
+)
+def test_a_number_in_the_task_asks_for_a_change_only_if_it_is_about_that_figure(task, asked):
+    [change] = fact_changes("Return it within 14 days.", "Return it within 3 days.", Inputs(task=task))
+    assert (change.asked, change.unsourced) == (asked, False)

@@ -1,13 +1,26 @@
 import pytest
 
-from revisions.engine.comparison import Difference, recommend
+from revisions.engine.brief import Version
+from revisions.engine.comparison import Comparison, Difference, recommend
 from revisions.engine.critique import Critique, Result
+from revisions.engine.manager import Position, advise
+from revisions.engine.revising import Attempt, Critiqued, takes_the_lead
 from revisions.engine.rubric import Criterion
+
+
+def named(name):
+    check = {"kind": "words", "max": 1} if name == "check" else None
+    return Criterion(key=name.rstrip("!"), name=name, must=name.endswith("!"), check=check)
+
+
+def compared(*rows):
+    results = [Difference.of(named(name), verdict, "") for name, verdict in map(str.split, rows)]
+    return Comparison(against=1, edition=1, results=results, recommendation="undecided", reason="")
 
 
 def advice(*rows, concerns=()):
     """A row is "name verdict status"; a name may end in ! for a must-have."""
-    parsed = [(Criterion(key=n.rstrip("!"), name=n, must=n.endswith("!")), v, s) for n, v, s in map(str.split, rows)]
+    parsed = [(named(n), v, s) for n, v, s in map(str.split, rows)]
     critique = Critique(edition=1, results=[Result.of(criterion, status, "") for criterion, _, status in parsed])
     return recommend([Difference.of(criterion, verdict, "") for criterion, verdict, _ in parsed], concerns, critique)[0]
 
@@ -36,3 +49,57 @@ def test_the_recommendation(expected, rows):
 
 def test_a_concern_about_facts_stands_in_the_way_of_accept():
     assert advice("a better pass", concerns=["it lost your 3"]) == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("rows", "harmless"),
+    [
+        (["a tie"], True),
+        (["a better", "b worse"], True),
+        (["a tie", "b worse"], False),
+        (["a better", "b! worse"], False),
+        (["a better", "check worse"], False),
+    ],
+)
+def test_what_is_harmless_enough_to_offer(rows, harmless):
+    assert compared(*rows).harmless == harmless
+
+
+@pytest.mark.parametrize(
+    ("rows", "before", "leads"),
+    [
+        (["a better", "b tie"], "pass", True),
+        (["a tie"], "pass", False),
+        (["a better", "b better", "c worse"], "pass", False),
+        (["a! better", "b worse"], "pass", False),
+        (["a! better", "b worse"], "fail", True),
+        (["a! better", "b! worse"], "fail", False),
+        (["a! tie", "b worse"], "fail", False),
+    ],
+)
+def test_what_takes_the_lead(rows, before, leads):
+    comparison, version = compared(*rows), Version(number=1, text="")
+
+    def all_having(status):
+        return Critique(edition=1, results=[Result.of(named(row.split()[0]), status, "") for row in rows])
+
+    assert (
+        takes_the_lead(Critiqued(version, all_having(before)), Attempt(version, all_having("pass"), comparison))
+        == leads
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "reason", "next_action"),
+    [
+        ("a!", "fail", "Not met: v1 fails “a!”.", "revise"),
+        ("a!", "unknown", "Not met: nothing confirms that v1 meets “a!”.", "revise"),
+        ("a", "fail", "The baseline stands: v1 meets the must-haves, but not “a”.", "revise"),
+        ("a", "unknown", "The baseline stands: v1 meets the must-haves. There is no verdict on “a”.", "revise"),
+        ("check", "pass", "The baseline stands: v1 meets the rubric.", "none"),
+    ],
+)
+def test_the_baseline_stands_only_if_it_meets_the_must_haves(name, status, reason, next_action):
+    critique = Critique(edition=1, results=[Result.of(named(name), status, "")])
+    said = advise(Position(baseline=1), run=None, critique=critique, comparison=None, open_notes=False)
+    assert said == (reason, next_action)

@@ -82,7 +82,7 @@ def _review(api):
     doc.decide("rollback", 1)
     api.send("patch", f"{doc.path}/versions/1", {"name": "As it came"})
     api.send("patch", doc.path, {"task": "Write a notice."})
-    api.post(f"{doc.path}/locks", version=1, selection={"words": "harbour"})
+    api.post(f"{doc.path}/locks", version=1, selection={"quote": "harbour"})
     api.post("/examples", document_id=doc.id, version=offered)
     api.outcome(f"{doc.path}/labs", wordings={"brevity": "Be brief."})
     other = api.document("clear", draft="Some odd ones.", start=False)

@@ -60,6 +60,8 @@ def breaks_in_api(old, new):
             if not (now := new.get(path, {}).get(method)):
                 yield f"{method} {path} is gone"
                 continue
+            if now["operationId"] != was["operationId"]:
+                yield f"{method} {path} has another operationId"
             yield from _misfits(_request(was), _request(now), f"{method} {path}", is_answer=False)
             yield from _misfits(_answers(now), _answers(was), f"{method} {path} answer", is_answer=True)
 

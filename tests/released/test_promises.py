@@ -79,6 +79,7 @@ def test_its_api_and_its_command_are_still_there(release):
     [
         (lambda paths, schemas: paths["/api/v1/usage"].pop("get"), "usage is gone"),
         (lambda paths, schemas: paths["/api/v1/documents"]["get"]["parameters"].pop(), "query q is gone"),
+        (lambda paths, schemas: paths["/api/v1/usage"]["get"].update(operationId="other"), "another operationId"),
         (lambda paths, schemas: schemas["NewDocument"]["required"].append("title"), "title may be missing"),
         (lambda paths, schemas: schemas["RunOptions"]["properties"]["rounds"].update(maximum=5), "rounds takes less"),
         (lambda paths, schemas: schemas["RunOptions"]["properties"]["depth"]["enum"].pop(0), "depth takes less"),

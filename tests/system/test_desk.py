@@ -151,7 +151,7 @@ def test_axe_finds_no_violation_on_any_page_light_or_dark(page, workbench, serve
     )
     made, rubric = finished(api, made.json()), api.post("/rubrics", json={"criteria": [{"name": "Clear"}]}).json()
     url = f"/documents/{made['id']}"
-    api.post(f"{url}/locks", json={"version": 1, "selection": {"words": "column order"}})
+    api.post(f"{url}/locks", json={"version": 1, "selection": {"quote": "column order"}})
     api.post("/preferences", json={"text": "Brief."})
 
     def look(where):
