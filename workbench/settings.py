@@ -82,12 +82,16 @@ DATABASES["default"]["OPTIONS"] = _OPTIONS | DATABASES["default"].get("OPTIONS",
 
 REDIS_URL = variables.address("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://HOST:6379/0", path=r"/?\d*")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
+if REDIS_URL:
     # A request doesn't wait for Redis to come back; the sweep sends what it couldn't.
-    {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
-    if REDIS_URL
-    else {"polling_interval": 0.05}
-)
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "socket_keepalive": True,
+    }
+else:
+    CELERY_BROKER_TRANSPORT = "workbench.broker:Transport"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = CELERY_RESULT_BACKEND_THREAD_SAFE = True

@@ -26,6 +26,8 @@ from revisions.services.exclusion import exclusively
 
 POLL_SECONDS = 0.05
 PAUSE_A_WANT = 0.0005
+# A run's next call comes sooner than this, and would otherwise wait for a new thread and connection.
+LINGER_SECONDS = 0.1
 
 
 @dataclass
@@ -82,6 +84,8 @@ def _dispatch() -> None:
     while True:
         _changed.clear()
         settled = survive(ledger.settle, "Sharing out calls")
+        if settled and not ledger.has_rows:
+            _changed.wait(LINGER_SECONDS)
         with _guard:
             if settled and not _wants and not _changed.is_set() and not ledger.has_rows:
                 _dispatcher = None
