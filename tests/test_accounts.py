@@ -1,13 +1,15 @@
 from datetime import timedelta
 
+import pytest
 from axes.models import AccessAttempt
 from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
+from revisions.engine.refusals import Invalid, NotFound
 from revisions.models import User
 from revisions.queries.accounts import setup_token
-from revisions.services.accounts import command_line_account, command_line_workspace
+from revisions.services.accounts import change_account, command_line_account, command_line_workspace, create_owner
 from tests.support import PASSWORD, secret_on
 
 
@@ -82,3 +84,17 @@ def test_an_administrator_can_appoint_another_but_not_dismiss_themselves(pages, 
     assert [pages.post(f"/accounts/{owner.pk}/", {"action": a}).status_code for a in ("off", "demote")] == [422] * 2
     pages.post(f"/accounts/{viewer.pk}/", {"action": "promote"})
     assert User.objects.filter(is_superuser=True, is_active=True).count() == 2
+
+
+def test_of_two_who_use_the_set_up_link_at_once_the_second_is_refused(owner):
+    with pytest.raises(NotFound):
+        create_owner(username="second", password=PASSWORD)
+    assert User.objects.get() == owner
+
+
+def test_an_administrator_who_has_just_been_dismissed_cannot_dismiss_another(owner):
+    other = User.objects.create_superuser("other")
+    change_account(other, by=owner, administrator=False)
+    with pytest.raises(Invalid):
+        change_account(owner, by=other, administrator=False)
+    assert User.objects.get(is_superuser=True) == owner

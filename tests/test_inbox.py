@@ -56,6 +56,7 @@ def test_the_bin_cancels_a_run_refuses_changes_and_gives_the_document_back(api, 
     assert api.post(f"{doc.path}/versions", 409, text="New.", parent=1)["code"] == "in_the_bin"
     assert api.post(f"/runs/{run['id']}/resume", 409)["code"] == "in_the_bin"
     assert "My words</textarea>" in pages.post(f"{doc.url}versions/", {"text": "My words", "parent": 1}).text
+    assert pages.post(f"{doc.url}sources/", {"text": "A source."}).status_code == 409
     pages.post(f"{doc.url}place/", {"place": "inbox"})
     assert doc.edit("New.", 1)["number"] == 2
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from revisions.engine.refusals import Forbidden
 from revisions.models import Activity, Document, Invitation, Membership, Token, User, Workspace
 from revisions.services import workspaces
+from tests.conftest import Api
 from tests.support import PASSWORD, secret_on
 
 
@@ -171,3 +172,21 @@ def test_the_activity_log_says_who_decided_what(pages, api):
     ]
     page = pages.get("/activity/?kind=decision").text
     assert ("&lt;i&gt;Mine" in page, "rolled back to v1" in page, "joined" in page) == (True, True, False)
+
+
+def test_an_owner_neither_sees_nor_revokes_another_workspaces_tokens(pages, outsider):
+    token = Token.objects.get()
+    assert list(pages.get("/tokens/").context["tokens"]) == []
+    assert (pages.post(f"/tokens/{token.pk}/revoke/").status_code, Token.objects.count()) == (404, 1)
+
+
+def test_an_invitation_stops_working_when_its_author_is_switched_off(pages, owner):
+    link = invitation(pages)
+    User.objects.filter(pk=owner.pk).update(is_active=False)
+    assert Client().get(link).status_code == 404
+
+
+def test_only_an_owner_sets_the_budget_with_a_token(pages, client):
+    joined(pages)
+    Api(client, "bo").send("put", "/budget", {"tokens": 5}, 403)
+    assert Workspace.objects.get().monthly_tokens is None

@@ -211,3 +211,10 @@ def test_a_draft_is_shown_the_nearest_examples_without_their_facts(api, pages, m
     work()
     assert "Good news" not in str([*Call.objects.values(), *Run.objects.values()])
     assert (api.get("/examples")["count"], doc.run["status"]) == (1, "done")
+
+
+def test_another_workspaces_preferences_and_examples_reach_no_prompt(api, outsider, model):
+    prefer(outsider, "Mention gulls.")
+    example(outsider, "Offer a refund.", "Gulls brought the refund.")
+    api.document("clear", task="Offer a refund.")
+    assert "gulls" not in model.asked("writer")[-1].prompt.lower()

@@ -132,3 +132,10 @@ def test_a_correction_by_hand_is_flagged_once_and_then_kept(api, model):
     assert doc.statuses(2)["keep every number"] == "fail"
     doc.decide("accept", 2)
     assert (doc.revise().run["stop_reason"], model.asked("writer")) == ("rubric_met", [])
+
+
+def test_accepting_the_first_version_leaves_the_state_as_it_is(api):
+    doc = api.document("clear", draft="Fine.", start=False)
+    state = doc.manager["state"]
+    doc.decide("accept", 1)
+    assert (doc.manager["state"], doc.position) == (state, (1, None, "accepted"))

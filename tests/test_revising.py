@@ -155,16 +155,21 @@ def test_prompts_of_all_roles_share_their_opening(api, model):
     assert (len(whole), len({prompt[: prompt.index("</facts>")] for prompt in whole})) == (6, 1)
 
 
-def test_with_no_new_lead_the_best_harmless_attempt_is_offered_by_weight(api, model):
-    rubric = {"criteria": [{"name": "a"}, {"name": "b", "weight": 3}, {"name": "c"}]}
-    scores = {"old": "111", "first": "201", "second": "120", "third": "021"}
-    model.texts, model.critic = ["first", "second", "third"], objects_to("old")
+def by_scores(scores):
+    """A judge for the criteria a, b and c. Each text has a digit for each."""
 
     def judge(label, a, b):
         x, y = (scores[text]["abc".find(label)] for text in (a, b))
         return "same" if x == y or label == "does_the_task" else "A" if x > y else "B"
 
-    model.judge = judge
+    return judge
+
+
+def test_with_no_new_lead_the_best_harmless_attempt_is_offered_by_weight(api, model):
+    rubric = {"criteria": [{"name": "a"}, {"name": "b", "weight": 3}, {"name": "c"}]}
+    scores = {"old": "111", "first": "201", "second": "120", "third": "021"}
+    model.texts, model.critic = ["first", "second", "third"], objects_to("old")
+    model.judge = by_scores(scores)
     doc = api.document(rubric=rubric, draft="old")
     assert [v["set_aside"] for v in doc.versions] == [False, True, True, True]
     assert doc.position == (1, 3, "pending")
@@ -330,3 +335,18 @@ def test_no_model_is_asked_about_a_revision_that_no_verdict_could_save(api, mode
     model.critic, model.texts = objects_to("blazingly"), [words(9)]
     doc = api.document(rubric=rubric, draft="It is blazingly fast.", run={"rounds": 1})
     assert ([request.role for request in model.requests], doc.position) == (["critic", "writer"], (1, None, "none"))
+
+
+def test_a_rejected_text_is_not_offered_again(api, model):
+    model.writer = lambda request: words(110)
+    doc = api.document(LIMIT, draft=words(130))
+    doc.decide("reject", 2)
+    assert (doc.revise(rounds=1).position, len(doc.versions)) == ((1, None, "rejected"), 2)
+
+
+def test_a_harmless_attempt_is_offered_before_a_higher_scoring_one_that_hurts_a_must_have(api, model):
+    rubric = {"criteria": [{"name": "a", "weight": 5}, {"name": "b", "must": True}, {"name": "c"}]}
+    scores = {"old": "111", "harmful": "202", "harmless": "210"}
+    model.texts, model.critic = ["harmless", "harmful"], objects_to("old", only="a")
+    model.judge = by_scores(scores)
+    assert api.document(rubric=rubric, draft="old", run={"rounds": 2}).position == (1, 2, "pending")
