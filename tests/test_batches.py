@@ -102,9 +102,10 @@ def test_rows_keep_the_edition_that_the_batch_began_with_and_outlive_it(api, rub
     [
         ("Draft\nOne.", 422, "no column called Task"),
         ("Name\nBo", 422, "no rows under"),
+        ("Exported mail\n\nCustomer;Message\nBo;Hello\nAl;Hi", 422, "seem to be “Customer” and “Message”"),
         ("Task\n" + "Go.\n" * 1001, 413, "1,000"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_table_that_cannot_be_a_batch(api, rubric, table, status, cause):
     assert cause in upload(api, rubric, table, status)["detail"]
@@ -158,3 +159,16 @@ def test_a_help_desks_export_runs_on_the_columns_that_are_named_and_comes_back_w
     (row,) = csv.DictReader(io.StringIO(file.content.decode("utf-8-sig")))
     assert (row["Facts"], row["Ticket"], row["Reason"]) == ("Customer: Bo\nMessage: It broke.", "7", "Fine.")
     assert "a-results.csv" in file["Content-Disposition"]
+
+
+def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pages, model, rubric):
+    batch = upload(api, rubric, "Task\nWrite.\nWrite more.")
+    work()
+    url, model.writer = f"/batches/{batch['id']}/review/?row=2", lambda request: "We love it."
+    form = {"expected_state": pages.get(url).context["desk"].manager.state}
+    assert pages.post(url, {**form, "note": " "}).status_code == 422
+    assert pages.post(url, {"expected_state": 99, "note": "Warmer"}).status_code == 409
+    assert pages.post(url, {**form, "note": "Warmer"}, follow=True).context["row"].number == 3
+    assert states(api, batch) == {2: "running", 3: "review"}
+    work()
+    assert (states(api, batch)[2], pages.get(url).context["desk"].version.text) == ("review", "We love it.")

@@ -46,7 +46,7 @@ def test_search_finds_titles_and_any_versions_text_but_not_in_the_bin(api, outsi
     place(api.document("clear", title="Tax", draft="It is 5% now.", start=False), "archive")
     place(api.document("clear", title="Gone", draft="Leeds.", start=False), "bin")
     outsider.document("clear", title="Theirs", draft="Leeds.", start=False)
-    assert titles(api, f"q={search}") == found
+    assert (titles(api, f"q={search}"), api.get(f"/documents?q={search}")["count"]) == (found, len(found))
 
 
 def test_the_bin_cancels_a_run_refuses_changes_and_gives_the_document_back(api, pages, model):

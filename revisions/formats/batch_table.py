@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Invalid, Refusal, TooLarge
 from revisions.engine.values import UNSTORABLE, valid_remark, valid_text
 from revisions.formats.table import Row, read_tables
@@ -37,8 +38,8 @@ def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "
     known = {label for labels in _COLUMNS.values() for label in labels} - {"title"} | set(named.labels)
     tables = [table for table in read_tables(name, data, lambda row: bool(known & set(row.labels))) if table.rows]
     if not tables:
-        advice = "Rename a column, or name those to write from."
-        raise Invalid(f"{name} has no rows under a header with a column called Task, Draft or Facts. {advice}")
+        lack = f"{name} has no rows under a header with a column called Task, Draft or Facts."
+        raise Invalid(f"{lack}{_its_columns(name, data)} Rename a column, or name those to write from.")
     if tables[1:]:
         raise Invalid(f"{name} has {len(tables)} tables of tasks or drafts. Keep one in each file.")
     header, rows = tables[0].header, tables[0].rows
@@ -54,6 +55,12 @@ def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "
     columns = [UNSTORABLE.sub("", header.cell(column)) for column in others]
     more = {column: header.cell(column) for column in others if column in given}
     return BatchTable(columns, [_work(row, len(header.cells), at, more, others, task) for row in rows])
+
+
+def _its_columns(name: str, data: bytes) -> str:
+    for table in read_tables(name, data, lambda row: all(row.cells[:2]) and len(row.cells) > 1):
+        return f" Its columns seem to be {listed((quoted(cell, 40) for cell in table.header.cells if cell), 12)}."
+    return ""
 
 
 def _work(row: Row, width: int, at: dict[str, int | None], more: dict[int, str], others: list[int], task: str) -> Work:

@@ -14,7 +14,7 @@ class BatchForm(forms.Form):
     file = forms.FileField(
         label="Table",
         help_text="XLSX, CSV or TSV, with up to 1,000 rows under any of the columns Task, Draft, Facts and Title.",
-        widget=forms.FileInput({"accept": ",".join(ENDINGS)}),
+        widget=forms.FileInput({"accept": ",".join(ENDINGS), "hx-preserve": True}),
     )
     rubric = RubricChoice(None, empty_label=None)
     task = TextField(

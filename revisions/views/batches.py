@@ -11,9 +11,11 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django_htmx.http import HttpResponseClientRedirect
 
 from revisions.engine.phrasing import counted, sentence
 from revisions.engine.refusals import Invalid, Refusal
+from revisions.engine.values import valid_remark
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
 from revisions.forms.base import first_error, number_in, refusals_on
@@ -27,7 +29,9 @@ from revisions.queries.lookup import one
 from revisions.queries.reports import usage_of_batch
 from revisions.queries.usage import is_over_budget
 from revisions.services import batches as services
+from revisions.services.jobs import RunOptions
 from revisions.services.review import decide
+from revisions.services.runs import start_run
 from revisions.views.access import Request, document_for, page
 from revisions.views.desk import Desk
 from revisions.views.review import warn_of_a_run
@@ -56,13 +60,13 @@ def batches(request: Request) -> HttpResponse:
         with refusals_on(form):
             name, data = uploaded(form.cleaned_data.pop("file"))
             table = read_batch(name, data, form.cleaned_data["task"], form.cleaned_data.pop("facts"))
-            return redirect(
-                services.create_batch(
-                    workspace=workspace, author=request.user, name=name, table=table, **form.cleaned_data
-                )
+            made = services.create_batch(
+                workspace=workspace, author=request.user, name=name, table=table, **form.cleaned_data
             )
+            return HttpResponseClientRedirect(made.get_absolute_url()) if request.htmx else redirect(made)
     shown = Paginator(workspace.batches.select_related("rubric", "author"), 30).get_page(request.GET.get("page"))
-    return render(request, "batches/list.html", {"form": form, "page": shown}, status=422 if form.errors else 200)
+    status = 422 if form.errors and not request.htmx else 200
+    return render(request, "batches/list.html", {"form": form, "page": shown}, status=status)
 
 
 @page("GET", "POST", of=Batch)
@@ -121,7 +125,7 @@ def queue(request: Request, id: UUID) -> HttpResponse:
     row = rows_of(batch).filter(number=asked, document__manager__baseline__isnull=False).first() if asked else None
     if request.method == "POST" and row:
         try:
-            _decide(request, row)
+            (_send_back if "note" in request.POST else _decide)(request, row)
             return redirect(f"{reverse('batch-queue', args=[id])}?after={row.number}")
         except Refusal as refused:
             refusal = refused
@@ -142,6 +146,13 @@ def queue(request: Request, id: UUID) -> HttpResponse:
         "refusal": refusal,
     }
     return render(request, "batches/queue.html", context, status=refusal.status if refusal else 200)
+
+
+def _send_back(request: Request, row: Any) -> None:
+    note = valid_remark(request.POST["note"], "note")
+    row.document.manager.position.expect(number_in(request.POST, "expected_state"))
+    start_run(row.document, author=request.user, options=RunOptions(note=note))
+    messages.success(request, f"Row {row.number} is being revised, and will come back for review.")
 
 
 def _decide(request: Request, row: Any) -> None:

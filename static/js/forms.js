@@ -64,3 +64,11 @@ showDependentFields();
 // Reloading a page that shows a new link or token mustn't make another.
 const secret = document.getElementById("secret");
 if (secret) history.replaceState(null, "", secret.dataset.page);
+
+// A choice of one makes itself.
+document.addEventListener("htmx:afterSettle", ({ target }) => target.id === "trial" && target.querySelector("[data-fill]:only-child")?.click());
+
+// A form that was sent in place and met an error page is sent again as usual, so that the page is seen.
+for (const name of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(name, ({ target }) => target.id === "upload" && target.submit());
+}

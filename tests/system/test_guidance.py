@@ -64,6 +64,8 @@ def test_from_a_starter_through_a_batch_and_proposals_to_the_lab(page, install, 
     follow(page, "Batches")
     table = b"Draft\nWe utilise one daily!\nWe utilise two daily!\nWe utilise three daily!"
     page.get_by_label("Table").set_input_files({"name": "notes.csv", "mimeType": "text/csv", "buffer": table})
+    press(page, "See the rows and an estimate")
+    expect(page.get_by_role("alert")).to_contain_text("no column called Task")
     page.get_by_label("Task for the rows").fill("Polish it.")
     press(page, "See the rows and an estimate")
     press(page, "Start")
