@@ -218,3 +218,14 @@ def test_a_note_whose_changes_were_all_left_stays_open(api, model):
 def test_which_findings_a_dismissal_covers(dismissed, raised, same):
     one, other = (Finding(kind="missing", quote=quote, problem=problem) for quote, problem in (dismissed, raised))
     assert is_the_same(Result.of(Criterion(name="Clear"), "fail", ""), one, other) == same
+
+
+def test_a_sentence_that_is_reworded_but_still_too_long_is_not_called_fixed(api):
+    long, other = (
+        "In order to pay for them, the council will use what it saves on heating.",
+        "Nobody at all who was asked about it had any better idea.",
+    )
+    doc = api.document("no sentence over 9 words", draft=f"{long} {other}", start=False)
+    shorter = long.replace("In order to", "To")
+    doc.edit(f"{shorter} Nobody objected.", 1)
+    assert states(doc, 2) == [(shorter, "open", 1), (other, "fixed", 2)]

@@ -72,7 +72,7 @@ def test_a_term_of_two_words_is_swapped_whole(api, model):
     assert candidate(doc) == "Buy a time capsule. Bury the memory box."
 
 
-def test_with_judged_criteria_the_checkers_edit_is_judged_like_any_other(api, model):
+def test_with_a_judged_must_have_the_checkers_edit_is_judged_like_any_other(api, model):
     model.judge = prefers("Works")
     doc = api.document("all lowercase", "must be formal", draft="It Works.", run={"rounds": 1, "max_calls": 4})
     assert (doc.verdicts(2)["must be formal"], doc.manager["candidate"]) == ("worse", None)

@@ -350,3 +350,13 @@ def test_a_harmless_attempt_is_offered_before_a_higher_scoring_one_that_hurts_a_
     model.texts, model.critic = ["harmless", "harmful"], objects_to("old", only="a")
     model.judge = by_scores(scores)
     assert api.document(rubric=rubric, draft="old", run={"rounds": 2}).position == (1, 2, "pending")
+
+
+@pytest.mark.parametrize(("draft", "offered"), [("We utilise it.", 2), ("We utilise it, blazingly.", 3)])
+def test_the_judge_sees_the_checkers_edit_only_if_that_is_what_the_run_offers(api, model, draft, offered):
+    model.texts, model.critic = ["We use it, fast."], objects_to("blazingly")
+    model.judge = prefers("fast" if offered == 3 else "use")
+    doc = api.document('say "use", not "utilise"', "clear", draft=draft)
+    seen = {frozenset(map(request.part, ("text_a", "text_b"))) for request in model.asked("judge")}
+    assert (frozenset([draft, draft.replace("utilise", "use")]) in seen) == (offered == 2)
+    assert (doc.position, doc.verdicts(offered)["clear"]) == ((1, offered, "pending"), "better")

@@ -91,7 +91,7 @@ def measure(brief: Brief, old: Version, new: Version) -> Measured:
         results.append(Difference.of(DOES_THE_TASK, "better", "It does more than restate the task.", checked=True))
     was_open, is_open = (sum(claim.is_open_in(version.text) for claim in brief.claims) for version in (old, new))
     if was_open != is_open:
-        detail = f"It leaves {counted(is_open, 'claims')} to cite, correct or soften, where there were {was_open}."
+        detail = f"It leaves {counted(is_open, 'claims')} to cite, correct or soften, where the other has {was_open}."
         results.append(Difference.of(CLAIMS, "better" if is_open < was_open else "worse", detail, checked=True))
     facts = brief.fact_changes(old.text, new.text)
     if changed := [f"{quoted(c.old)} to {quoted(c.new)}" for c in facts if c.own and c.new and not c.asked]:

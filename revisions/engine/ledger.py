@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rapidfuzz import fuzz, process
+
+from revisions.engine.brief import Version
 from revisions.engine.critique import Finding, Result
 from revisions.engine.overruling import Dismissal, is_the_same
 from revisions.engine.prose import Span
@@ -13,6 +16,8 @@ from revisions.engine.revising import Critiqued
 State = Literal["open", "back", "fixed", "dismissed"]
 
 _IN_ORDER: tuple[State, ...] = ("back", "open", "fixed", "dismissed")
+# In words, and out of 100.
+_A_SENTENCE, _ALIKE = 8, 65
 
 
 @dataclass
@@ -47,7 +52,7 @@ def ledger(lineage: Sequence[Critiqued], dismissals: Sequence[Dismissal]) -> lis
                 own.clear()
             for finding in (finding for finding in result.findings if finding.verified):
                 entry = next((entry for entry in own if is_the_same(result, finding, entry.finding)), None)
-                if not entry:
+                if not (entry := entry or _reworded(own, result, finding, step.version)):
                     own.append(entry := Entry(result, finding, number, "open", number, {}))
                 entry.result, entry.finding = result, finding
                 entry.places.setdefault(number, []).extend(filter(None, [finding.place]))
@@ -60,6 +65,15 @@ def ledger(lineage: Sequence[Critiqued], dismissals: Sequence[Dismissal]) -> lis
         entry.dismissal = next(same, None)
         entry.state = "dismissed" if entry.dismissal else entry.state
     return sorted(found, key=lambda entry: _IN_ORDER.index(entry.state))
+
+
+def _reworded(entries: list[Entry], result: Result, finding: Finding, version: Version) -> Entry | None:
+    """A sentence that breaks a rule still breaks it when a few of its words have changed."""
+    if not result.checked or len(finding.quote.split()) < _A_SENTENCE:
+        return None
+    gone = [e for e in entries if e.state != "fixed" and e.finding.quote not in version.text]
+    found = process.extractOne(finding.quote, [e.finding.quote for e in gone], scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    return gone[found[2]] if found else None
 
 
 def _follow(entry: Entry, result: Result, number: int, text: str) -> None:

@@ -54,6 +54,8 @@ class Critiqued:
 class Attempt(Critiqued):
     comparison: Comparison
     """Against the lead that it was made from."""
+    judge_is_due: bool = False
+    """The judge was put off until the end, when there may be a later version to ask about instead."""
 
 
 @dataclass(frozen=True)
