@@ -98,3 +98,10 @@ def test_each_role_may_use_another_model(pages, api, model):
 def test_the_environment_wins_over_saved_connections(settings, model, given, expected):
     settings.MODEL_CONNECTION = {**settings.MODEL_CONNECTION, "model": given}
     assert {(choice.server, choice.model) for choice in choices().values()} == {expected}
+
+
+@pytest.mark.parametrize(("typed", "limits"), [(16, ("ollama", 1, 4096)), (4, ("other", 4, None))])
+def test_a_known_address_gets_its_servers_limits_unless_others_were_typed(pages, typed, limits):
+    form = {"preset": "other", "base_url": "127.0.0.1:11434/v1", "model": "m", "concurrency": typed, "deadline": 600}
+    pages.post("/models/connections/new/", form)
+    assert Connection.objects.values_list("preset", "concurrency", "context_tokens").get() == limits

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 from django import forms
 
 from revisions.engine.ports import Role
-from revisions.llm.presets import PRESETS
+from revisions.llm.presets import PRESETS, preset_for
 from revisions.models import Connection
 from revisions.queries.connections import ROLES, choices
 from revisions.services.connections import with_key
@@ -46,6 +46,15 @@ class ConnectionForm(forms.ModelForm):  # type: ignore[type-arg]
         if parts.username or parts.query:
             raise forms.ValidationError("Leave passwords and keys out of the address; the key has its own field.")
         return address
+
+    def clean(self) -> dict[str, Any]:
+        """Ollama's address, typed as another server's, still means one call at a time and a short context."""
+        data, other = self.cleaned_data, PRESETS["other"]
+        untouched = (data.get("concurrency"), data.get("context_tokens")) == (other.concurrency, other.context_tokens)
+        if self.instance._state.adding and data.get("preset") == "other" and untouched:
+            preset = PRESETS[name := preset_for(data.get("base_url", ""))]
+            data.update(preset=name, concurrency=preset.concurrency, context_tokens=preset.context_tokens)
+        return data
 
     def connection(self) -> Connection:
         return with_key(self.instance, api_key=self.cleaned_data["api_key"])
