@@ -172,3 +172,35 @@ def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pa
     assert states(api, batch) == {2: "running", 3: "review"}
     work()
     assert (states(api, batch)[2], pages.get(url).context["desk"].version.text) == ("review", "We love it.")
+
+
+@pytest.mark.parametrize("wording", ["use", "utilise"])
+def test_a_text_with_a_made_up_date_is_not_accepted_unread(api, model, rubric, wording):
+    model.writer = lambda request: f"We {wording} it on 3 May."
+    batch = upload(api, rubric, "Task,Facts\nSay when.,On 9 June.\nSay when.,On 3 May.")
+    work()
+    first, second = api.get(f"/batches/{batch['id']}/rows")["items"]
+    assert (first["recommendation"], second["recommendation"]) == ("undecided", "accept")
+    assert "in none of your inputs" in first["reason"]
+    api.post(f"/batches/{batch['id']}/accept")
+    assert states(api, batch) == {2: "review", 3: "accepted"}
+
+
+def test_a_revision_from_the_queue_is_followed_counted_and_its_failure_is_shown(api, pages, model, rubric):
+    batch = upload(api, rubric, "Task,Draft\nPolish.,We utilise it.")
+    work()
+    url, model.writer = f"/batches/{batch['id']}/", lambda request: error(401, "Wrong key")
+    before = api.get(url[:-1])["usage"]["calls"]
+    pages.post(f"{url}review/?row=2", {"note": "Warmer"})
+    page = pages.get(url).text
+    assert ("Running: 0 of 1" in page, "hx-trigger" in page) == (True, True)
+    work()
+    assert "The last run failed." in pages.get(f"{url}review/").context["reason"]
+    assert api.get(url[:-1])["usage"]["calls"] > before
+
+
+def test_a_column_may_have_a_comma_or_the_name_of_a_result(api, pages, model, rubric):
+    batch = upload(api, rubric, 'Task,"City, Area",state\nGo.,Reno,NV', material_columns='"City, Area", State')
+    work()
+    [row] = csv.DictReader(io.StringIO(pages.get(f"/batches/{batch['id']}/results.csv").content.decode()))
+    assert (row["State"], row["state (yours)"], row["Facts"]) == ("review", "NV", "City, Area: Reno\nstate: NV")

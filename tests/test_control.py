@@ -189,3 +189,10 @@ def test_proofreading_goes_on_while_the_critic_sees_a_slip(api, model):
     model.writer, model.critic = lambda request: "Teh end.", objects_to("Teh")
     doc = api.document("clear", draft="Teh end.", run={"depth": "proofread"})
     assert doc.run["stop_reason"] == "round_limit"
+
+
+def test_rejecting_a_proofreading_ends_its_note(api, model):
+    model.texts = ["The end."]
+    doc = api.document("clear", draft="Teh end.", run={"depth": "proofread"})
+    doc.decide("reject", 2)
+    assert [note["status"] for note in api.get(f"{doc.path}/notes")["items"]] == ["withdrawn"]

@@ -166,7 +166,7 @@ def test_the_activity_log_says_who_decided_what(pages, api):
         "owner invited Bo as an editor",
         "bo joined as an editor",
         "owner wrote v2 by hand",
-        "bo accepted v2 against the advice",
+        "bo accepted v2 against the recommendation",
         "owner rolled back to v1",
         "owner made a link that resets bo's password",
     ]

@@ -149,7 +149,7 @@ def test_the_budget_is_checked_before_each_call_and_outlasts_a_deletion(api, col
 @pytest.mark.parametrize("gap", ["{{name}}", "TBD", "TODO", "<your name>", "XX", "Lorem ipsum"])
 def test_a_gap_that_a_person_left_holds_it(api, to, gap):
     doc = api.document("at most 9 words", draft=f"It costs {gap} <b>now</b>.", start=False)
-    assert publish(doc, to)["concerns"] == [f"It still has the placeholders {gap}."]
+    assert publish(doc, to)["concerns"] == [f"It still has {gap} to fill in."]
 
 
 def test_a_judged_must_have_needs_a_pass_under_the_current_task(api, to):

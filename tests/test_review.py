@@ -139,3 +139,9 @@ def test_accepting_the_first_version_leaves_the_state_as_it_is(api):
     state = doc.manager["state"]
     doc.decide("accept", 1)
     assert (doc.manager["state"], doc.position) == (state, (1, None, "accepted"))
+
+
+def test_a_hand_edit_that_no_judge_has_seen_is_not_shown_as_a_tie(api, pages):
+    doc = api.document("clear", draft="Fine.", start=False)
+    doc.edit("Good.", 1)
+    assert "not judged yet" in pages.get(doc.url).text

@@ -30,7 +30,7 @@ class NewBatch(Schema):
     rubric_id: str
     task: str = ""
     material_columns: Annotated[
-        str, Field(description="Other columns to write from, with commas between their names.")
+        str, Field(description="Other columns to write from, with commas between their names.", max_length=2000)
     ] = ""
     rounds: Annotated[int, Field(ge=0, le=20)] = ROUNDS
     start: bool = True

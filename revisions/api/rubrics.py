@@ -70,7 +70,7 @@ class TallyOut(Out):
 class CaseOut(Out):
     document_id: Annotated[UUID, Field(validation_alias=AliasChoices("document", "document_id"))]
     version: int
-    advice: str
+    recommendation: Annotated[str, Field(validation_alias=AliasChoices("advice", "recommendation"))]
     answer: str
 
 

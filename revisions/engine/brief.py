@@ -45,7 +45,7 @@ class Note(Value):
     def criterion(self) -> Criterion:
         # The critic and the judge read this too, so it doesn't say which version was meant.
         lead_in = "Avoids what the author objected to" if self.rejected else "Follows the author's instruction"
-        name = f"{'Objection' if self.rejected else 'Note'}: {clipped(self.text, 60).rstrip('.')}"
+        name = f"Note: {clipped(self.text, 60).rstrip('.')}"
         return Criterion(key=f"note:{self.number}", name=name, description=f"{lead_in}: {self.wording}")
 
 
@@ -169,6 +169,9 @@ class Brief(Value):
 
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
         return fact_changes(old, new, self.inputs)
+
+    def has_unsourced_figures(self, text: str) -> bool:
+        return any(change.is_made_up for change in self.fact_changes("", text))
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

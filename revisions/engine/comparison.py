@@ -79,6 +79,9 @@ class Comparison(Value):
 
     @property
     def tally(self) -> str:
+        unjudged = any(not result.asked and result.origin != "standing" for result in self.results)
+        if unjudged and not (self.having("better") or self.having("worse")):
+            return "not judged yet"
         return f"better on {len(self.having('better')) or 'none'}, worse on {len(self.having('worse')) or 'none'}"
 
 
@@ -121,7 +124,7 @@ def concerns_about(brief: Brief, old: str, new: str, facts: list[FactChange]) ->
         yield f"it lost or changed your {listed(lost, 4)}"
     if gaps := [change.new for change in facts if change.kind == "placeholder"]:
         yield f"it added the placeholder {listed(gaps, 4)}"
-    if made_up := [quoted(change.new) for change in facts if change.unsourced and change.kind in ("number", "date")]:
+    if made_up := [quoted(change.new) for change in facts if change.is_made_up]:
         yield f"it added {listed(made_up, 4)}, found in none of your inputs"
 
 

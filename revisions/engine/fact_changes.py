@@ -28,6 +28,11 @@ class FactChange(Value):
     def change(self) -> Literal["added", "dropped", "changed"]:
         return "changed" if self.old and self.new else "added" if self.new else "dropped"
 
+    @property
+    def is_made_up(self) -> bool:
+        """A new name may be common knowledge, which a number or a date seldom is."""
+        return self.unsourced and self.kind in ("number", "date")
+
 
 @dataclass(frozen=True)
 class Inputs:

@@ -78,11 +78,12 @@ def advise(
         return "A run is waiting for a person.", "answer"
     if run == "working":
         return "A run is under way.", "wait"
+    failed = f"The last run failed. {error} " if error else ""
     if position.candidate is not None:
         if comparison is None:
-            return f"v{position.candidate} hasn't been compared under the current task and criteria.", "compare"
-        return comparison.reason, "review"
-    stopped = f"The last run failed. {error} " if error else "The last run was cancelled. " if run else ""
+            return f"{failed}v{position.candidate} hasn't been compared under the current task and criteria.", "compare"
+        return failed + comparison.reason, "review"
+    stopped = failed or ("The last run was cancelled. " if run else "")
     if position.baseline is None:
         return f"{stopped}There is no version yet.", "resume" if run else "start"
     reason, settled = _baseline_in_words(position.baseline, critique)

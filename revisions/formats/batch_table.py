@@ -1,5 +1,6 @@
 """A batch's rows from a table. A bad row says why, and doesn't stop the others."""
 
+import csv
 from dataclasses import dataclass
 
 from revisions.engine.phrasing import listed, quoted
@@ -34,7 +35,8 @@ class BatchTable:
 
 def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "") -> BatchTable:
     """`task` is for the rows that have none. `material_columns` names others to write from, with commas between."""
-    named = Row(0, tuple(filter(str.strip, material_columns.split(","))))
+    names = next(csv.reader([" ".join(material_columns.split())], skipinitialspace=True))
+    named = Row(0, tuple(filter(str.strip, names)))
     known = {label for labels in _COLUMNS.values() for label in labels} - {"title"} | set(named.labels)
     tables = [table for table in read_tables(name, data, lambda row: bool(known & set(row.labels))) if table.rows]
     if not tables:

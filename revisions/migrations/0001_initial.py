@@ -1146,6 +1146,12 @@ class Migration(migrations.Migration):
                         default=False, help_text="It is its parent, less the changes that a person left."
                     ),
                 ),
+                (
+                    "unsourced",
+                    models.BooleanField(
+                        default=False, help_text="A run wrote it all, with a figure that no input has."
+                    ),
+                ),
                 ("set_aside", models.BooleanField(default=False)),
                 (
                     "preferences",

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, Literal, get_args
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
@@ -36,11 +36,18 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         When((broke_off & ~Exists(later)) | Q(document__manager__baseline=None), then=Value("failed")),
         default=Value("review"),
     )
-    rows = batch.rows.select_related("document__manager", "run")
+    # A comparison only sees what a version added. Nobody may have read the first draft.
+    shown = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
+    rows = batch.rows.select_related("document__manager", "run").annotate(
+        state=state,
+        compared=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
+        unsourced=Exists(Version.objects.filter(document=OuterRef("document"), number=shown, unsourced=True)),
+    )
     # A first text that meets the whole rubric has no candidate, and is as good as one that is recommended.
     recommendation = Case(
+        When(Q(state="review", unsourced=True) & (Q(compared=None) | Q(compared="accept")), then=Value("undecided")),
         When(document__manager__review_status="none", document__manager__next_action="none", then=Value("accept")),
-        default=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
+        default=F("compared"),
     )
     opening = Left(
         Coalesce(
@@ -50,7 +57,7 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         ),
         200,
     )
-    return rows.defer("texts", "run__inputs").annotate(state=state, recommendation=recommendation, opening=opening)
+    return rows.defer("texts", "run__inputs").annotate(recommendation=recommendation, opening=opening)
 
 
 def counts_of(batch: Batch) -> dict[str, int]:
@@ -60,10 +67,11 @@ def counts_of(batch: Batch) -> dict[str, int]:
     return {**{state: counts[state] for state in STATES}, "recommended": rows.count(("review", "accept"))}
 
 
-def reason_for(row: BatchRow) -> str:
+def reason_for(row: Any) -> str:
     if row.error or not row.document:
-        return row.error
-    return (row.run.error if row.run and row.run.status == Run.Status.FAILED else "") or row.document.manager.reason
+        return str(row.error)
+    warning = "It has a number or a date that is in none of your inputs. " * (row.unsourced and row.state == "review")
+    return str((row.run.error if row.state == "failed" and row.run else "") or warning + row.document.manager.reason)
 
 
 def shown_versions(rows: list[BatchRow]) -> dict[object, Version]:
@@ -86,7 +94,9 @@ def results_table(batch: Batch) -> bytes:
     inputs = Document.objects.filter(pk__in=documents).values_list("pk", "edition__task", "edition__material")
     asked = {id: texts for id, *texts in inputs}
     header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Task", "Facts"]
-    lines: list[list[object]] = [[*header, "Document", *batch.columns]]
+    header.append("Document")
+    taken = {name.casefold() for name in header}
+    lines: list[list[object]] = [[*header, *(f"{c} (yours)" if c.casefold() in taken else c for c in batch.columns)]]
     for row in rows:
         version, title = versions.get(row.document_id), row.document.title if row.document else row.title
         shown = ["; ".join(failing.get(version.pk, ())), version.number, version.text] if version else ["", "", ""]

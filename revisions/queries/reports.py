@@ -123,7 +123,7 @@ def report_on(run: Run) -> Report:
 
 
 def usage_of_batch(batch: Batch) -> Usage:
-    calls = Call.objects.filter(run__batch_row__batch=batch)
+    calls = Call.objects.filter(run__document__in=batch.rows.values("document"), run__flow="improve")
     tokens = Sum("input_tokens", default=0), Sum("output_tokens", default=0)
     return Usage(*calls.aggregate(calls=Count("pk"), read=tokens[0], written=tokens[1], paid=Sum("cost")).values())
 

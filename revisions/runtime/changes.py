@@ -106,7 +106,7 @@ class DocumentChanges:
     def __init__(self, run: Run, job: Job) -> None:
         assert run.document
         self._run, self._document, self._preferences = run, run.document, job.taste.preferences
-        self._basis = basis_of(job.brief)
+        self._brief, self._basis = job.brief, basis_of(job.brief)
         self._versions: dict[int, Version] = {}
 
     def lock_for(self, change: Change) -> AbstractContextManager[None]:
@@ -149,6 +149,7 @@ class DocumentChanges:
             model=change.model,
             run=self._run,
             summary=change.summary,
+            unsourced=not self._brief.own_draft and self._brief.has_unsourced_figures(change.text),
             preferences=[preference.in_public for preference in self._preferences],
             notes=list(change.notes),
             edits=[edit.model_dump() for edit in change.edits],

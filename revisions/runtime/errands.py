@@ -95,7 +95,7 @@ def _signed(publication: Publication) -> tuple[str, dict[str, str]]:
     )
     data = {
         "id": id,
-        "document": str(publication.document_id),
+        "document_id": str(publication.document_id),
         "title": publication.title,
         "version": publication.version,
         "text": version_of(publication.document, publication.version).text,

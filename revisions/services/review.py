@@ -10,7 +10,7 @@ from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.clues import note_reason
 from revisions.services.manager import managing, move
-from revisions.services.notes import add_note
+from revisions.services.notes import add_note, end_proofreading
 from revisions.services.results import add_critique
 from revisions.services.runs import end_runs
 
@@ -35,6 +35,7 @@ def decide(
             document.notes.filter(status=Note.Status.OPEN, number__in=chosen.notes).update(status=Note.Status.MET)
             if chosen.fact_changes:
                 _check_with_its_corrections(document, chosen)
+        end_proofreading(document)
         if action == "reject" and reason:
             add_note(document, author=author, text=reason, rejected=version)
             note_reason(document, author, version, reason)
@@ -51,7 +52,7 @@ def decide(
         )
         deed = f"let a run accept v{version}" if automatic else decision.deed
         against = {"accept": "reject", "reject": "accept"}.get(action) == decision.recommendation
-        record_on(document, author, deed + " against the advice" * against, reason, Activity.Kind.DECISION)
+        record_on(document, author, deed + " against the recommendation" * against, reason, Activity.Kind.DECISION)
         return decision
 
 

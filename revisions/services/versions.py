@@ -86,7 +86,7 @@ def pick_changes(
         raise Invalid(f"There is no change {unknown[0]}: v{old} and v{new} differ by {counted(count, 'changes')}.")
     left = {*leave, *(change.number for change in history.changes if leave_unrequested and change.unrequested)}
     if len(left) in (0, count):
-        raise Invalid(f"With {'all' if left else 'none'} of the changes left, that is v{old if left else new} itself.")
+        raise Invalid(f"You {'left' if left else 'took'} every change, so that is v{old if left else new} itself.")
     text = valid_text(apply_edits(before.text, leaving(history.new.text, history.hunks, left)), "text")
     picked = replace(check(document, history.new, text, typed=False), notes=_still_answered(history, left))
     refused = clues(history.new.text, before.text, (hunk.undone for hunk in history.hunks if hunk.change in left))

@@ -138,6 +138,7 @@ def queue(request: Request, id: UUID) -> HttpResponse:
         "batch": batch,
         "row": row,
         "label": LABELS[row.state],
+        "reason": reason_for(row),
         "left": waiting.count(),
         "previous": waiting.filter(number__lt=row.number).values_list("number", flat=True).last(),
         "next": waiting.filter(number__gt=row.number).values_list("number", flat=True).first(),

@@ -75,7 +75,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
         f"It doesn't meet the must-haves {names(failing)}." if failing else "",
         f"Nothing confirms that it meets the must-haves {names(unjudged)}." if unjudged else "",
         f"The rubric has changed, and it doesn't meet the new {names(later)}." if later else "",
-        f"It still has the placeholders {listed(gaps, 6)}." if gaps else "",
+        f"It still has {listed(gaps, 6)} to fill in." if gaps else "",
         f"The sources contradict {listed(untrue, 4)}" if untrue else "",
     ]
     return tuple(filter(None, concerns))
