@@ -174,14 +174,14 @@ def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pa
     assert (states(api, batch)[2], pages.get(url).context["desk"].version.text) == ("review", "We love it.")
 
 
-@pytest.mark.parametrize("wording", ["use", "utilise"])
-def test_a_text_with_a_made_up_date_is_not_accepted_unread(api, model, rubric, wording):
-    model.writer = lambda request: f"We {wording} it on 3 May."
-    batch = upload(api, rubric, "Task,Facts\nSay when.,On 9 June.\nSay when.,On 3 May.")
+@pytest.mark.parametrize(("wording", "fact"), [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org")])
+def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, wording, fact):
+    model.writer = lambda request: f"We {wording} it on {fact}."
+    batch = upload(api, rubric, f"Task,Facts\nSay when.,On 9 June.\nSay when.,On {fact}.")
     work()
     first, second = api.get(f"/batches/{batch['id']}/rows")["items"]
     assert (first["recommendation"], second["recommendation"]) == ("undecided", "accept")
-    assert "in none of your inputs" in first["reason"]
+    assert "from none of your inputs" in first["reason"]
     api.post(f"/batches/{batch['id']}/accept")
     assert states(api, batch) == {2: "review", 3: "accepted"}
 

@@ -72,6 +72,14 @@ def test_a_term_of_two_words_is_swapped_whole(api, model):
     assert candidate(doc) == "Buy a time capsule. Bury the memory box."
 
 
+@pytest.mark.parametrize(("reworded", "result"), [("If it breaks, please call us.",) * 2, ("", None)])
+def test_a_banned_phrase_goes_by_rewording_its_sentence_and_is_never_swapped(api, model, reworded, result):
+    draft = "If it breaks, please don't hesitate to call us."
+    model.texts, model.mender = [draft], answering(sentence=[reworded], alternatives=[["don't worry"]])
+    doc = api.document('never say "don\'t hesitate"', draft=draft, run={"rounds": 1})
+    assert [version["text"] for version in doc.versions[1:]] == [result] * bool(result)
+
+
 def test_with_a_judged_must_have_the_checkers_edit_is_judged_like_any_other(api, model):
     model.judge = prefers("Works")
     doc = api.document("all lowercase", "must be formal", draft="It Works.", run={"rounds": 1, "max_calls": 4})

@@ -170,8 +170,8 @@ class Brief(Value):
     def fact_changes(self, old: str, new: str) -> list[FactChange]:
         return fact_changes(old, new, self.inputs)
 
-    def has_unsourced_figures(self, text: str) -> bool:
-        return any(change.is_made_up for change in self.fact_changes("", text))
+    def makes_something_up(self, text: str) -> bool:
+        return any(c.is_made_up or (c.unsourced and c.kind == "link") for c in self.fact_changes("", text))
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

@@ -4,7 +4,8 @@ import regex
 
 from revisions.engine.facts import facts_of
 
-NEGATIONS = r"no|not|never|none|nor|neither|without|cannot|\w+n['’]t"
+# "Don't hesitate to ask" denies nothing.
+NEGATIONS = r"(?:no|not|never|none|nor|neither|without|cannot|\w+n['’]t)(?! hesitate)"
 _NEGATION = regex.compile(rf"\b(?:{NEGATIONS})\b", regex.IGNORECASE)
 _MARKS = regex.compile(r"[*`\[\]\"“]|(?<!\w)['‘]")
 _GLUE = regex.compile(

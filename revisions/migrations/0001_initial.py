@@ -1149,7 +1149,7 @@ class Migration(migrations.Migration):
                 (
                     "unsourced",
                     models.BooleanField(
-                        default=False, help_text="A run wrote it all, with a figure that no input has."
+                        default=False, help_text="A run wrote it all, with a figure or link of no input."
                     ),
                 ),
                 ("set_aside", models.BooleanField(default=False)),

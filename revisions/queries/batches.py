@@ -70,7 +70,7 @@ def counts_of(batch: Batch) -> dict[str, int]:
 def reason_for(row: Any) -> str:
     if row.error or not row.document:
         return str(row.error)
-    warning = "It has a number or a date that is in none of your inputs. " * (row.unsourced and row.state == "review")
+    warning = "It has a number, date or link from none of your inputs. " * (row.unsourced and row.state == "review")
     return str((row.run.error if row.state == "failed" and row.run else "") or warning + row.document.manager.reason)
 
 

@@ -63,6 +63,8 @@ async def _reword(work: Work, key: str, span: prose.Span, rule: str, temperature
 
 async def _swap(work: Work, key: str, sentence: prose.Span, place: prose.Span) -> bool:
     """Told to avoid a word, a small model repeats it. Asked for others like it, it has some."""
+    if " " in work.text[slice(*place)]:  # Its stand-ins for a phrase don't fit: "don't worry to ask".
+        return False
     place = _compound(work.text, place)
     word, context = work.text[slice(*place)], work.text[slice(*sentence)]
     if not prose.words(word):
