@@ -266,3 +266,11 @@ def test_another_process_keeps_its_slot_until_it_stops_renewing_it(api, model):
         time.sleep(0.3)  # As after an outage, when it hasn't yet had a chance to renew.
         assert (model.requests, Slot.objects.count()) == ([], 2)
     assert doc.run["status"] == "done"
+
+
+def test_any_step_that_is_finished_clears_the_count_of_lost_workers(api, model):
+    model.writer = lambda request: error(401, "Wrong key")
+    api.post("/documents", task="Write.", criteria=["clear"])
+    Run.objects.update(takeovers=2)
+    work()
+    assert Run.objects.values_list("takeovers", "stop_reason").get() == (0, "wrong_key")

@@ -157,7 +157,8 @@ class StoredRuntime:
     def _store(self, steps: list[Step], call: Call | None = None) -> None:
         try:
             with transaction.atomic():
-                hold(self._run, seconds=self._budget.seconds, **({"takeovers": 0} if call else {}))
+                progress = {"takeovers": 0} if any(step.finished_at for step in steps) else {}
+                hold(self._run, seconds=self._budget.seconds, **progress)
                 self._write(steps)
                 if call:
                     store_call(call)
