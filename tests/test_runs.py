@@ -17,7 +17,7 @@ from revisions.runtime.advance import advance
 from revisions.runtime.steps import StoredRuntime
 from revisions.runtime.sweep import report_alive, sweep
 from revisions.services.runs import cancel_run
-from tests.conftest import Doc
+from tests.conftest import Doc, work
 from tests.scripted import Stream, chunk, error, says
 from tests.support import wait_for, words
 
