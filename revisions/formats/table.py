@@ -10,7 +10,6 @@ from itertools import count
 from pathlib import PurePath
 from typing import NamedTuple
 
-import openpyxl
 import regex
 
 from revisions.engine.layout import MARKDOWN
@@ -135,6 +134,8 @@ def _separated(text: str, mark: str) -> Iterator[tuple[int, Sequence[str]]]:
 
 def _sheets(name: str, data: bytes) -> list[Table]:
     """Streamed, since a reader that lays out the whole grid runs out of memory on one far-off cell."""
+    import openpyxl  # noqa: PLC0415  With NumPy it takes 20 MB, and few processes read a workbook.
+
     try:
         refuse_unless_safe_to_unpack(data, name)
         with warnings.catch_warnings(action="ignore"):
