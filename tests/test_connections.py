@@ -100,8 +100,16 @@ def test_the_environment_wins_over_saved_connections(settings, model, given, exp
     assert {(choice.server, choice.model) for choice in choices().values()} == {expected}
 
 
-@pytest.mark.parametrize(("typed", "limits"), [(16, ("ollama", 1, 4096)), (4, ("other", 4, None))])
-def test_a_known_address_gets_its_servers_limits_unless_others_were_typed(pages, typed, limits):
-    form = {"preset": "other", "base_url": "127.0.0.1:11434/v1", "model": "m", "concurrency": typed, "deadline": 600}
+@pytest.mark.parametrize(
+    ("chosen", "typed", "limits"),
+    [
+        ("other", 16, ("ollama", 1, 4096)),
+        ("openai", 16, ("ollama", 1, 4096)),
+        ("other", 4, ("other", 4, None)),
+        ("vllm", 16, ("vllm", 16, None)),
+    ],
+)
+def test_a_known_address_gets_its_servers_limits_unless_others_were_typed(pages, chosen, typed, limits):
+    form = {"preset": chosen, "base_url": "127.0.0.1:11434/v1", "model": "m", "concurrency": typed, "deadline": 600}
     pages.post("/models/connections/new/", form)
     assert Connection.objects.values_list("preset", "concurrency", "context_tokens").get() == limits

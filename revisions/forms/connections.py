@@ -49,10 +49,12 @@ class ConnectionForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean(self) -> dict[str, Any]:
         """Ollama's address, typed as another server's, still means one call at a time and a short context."""
-        data, other = self.cleaned_data, PRESETS["other"]
-        untouched = (data.get("concurrency"), data.get("context_tokens")) == (other.concurrency, other.context_tokens)
-        if self.instance._state.adding and data.get("preset") == "other" and untouched:
-            preset = PRESETS[name := preset_for(data.get("base_url", ""))]
+        data = self.cleaned_data
+        chosen, name = PRESETS[data.get("preset", "other")], preset_for(data.get("base_url", ""))
+        untouched = (data.get("concurrency"), data.get("context_tokens")) == (chosen.concurrency, chosen.context_tokens)
+        # One local server may well listen on another's usual port, so such a choice stands.
+        if self.instance._state.adding and untouched and name != "other" and not urlsplit(chosen.base_url).port:
+            preset = PRESETS[name]
             data.update(preset=name, concurrency=preset.concurrency, context_tokens=preset.context_tokens)
         return data
 
