@@ -127,7 +127,8 @@ def test_a_stale_tab_decides_nothing_shows_what_changed_and_keeps_the_reason(pag
 def test_a_page_that_did_not_know_of_a_run_says_so_before_cancelling_it(pages, api, doc):
     run, form = api.post(f"{doc.path}/runs"), {"text": "My edit", "parent": 2}
     response = pages.post(f"{doc.url}versions/?v=2", form)
-    assert "would cancel it" in response.text and "My edit</textarea>" in response.text
+    assert "since you loaded the page, and this would cancel it" in response.text
+    assert "My edit</textarea>" in response.text
     assert doc.run["status"] == "queued"
     pages.post(f"{doc.url}versions/?v=2", {**form, "cancels": run["id"]})
     assert (doc.run["status"], doc.position) == ("cancelled", (1, 3, "pending"))

@@ -22,7 +22,7 @@ from revisions.views.assessment import Assessment
 from revisions.views.marked_text import MarkedText
 from revisions.views.tree import LogLine, with_lanes
 
-VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit", "history": "History"}
+VIEWS = {"changes": "Changes", "sides": "Side by side", "read": "Read", "edit": "Edit by hand", "history": "History"}
 REVIEW_STATUSES = {
     "none": "No decision yet",
     "pending": "Waiting for a decision",

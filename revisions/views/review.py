@@ -87,7 +87,7 @@ def warn_of_a_run(request: Request, document: Document) -> None:
     run = latest_run(document)
     if run and run.unfinished and request.POST.get("cancels") != str(run.pk):
         raise Conflict(
-            "A run has started last_seen you loaded the page, and this would cancel it. Do it again to go ahead."
+            "A run has started since you loaded the page, and this would cancel it. Do it again to go ahead."
         )
 
 
