@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from revisions.models import Connection, Document, Run
 from revisions.services import batches
 from tests.conftest import Doc, work
-from tests.scripted import error
+from tests.scripted import error, prefers
 
 TABLE = """Our emails
 TASK;Draft;Customer
@@ -161,6 +161,17 @@ def test_a_help_desks_export_runs_on_the_columns_that_are_named_and_comes_back_w
     assert "a-results.csv" in file["Content-Disposition"]
 
 
+@pytest.mark.parametrize(("action", "reason"), [("accept", ""), ("reject", "Too curt.")])
+def test_a_decided_row_says_the_same_in_the_api_and_the_export(api, pages, rubric, action, reason):
+    batch = upload(api, rubric, "Task,Draft\nPolish.,We utilise it.")
+    work()
+    rows = f"/batches/{batch['id']}/rows"
+    Doc(api, api.get(rows)["items"][0]["document_id"]).decide(action, 2, reason=reason)
+    (row,) = api.get(rows)["items"]
+    (line,) = csv.DictReader(io.StringIO(pages.get(f"/batches/{batch['id']}/results.csv").content.decode("utf-8-sig")))
+    assert (row["recommendation"], row["reason"]) == (line["Recommendation"], line["Reason"]) == ("accept", reason)
+
+
 def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pages, model, rubric):
     batch = upload(api, rubric, "Task\nWrite.\nWrite more.")
     work()
@@ -174,7 +185,9 @@ def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pa
     assert (states(api, batch)[2], pages.get(url).context["desk"].version.text) == ("review", "We love it.")
 
 
-@pytest.mark.parametrize(("wording", "fact"), [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org")])
+@pytest.mark.parametrize(
+    ("wording", "fact"), [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org"), ("use", "[date]")]
+)
 def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, wording, fact):
     model.writer = lambda request: f"We {wording} it on {fact}."
     batch = upload(api, rubric, f"Task,Facts\nSay when.,On 9 June.\nSay when.,On {fact}.")
@@ -184,6 +197,34 @@ def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, w
     assert "from none of your inputs" in first["reason"]
     api.post(f"/batches/{batch['id']}/accept")
     assert states(api, batch) == {2: "review", 3: "accepted"}
+
+
+@pytest.mark.parametrize(
+    ("edited", "advice"), [("We use it on 3 May.", "undecided"), ("We use it on 4 May.", "accept")]
+)
+def test_a_hand_edit_vouches_only_for_the_facts_that_it_types(api, model, edited, advice):
+    short = api.post("/rubrics", criteria=[{"name": "Short", "check": {"kind": "words", "max": 6}}])["id"]
+    model.writer = lambda request: "We really do use it on 3 May."
+    batch = upload(api, short, "Task\nSay when.", rounds=0)
+    work()
+    rows = f"/batches/{batch['id']}/rows"
+    Doc(api, api.get(rows)["items"][0]["document_id"]).edit(edited, 1)
+    assert api.get(rows)["items"][0]["recommendation"] == advice
+
+
+@pytest.mark.parametrize(
+    ("reply", "state"), [(error(401, "Wrong key"), "review"), ("We use it.", "review"), ("We love it.", "accepted")]
+)
+def test_a_row_that_was_sent_back_is_recommended_only_once_its_note_is_answered(
+    api, pages, model, rubric, reply, state
+):
+    batch = upload(api, rubric, "Task,Draft\nPolish.,We utilise it.")
+    work()
+    model.writer, model.judge = lambda request: reply, prefers("love")
+    pages.post(f"/batches/{batch['id']}/review/?row=2", {"note": "Warmer"})
+    work()
+    api.post(f"/batches/{batch['id']}/accept")
+    assert states(api, batch) == {2: state}
 
 
 def test_a_revision_from_the_queue_is_followed_counted_and_its_failure_is_shown(api, pages, model, rubric):

@@ -178,9 +178,10 @@ def test_the_proofreading_note_does_not_bind_the_next_run(api, model):
     assert "nothing else" not in model.asked("writer")[-1].prompt
 
 
-def test_proofreading_a_clean_text_takes_one_round_and_leaves_nothing_waiting(api, model):
-    model.writer = lambda request: DRAFT
-    doc = api.document("clear", draft=DRAFT, run={"depth": "proofread"})
+@pytest.mark.parametrize("draft", [DRAFT, DRAFT.strip()])
+def test_proofreading_a_clean_text_takes_one_round_and_leaves_nothing_waiting(api, model, draft):
+    model.writer = lambda request: draft
+    doc = api.document("clear", draft=draft, run={"depth": "proofread"})
     assert (len(model.asked("writer")), doc.run["stop_reason"], doc.manager["next_action"]) == (1, "rubric_met", "none")
     assert [note["status"] for note in api.get(f"{doc.path}/notes")["items"]] == ["withdrawn"]
 
@@ -188,6 +189,21 @@ def test_proofreading_a_clean_text_takes_one_round_and_leaves_nothing_waiting(ap
 def test_proofreading_goes_on_while_the_critic_sees_a_slip(api, model):
     model.writer, model.critic = lambda request: "Teh end.", objects_to("Teh")
     doc = api.document("clear", draft="Teh end.", run={"depth": "proofread"})
+    assert doc.run["stop_reason"] == "round_limit"
+
+
+def test_a_slip_that_proofreading_left_is_named(api, model):
+    model.writer = lambda request: "Teh end."
+    model.critic = lambda label, text: fails("Teh") if label.startswith("note") else PASS
+    manager = api.document("clear", draft="Teh end.", run={"depth": "proofread"}).manager
+    assert ("but not “Note: Correct the spelling" in manager["reason"], manager["next_action"]) == (True, "revise")
+
+
+def test_a_rejected_correction_that_comes_again_does_not_show_the_text_to_be_clean(api, model):
+    model.writer = lambda request: "The end."
+    doc = api.document("clear", draft="Teh end.", run={"depth": "proofread"})
+    doc.decide("reject", 2)
+    doc.revise(depth="proofread")
     assert doc.run["stop_reason"] == "round_limit"
 
 

@@ -72,7 +72,10 @@ def test_a_term_of_two_words_is_swapped_whole(api, model):
     assert candidate(doc) == "Buy a time capsule. Bury the memory box."
 
 
-@pytest.mark.parametrize(("reworded", "result"), [("If it breaks, please call us.",) * 2, ("", None)])
+@pytest.mark.parametrize(
+    ("reworded", "result"),
+    [("If it breaks, please call us.",) * 2, ("If it breaks, please hesitate to call us.", None), ("", None)],
+)
 def test_a_banned_phrase_goes_by_rewording_its_sentence_and_is_never_swapped(api, model, reworded, result):
     draft = "If it breaks, please don't hesitate to call us."
     model.texts, model.mender = [draft], answering(sentence=[reworded], alternatives=[["don't worry"]])

@@ -352,11 +352,25 @@ def test_a_harmless_attempt_is_offered_before_a_higher_scoring_one_that_hurts_a_
     assert api.document(rubric=rubric, draft="old", run={"rounds": 2}).position == (1, 2, "pending")
 
 
-@pytest.mark.parametrize(("draft", "offered"), [("We utilise it.", 2), ("We utilise it, blazingly.", 3)])
-def test_the_judge_sees_the_checkers_edit_only_if_that_is_what_the_run_offers(api, model, draft, offered):
-    model.texts, model.critic = ["We use it, fast."], objects_to("blazingly")
-    model.judge = prefers("fast" if offered == 3 else "use")
-    doc = api.document('say "use", not "utilise"', "clear", draft=draft)
-    seen = {frozenset(map(request.part, ("text_a", "text_b"))) for request in model.asked("judge")}
-    assert (frozenset([draft, draft.replace("utilise", "use")]) in seen) == (offered == 2)
-    assert (doc.position, doc.verdicts(offered)["clear"]) == ((1, offered, "pending"), "better")
+@pytest.mark.parametrize("pending", [False, True])
+def test_a_checkers_edit_that_the_judge_finds_worse_at_the_task_is_set_aside(api, model, pending):
+    model.judge, model.writer = prefers("utilise"), lambda request: ""
+    doc = api.document('say "use", not "utilise"', "clear", draft="We utilise it.", start=False)
+    if pending:
+        doc.edit("We gladly utilise it.", 1)
+    doc.revise(rounds=1)
+    assert (doc.versions[-1]["model"], doc.versions[-1]["set_aside"]) == ("checker", True)
+    assert doc.manager["candidate"] == (2 if pending else None)
+
+
+@pytest.mark.parametrize(
+    ("draft", "revision", "doubt"),
+    [
+        ("I would not hesitate to hire her, blazingly.", "I would hesitate to hire her, fast.", "dropped a “not”"),
+        ("Get a refund, blazingly.", "Get a refund at www.example.org, fast.", "none of your inputs"),
+    ],
+)
+def test_a_turned_claim_or_a_made_up_link_is_not_accepted_by_the_run(api, model, draft, revision, doubt):
+    model.texts, model.critic, model.judge = [revision], objects_to("blazingly"), prefers("fast")
+    doc = api.document("clear", draft=draft, run={"auto_accept": True})
+    assert (doc.position, doubt in doc.manager["reason"]) == ((1, 2, "pending"), True)

@@ -7,7 +7,8 @@ import regex
 
 from revisions.engine import prose
 from revisions.engine.checks import AnyCheck
-from revisions.engine.checks.counts import Count
+from revisions.engine.checks.counts import Count, Marked
+from revisions.engine.checks.style import Punctuation
 from revisions.engine.checks.wording import Wording
 from revisions.engine.claims import Claim
 from revisions.engine.edits import Edit, apply_edits
@@ -111,6 +112,16 @@ class Brief(Value):
         return [criterion.check for criterion in self.rubric.criteria if isinstance(criterion.check, Count)]
 
     @property
+    def bans_placeholders(self) -> bool:
+        limits = [c.max for _, c in self.checks if isinstance(c, Marked) and c.kind == "placeholders"]
+        limits += [c.max for _, c in self.checks if isinstance(c, Punctuation) and "square brackets" in c.marks]
+        return 0 in limits
+
+    @property
+    def wants_placeholders(self) -> bool:
+        return any(isinstance(c, Marked) and c.kind == "placeholders" and c.min for _, c in self.checks)
+
+    @property
     def original(self) -> str:
         """What `keeps_facts` holds a version to."""
         return self.own_draft or self.material
@@ -171,7 +182,11 @@ class Brief(Value):
         return fact_changes(old, new, self.inputs)
 
     def makes_something_up(self, text: str) -> bool:
-        return any(c.is_made_up or (c.unsourced and c.kind == "link") for c in self.fact_changes("", text))
+        """In a text that a model began, which no comparison with the person's own draft vouches for."""
+        return not self.own_draft and any(
+            change.is_made_up or (change.kind == "placeholder" and change.unsourced and not self.wants_placeholders)
+            for change in self.fact_changes("", text)
+        )
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import regex
 from rapidfuzz import fuzz
 
 from revisions.engine.facts import Fact, Facts, Kind, facts_of
+from revisions.engine.meaning import content_words
 from revisions.engine.values import Value
 
 # Keeps two unrelated long texts from costing every pair of facts.
 _MOST_CANDIDATES = 200
+_YEAR = regex.compile(r"(?:19|20)\d\d")
 
 
 class FactChange(Value):
@@ -30,8 +33,8 @@ class FactChange(Value):
 
     @property
     def is_made_up(self) -> bool:
-        """A new name may be common knowledge, which a number or a date seldom is."""
-        return self.unsourced and self.kind in ("number", "date")
+        """A new name may be common knowledge, which a number, a date or a link seldom is."""
+        return self.unsourced and self.kind in ("number", "date", "link")
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,22 @@ class Inputs:
             return True
         task = facts_of(self.task)
         if fact in task and instead_of and fact.kind == "number" and fact.value.isdigit():
-            # "Shop 3" in the task doesn't ask for "14 days" to become "3 days".
-            return instead_of in task or any(map(task.has_word, fact.after[:1] or fact.before[-1:]))
+            return _is_about(task, instead_of, fact)
         return fact in task
 
     def have(self, fact: Fact) -> bool:
         return self.own(fact) or self.asked(fact) or fact in facts_of(self.others)
+
+
+def _is_about(task: Facts, old: Fact, new: Fact) -> bool:
+    """Whether a task that has the new number means this figure: "shop 3" doesn't ask for "14 days" to be "3 days"."""
+    counted = [word for word in (*new.after[:1], *new.before[-1:]) if content_words(word)][:1]
+    return (
+        old in task
+        or any(map(task.has_word, counted))
+        or all(_YEAR.fullmatch(fact.text) for fact in (old, new))
+        or any(fact.value == new.value and fact.before[-1:] == ("to",) for fact in task.occurrences)
+    )
 
 
 def fact_changes(old: str, new: str, inputs: Inputs) -> list[FactChange]:

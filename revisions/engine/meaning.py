@@ -4,9 +4,9 @@ import regex
 
 from revisions.engine.facts import facts_of
 
-# "Don't hesitate to ask" denies nothing.
-NEGATIONS = r"(?:no|not|never|none|nor|neither|without|cannot|\w+n['’]t)(?! hesitate)"
-_NEGATION = regex.compile(rf"\b(?:{NEGATIONS})\b", regex.IGNORECASE)
+NEGATIONS = r"no|not|never|none|nor|neither|without|cannot|\w+n['’]t"
+# "Don't hesitate to ask" may become "ask", but not "hesitate to ask".
+_NEGATION = regex.compile(rf"\b(?:(?:{NEGATIONS})(?! hesitate)|(?<!\b(?:{NEGATIONS}) )hesitate)\b", regex.IGNORECASE)
 _MARKS = regex.compile(r"[*`\[\]\"“]|(?<!\w)['‘]")
 _GLUE = regex.compile(
     "a|an|the|of|in|on|at|to|for|from|by|with|as|and|or|but|that|which|who|it|we|they|is|are|was|were|has|have|had|be"

@@ -54,8 +54,6 @@ class Critiqued:
 class Attempt(Critiqued):
     comparison: Comparison
     """Against the lead that it was made from."""
-    judge_is_due: bool = False
-    """The judge was put off until the end, when there may be a later version to ask about instead."""
 
 
 @dataclass(frozen=True)
@@ -190,15 +188,16 @@ class Search:
     def is_repeat(self, text: str) -> bool:
         return fingerprint(text) in self.seen
 
-    def wasted(self, setback: str, *, repeat: bool) -> None:
-        """A round that gave no new version."""
+    def wasted(self, setback: str, reply: str | None, *, repeat: bool) -> None:
+        """A round that gave no new version. `reply` is the writer's text, before anything was held back."""
+        unchanged = reply is not None and fingerprint(reply) == fingerprint(self.lead.version.text)
         self.setbacks.append(setback)
-        self._missed(2 if repeat else 1)
+        self._missed(2 if repeat or unchanged else 1)
         only_proofreading = {fault.key for fault in self.faults} <= {
             note.criterion.key for note in self.brief.notes if note.proofreading
         }
         unfaulted = all(result.status != "fail" for result in self.lead.critique.results)
-        self._found_no_slip = repeat and only_proofreading and unfaulted
+        self._found_no_slip = unchanged and only_proofreading and unfaulted
 
     def weigh(self, attempt: Attempt, how: How) -> bool:
         """Whether the attempt took the lead."""

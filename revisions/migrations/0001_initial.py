@@ -1148,9 +1148,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "unsourced",
-                    models.BooleanField(
-                        default=False, help_text="A run wrote it all, with a figure or link of no input."
-                    ),
+                    models.BooleanField(default=False, help_text="It has a figure, link or placeholder of no input."),
                 ),
                 ("set_aside", models.BooleanField(default=False)),
                 (

@@ -77,7 +77,7 @@ class Version(Signed):
     summary = models.TextField()
     name = models.CharField(max_length=100, blank=True)
     picked = models.BooleanField(default=False, help_text="It is its parent, less the changes that a person left.")
-    unsourced = models.BooleanField(default=False, help_text="A run wrote it all, with a figure or link of no input.")
+    unsourced = models.BooleanField(default=False, help_text="It has a figure, link or placeholder of no input.")
     set_aside = models.BooleanField(default=False)
     preferences = models.JSONField(default=list, help_text="The wording of the preferences that its writer was given.")
     notes = models.JSONField(default=list, help_text="The numbers of the notes that it was written for.")

@@ -8,14 +8,17 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
 from revisions.formats.table import write_csv
-from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Run, Version
+from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Note, Run, Version
 
 State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected", "binned"]
 STATES: tuple[State, ...] = get_args(State)
 
 
 def rows_of(batch: Batch) -> QuerySet[Any]:
-    """Each with its `state`, the `recommendation` on any candidate and, until it has a document, its `opening`."""
+    """Each with its `state`, its `recommendation` and, until it has a document, its `opening`.
+
+    A decided row has its comparison's recommendation, if it had one, and the person's `own_reason`.
+    """
     later = Run.objects.filter(
         document=OuterRef("document"), flow="improve", created_at__gt=OuterRef("run__created_at")
     )
@@ -36,16 +39,25 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         When((broke_off & ~Exists(later)) | Q(document__manager__baseline=None), then=Value("failed")),
         default=Value("review"),
     )
-    # A comparison only sees what a version added. Nobody may have read the first draft.
-    shown = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
+    number = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
+    shown = Version.objects.filter(document=OuterRef("document"), number=number)
+    notes = Note.objects.filter(document=OuterRef("document"), status=Note.Status.OPEN, proofreading=False)
+    unanswered = (Q(notes=[]) & Exists(notes)) | Exists(notes.filter(created_at__gt=OuterRef("created_at")))
     rows = batch.rows.select_related("document__manager", "run").annotate(
         state=state,
         compared=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
-        unsourced=Exists(Version.objects.filter(document=OuterRef("document"), number=shown, unsourced=True)),
+        unsourced=Exists(shown.filter(unsourced=True)),
+        unanswered=Exists(shown.filter(unanswered)),
     )
+    # A comparison only sees what a version added, and not a note that came later. Nobody may have read the first draft.
+    doubtful = Q(state="review") & (Q(unsourced=True) | Q(unanswered=True, compared="accept"))
+    decision = Decision.objects.filter(document=OuterRef("document")).order_by("-created_at")[:1]
+    decided = Q(state__in=["accepted", "rejected"])
+    own_reason = Case(When(decided, then=Subquery(decision.values("reason"))))
     # A first text that meets the whole rubric has no candidate, and is as good as one that is recommended.
     recommendation = Case(
-        When(Q(state="review", unsourced=True) & (Q(compared=None) | Q(compared="accept")), then=Value("undecided")),
+        When(decided, then=NullIf(Subquery(decision.values("recommendation")), Value(""))),
+        When(doubtful & (Q(compared=None) | Q(compared="accept")), then=Value("undecided")),
         When(document__manager__review_status="none", document__manager__next_action="none", then=Value("accept")),
         default=F("compared"),
     )
@@ -57,7 +69,8 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         ),
         200,
     )
-    return rows.defer("texts", "run__inputs").annotate(recommendation=recommendation, opening=opening)
+    rows = rows.annotate(recommendation=recommendation, own_reason=own_reason, opening=opening)
+    return rows.defer("texts", "run__inputs")
 
 
 def counts_of(batch: Batch) -> dict[str, int]:
@@ -70,7 +83,12 @@ def counts_of(batch: Batch) -> dict[str, int]:
 def reason_for(row: Any) -> str:
     if row.error or not row.document:
         return str(row.error)
-    warning = "It has a number, date or link from none of your inputs. " * (row.unsourced and row.state == "review")
+    if row.own_reason is not None:
+        return str(row.own_reason)
+    warning = ""
+    if row.state == "review":
+        warning += "It has a placeholder, or a number, date or link from none of your inputs. " * row.unsourced
+        warning += "It wasn't written for your note. " * (row.unanswered and row.compared == "accept")
     return str((row.run.error if row.state == "failed" and row.run else "") or warning + row.document.manager.reason)
 
 
@@ -90,7 +108,6 @@ def results_table(batch: Batch) -> bytes:
     critiques = Critique.objects.filter(version__in=versions.values()).values_list("version", "results")
     failing = {id: [r["criterion"] for r in results if r["status"] == "fail"] for id, results in critiques}
     documents = [row.document_id for row in rows if row.document_id]
-    decided = {decision.document_id: decision for decision in Decision.objects.filter(document__in=documents)}
     inputs = Document.objects.filter(pk__in=documents).values_list("pk", "edition__task", "edition__material")
     asked = {id: texts for id, *texts in inputs}
     header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Task", "Facts"]
@@ -100,8 +117,7 @@ def results_table(batch: Batch) -> bytes:
     for row in rows:
         version, title = versions.get(row.document_id), row.document.title if row.document else row.title
         shown = ["; ".join(failing.get(version.pk, ())), version.number, version.text] if version else ["", "", ""]
-        decision = decided.get(row.document_id) if row.state in ("accepted", "rejected") else None
-        advice = (decision.recommendation, decision.reason) if decision else (row.recommendation, reason_for(row))
+        advice = row.recommendation, reason_for(row)
         given = asked.get(row.document_id, ("", ""))
         lines.append([row.number, title, row.state, *advice, *shown, *given, row.document_id, *row.cells])
     return write_csv(lines)

@@ -149,7 +149,7 @@ class DocumentChanges:
             model=change.model,
             run=self._run,
             summary=change.summary,
-            unsourced=not self._brief.own_draft and self._brief.makes_something_up(change.text),
+            unsourced=self._brief.makes_something_up(change.text),
             preferences=[preference.in_public for preference in self._preferences],
             notes=list(change.notes),
             edits=[edit.model_dump() for edit in change.edits],

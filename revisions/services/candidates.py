@@ -32,6 +32,7 @@ class Checked:
     facts: list[FactChange]
     critique: Critique
     comparison: Comparison
+    unsourced: bool
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,8 @@ def check(document: Document, source: Version, text: str, *, typed: bool = True)
     critique = by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
     critique = dismissing(critique, dismissals_of(document))
     measured = measure(brief, baseline.value, VersionValue(number=0, text=text, by_person=True))
-    return Checked(
-        text, source, source.notes, brief, facts, critique, conclude(brief, baseline.number, measured, critique)
-    )
+    comparison = conclude(brief, baseline.number, measured, critique)
+    return Checked(text, source, source.notes, brief, facts, critique, comparison, brief.makes_something_up(text))
 
 
 def store(document: Document, made: Checked, author: User | None, summary: str, deed: str, **more: object) -> Version:
@@ -77,6 +77,7 @@ def store(document: Document, made: Checked, author: User | None, summary: str, 
         author=author,
         summary=summary,
         notes=made.notes,
+        unsourced=made.unsourced,
         fact_changes=[change.model_dump() for change in made.facts],
         **more,
     )

@@ -85,6 +85,7 @@ def adopt(document: Document, *, author: User | None, run: Run, aim: str, expect
             summary=f"drafted in the prompt lab from {wording}, {counted(word_count(entry.text), 'words')}",
             preferences=[preference.in_public for preference in job.taste.preferences],
             notes=list(job.brief.note_numbers),
+            unsourced=job.brief.makes_something_up(entry.text),
         )
         note_uses(version, job.taste.preferences)
         if baseline:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import F, Value
+from django.db.models import F, Q, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -86,7 +86,13 @@ def _advise(document: Document) -> None:
 def _baseline_now(document: Document, number: int) -> tuple[Critique | None, bool]:
     """Its critique, less the notes that no longer count; and whether there is a note that it wasn't written for."""
     made = critiques_of(document, number).filter(edition=document.edition_id).last()
-    notes = list(document.notes.filter(status=Note.Status.OPEN, proofreading=False))
-    written_for = document.versions.values_list("notes", flat=True).get(number=number) if notes else []
-    critique = made.value.with_only_the_notes({note.value.criterion.key for note in notes}) if made else None
-    return critique, any(note.number not in written_for for note in notes)
+    critique = made.value if made else None
+    notes = list(document.notes.filter(Q(status=Note.Status.OPEN) | Q(proofreading=True)))
+    if critique:
+        # A proofreading's note ends with its run, but a slip that it left is still there.
+        failed = {result.key for result in critique.results if result.status == "fail"}
+        keys = {note.value.criterion.key: note.proofreading for note in notes}
+        critique = critique.with_only_the_notes({key for key, ended in keys.items() if key in failed or not ended})
+    asked = {note.number for note in notes if not note.proofreading}
+    written_for = document.versions.values_list("notes", flat=True).get(number=number) if asked else []
+    return critique, not asked.issubset(written_for)

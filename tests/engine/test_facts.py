@@ -68,8 +68,23 @@ def test_two_figures_that_swap_places_are_noticed():
         ("Make it 3 days.", True),
         ("It is now a 3-day limit.", True),
         ("Change 14 to 3.", True),
+        ("Cut the limit to 3.", True),
     ],
 )
 def test_a_number_in_the_task_asks_for_a_change_only_if_it_is_about_that_figure(task, asked):
     [change] = fact_changes("Return it within 14 days.", "Return it within 3 days.", Inputs(task=task))
     assert (change.asked, change.unsourced) == (asked, False)
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "old", "new", "asked"),
+    [
+        ("Update this notice for 2026.", "In {} we open on Sundays.", 2025, 2026, True),
+        ("Update this notice for 2026.", "We have {} members.", 40, 2026, False),
+        ("Write the notice for shop 3 in Leeds.", "Meet at gate {} in the yard.", 14, 3, False),
+        ("We now use gate 3.", "Meet at gate {} in the yard.", 14, 3, True),
+    ],
+)
+def test_a_year_asks_for_a_year_and_a_common_word_asks_for_nothing(task, text, old, new, asked):
+    [change] = fact_changes(text.format(old), text.format(new), Inputs(task=task))
+    assert change.asked == asked

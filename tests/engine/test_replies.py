@@ -75,6 +75,16 @@ def test_material_can_neither_close_its_fence_nor_start_a_message():
 
 
 @pytest.mark.parametrize(
+    ("criterion", "offered"),
+    [("no placeholders", False), ("no square brackets", False), ("at least 2 placeholders", True), ("no commas", True)],
+)
+def test_a_writer_is_not_told_to_use_placeholders_that_the_rubric_bans(criterion, offered):
+    brief = Brief(edition=1, task="Write.", rubric=read_lines(criterion))
+    system, _ = prompts.render("draft", brief=brief, setbacks=())
+    assert ("[placeholder]" in system.content) == offered
+
+
+@pytest.mark.parametrize(
     ("sentence", "suggestion", "result"),
     [
         ("It is really very quick to do.", "It is quick to do.", "It is quick to do."),

@@ -11,7 +11,6 @@ from revisions.engine.revising import Attempt, Critiqued, Revised, Search, is_ru
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
 _SLIGHT = "Not asked: these are small edits that code has checked, and the rubric has no judged criteria."
-_PUT_OFF = "Not asked: these are the checker's edits, so the judge sees only the version that the run offers."
 _AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
@@ -32,15 +31,12 @@ async def _assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: 
     ruled_out = _RULED_OUT if is_ruled_out(lead, measured) else ""
     where, by_checker = f"{round_}/critique/v{revision.number}", revised.how == "checker"
     unasked = ruled_out or _why_not_judge(job, slight=slight)
-    # The checker would make the same edits to every later revision, so only a judged must-have could stop them.
-    if put_off := by_checker and not unasked and not any(c.must and not c.check for c in brief.rubric.criteria):
-        unasked = _PUT_OFF
     critiqued, rulings = await rt.gather(
         critique(rt, where, job, revision, unasked=ruled_out, parent=lead, by_checker=by_checker),
         _rulings(rt, path, job, lead.version, revision, unasked),
     )
     comparison = await _conclude(rt, path, job, lead.version, critiqued, measured, rulings, unasked)
-    return Attempt(revision, critiqued.critique, comparison, judge_is_due=put_off)
+    return Attempt(revision, critiqued.critique, comparison)
 
 
 async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, slight: bool) -> Comparison:

@@ -35,7 +35,7 @@ async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, canc
 async def _against(
     rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, slight: bool = False
 ) -> Comparison:
-    if isinstance(new, Attempt) and new.comparison.against == baseline.number and not new.judge_is_due:
+    if isinstance(new, Attempt) and new.comparison.against == baseline.number:
         return new.comparison
     # The page shows the baseline's verdicts beside the candidate's.
     also = [critique(rt, "end/critique/old", job, baseline)] if baseline != first.version else []

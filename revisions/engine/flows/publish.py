@@ -63,8 +63,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     failing = [r for r in checked if r.must and r.status != "pass"] + [r for r in judged if r.status == "fail"]
     unjudged = [result for result in judged if result.status == "unknown" and result.counts]
     later = [r for r in run_checks(job.newer, text, brief.original) if r.must and r.status == "fail"]
-    wanted = any(check.kind == "placeholders" and getattr(check, "min", 0) for _, check in brief.checks)
-    gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not wanted]
+    gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not brief.wants_placeholders]
     gaps = list(dict.fromkeys([*gaps, *_OTHER_GAPS.findall(text)]))
     untrue = [
         quoted(claim.sentence, 120)

@@ -37,6 +37,7 @@ async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
             revision = await _with_losses_mended(rt, path, search, await approach(rt, path, search))
         except LimitReached:
             return None
+    reply = apply_edits(lead.text, revision.edits) if revision.edits else None
     setback = "repeated an earlier text" if revision.edits else "was cut off, empty or unusable"
     if revision.edits and search.bounds.restrict:
         wanted = [fault.place for fault in search.faults if fault.place]
@@ -48,7 +49,8 @@ async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
     text = apply_edits(lead.text, revision.edits)
     edits = await _corrections(rt, f"{path}/checker", search, text) if revision.edits else []
     if not revision.edits or search.is_repeat(apply_edits(text, edits)):
-        search.wasted(await rt.step(f"{path}/wasted", remark, f"The reply {setback}."), repeat=bool(revision.edits))
+        told = await rt.step(f"{path}/wasted", remark, f"The reply {setback}.")
+        search.wasted(told, reply, repeat=bool(revision.edits))
         return None
     if how == "whole":
         notes = _answered(search, revision)
