@@ -186,7 +186,8 @@ def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pa
 
 
 @pytest.mark.parametrize(
-    ("wording", "fact"), [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org"), ("use", "[date]")]
+    ("wording", "fact"),
+    [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org"), ("use", "[date]"), ("use", "TBD")],
 )
 def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, wording, fact):
     model.writer = lambda request: f"We {wording} it on {fact}."
@@ -225,6 +226,30 @@ def test_a_row_that_was_sent_back_is_recommended_only_once_its_note_is_answered(
     work()
     api.post(f"/batches/{batch['id']}/accept")
     assert states(api, batch) == {2: state}
+
+
+def test_a_hand_edit_does_not_answer_a_second_note(api, pages, model, rubric):
+    batch = upload(api, rubric, "Task,Draft\nPolish.,We utilise it.")
+    work()
+    model.writer, model.judge = lambda request: "We love it.", prefers("love")
+    for note in ("Warmer", "Apologise"):
+        pages.post(f"/batches/{batch['id']}/review/?row=2", {"note": note})
+        work()
+    doc = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][0]["document_id"])
+    doc.edit("We all love it.", doc.manager["candidate"])
+    doc.revise(rounds=0)
+    (row,) = api.get(f"/batches/{batch['id']}/rows")["items"]
+    assert (row["recommendation"], "wasn't written for your note" in row["reason"]) == ("undecided", True)
+
+
+def test_a_date_that_the_corrected_facts_no_longer_have_is_not_accepted_unread(api, model, rubric):
+    model.writer = lambda request: "We use it on 9 June."
+    batch = upload(api, rubric, "Task,Facts\nSay when.,On 9 June.")
+    work()
+    doc = Doc(api, api.get(f"/batches/{batch['id']}/rows")["items"][0]["document_id"])
+    api.send("patch", doc.path, {"material": "On 19 June."})
+    doc.revise()
+    assert api.post(f"/batches/{batch['id']}/accept") == {"accepted": 0}
 
 
 def test_a_revision_from_the_queue_is_followed_counted_and_its_failure_is_shown(api, pages, model, rubric):

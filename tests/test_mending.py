@@ -81,6 +81,7 @@ def test_a_banned_phrase_goes_by_rewording_its_sentence_and_is_never_swapped(api
     model.texts, model.mender = [draft], answering(sentence=[reworded], alternatives=[["don't worry"]])
     doc = api.document('never say "don\'t hesitate"', draft=draft, run={"rounds": 1})
     assert [version["text"] for version in doc.versions[1:]] == [result] * bool(result)
+    assert not result or doc.version(2)["comparison"]["recommendation"] == "accept"
 
 
 def test_with_a_judged_must_have_the_checkers_edit_is_judged_like_any_other(api, model):

@@ -368,9 +368,17 @@ def test_a_checkers_edit_that_the_judge_finds_worse_at_the_task_is_set_aside(api
     [
         ("I would not hesitate to hire her, blazingly.", "I would hesitate to hire her, fast.", "dropped a “not”"),
         ("Get a refund, blazingly.", "Get a refund at www.example.org, fast.", "none of your inputs"),
+        ("We reply, blazingly.", "We reply by TBD, fast.", "the placeholder TBD"),
     ],
 )
-def test_a_turned_claim_or_a_made_up_link_is_not_accepted_by_the_run(api, model, draft, revision, doubt):
+def test_a_turned_claim_a_made_up_link_or_a_gap_is_not_accepted_by_the_run(api, model, draft, revision, doubt):
     model.texts, model.critic, model.judge = [revision], objects_to("blazingly"), prefers("fast")
     doc = api.document("clear", draft=draft, run={"auto_accept": True})
     assert (doc.position, doubt in doc.manager["reason"]) == ((1, 2, "pending"), True)
+
+
+def test_a_lost_not_stands_in_the_way_of_an_accept_whoever_drafted(api, model):
+    model.texts = ["Sale items are not refundable, blazingly.", "Sale items are refundable, fast."]
+    model.critic, model.judge = objects_to("blazingly"), prefers("fast")
+    doc = api.document("clear", material="Sale items are not refundable.", run={"auto_accept": True})
+    assert (doc.position, "dropped a “not”" in doc.manager["reason"]) == ((1, 2, "pending"), True)

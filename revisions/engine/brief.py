@@ -13,6 +13,7 @@ from revisions.engine.checks.wording import Wording
 from revisions.engine.claims import Claim
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.fact_changes import FactChange, Inputs, fact_changes
+from revisions.engine.facts import gaps_in
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.rubric import Criterion, Rubric
 from revisions.engine.values import Value
@@ -183,10 +184,11 @@ class Brief(Value):
 
     def makes_something_up(self, text: str) -> bool:
         """In a text that a model began, which no comparison with the person's own draft vouches for."""
-        return not self.own_draft and any(
-            change.is_made_up or (change.kind == "placeholder" and change.unsourced and not self.wants_placeholders)
-            for change in self.fact_changes("", text)
-        )
+        if self.own_draft:
+            return False
+        given = f"{self.task} {self.material}".casefold()
+        gaps = [gap for gap in gaps_in(text, bracketed=not self.wants_placeholders) if gap.casefold() not in given]
+        return bool(gaps) or any(change.is_made_up for change in self.fact_changes("", text))
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

@@ -10,6 +10,7 @@ from revisions.engine.critique import Critique, Row, row_fields
 from revisions.engine.damage import damage
 from revisions.engine.diff import hunks
 from revisions.engine.fact_changes import FactChange
+from revisions.engine.facts import gaps_in
 from revisions.engine.marks import qualifier_marks
 from revisions.engine.phrasing import counted, listed, quoted, sentence
 from revisions.engine.rubric import Criterion
@@ -103,7 +104,7 @@ def measure(brief: Brief, old: Version, new: Version) -> Measured:
         results += [
             Difference.of(guard, "worse", how, checked=True) for guard, how in damage(brief, old.text, new.text)
         ]
-    return Measured(results=tuple(results), concerns=tuple(concerns_about(brief, old.text, new.text, facts)))
+    return Measured(results=tuple(results), concerns=tuple(concerns_about(old.text, new.text, facts)))
 
 
 def verdict_on(old: Outcome, new: Outcome) -> Verdict:
@@ -116,13 +117,14 @@ def verdict_on(old: Outcome, new: Outcome) -> Verdict:
     return "tie" if new.misses == old.misses else "better"
 
 
-def concerns_about(brief: Brief, old: str, new: str, facts: list[FactChange]) -> Iterable[str]:
-    qualifiers = qualifier_marks(old, new, hunks(old, new)) if brief.own_draft else []
+def concerns_about(old: str, new: str, facts: list[FactChange]) -> Iterable[str]:
+    qualifiers = qualifier_marks(old, new, hunks(old, new))
     if turned := dict.fromkeys(f"{mark.change} a {quoted(mark.old or mark.new)}" for mark in qualifiers):
         yield f"it {listed(turned, 4)}, which may alter a claim"
     if lost := [quoted(change.old) for change in facts if change.own]:
         yield f"it lost or changed your {listed(lost, 4)}"
-    if gaps := [change.new for change in facts if change.kind == "placeholder"]:
+    had = {gap.casefold() for gap in gaps_in(old)}
+    if gaps := [gap for gap in gaps_in(new) if gap.casefold() not in had]:
         yield f"it added the placeholder {listed(gaps, 4)}"
     if made_up := [quoted(change.new) for change in facts if change.is_made_up]:
         yield f"it added {listed(made_up, 4)}, found in none of your inputs"

@@ -55,21 +55,21 @@ class Inputs:
             return True
         task = facts_of(self.task)
         if fact in task and instead_of and fact.kind == "number" and fact.value.isdigit():
-            return _is_about(task, instead_of, fact)
+            return _is_about(self.task, instead_of, fact)
         return fact in task
 
     def have(self, fact: Fact) -> bool:
         return self.own(fact) or self.asked(fact) or fact in facts_of(self.others)
 
 
-def _is_about(task: Facts, old: Fact, new: Fact) -> bool:
+def _is_about(task: str, old: Fact, new: Fact) -> bool:
     """Whether a task that has the new number means this figure: "shop 3" doesn't ask for "14 days" to be "3 days"."""
     counted = [word for word in (*new.after[:1], *new.before[-1:]) if content_words(word)][:1]
     return (
-        old in task
-        or any(map(task.has_word, counted))
-        or all(_YEAR.fullmatch(fact.text) for fact in (old, new))
-        or any(fact.value == new.value and fact.before[-1:] == ("to",) for fact in task.occurrences)
+        old in facts_of(task)
+        or any(map(facts_of(task).has_word, counted))
+        or (all(_YEAR.fullmatch(fact.text) for fact in (old, new)) and 0 < int(new.text) - int(old.text) <= 2)
+        or bool(regex.search(rf"(?<!\d )\bto {regex.escape(new.text)}(?![ :-]?\w)", task))
     )
 
 

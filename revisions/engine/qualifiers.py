@@ -67,5 +67,7 @@ def _stands_without(old: str, qualifier: prose.Span, new: str) -> bool:
     following = regex.findall(r"\w+", old[qualifier.end : qualifier.end + 80])[:5]
     if regex.search(r"(?i)\b" + r"\W+".join([regex.escape(old[slice(*qualifier)]), *following[:2]]), new):
         return False
+    if following[:1] == ["hesitate"]:  # "Don't hesitate to call" may become "call".
+        return "hesitate" in new
     claim = content_words(" ".join(following))
     return 2 * len(claim & content_words(new)) >= len(claim)

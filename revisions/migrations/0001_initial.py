@@ -1456,6 +1456,10 @@ class Migration(migrations.Migration):
                 ("review_status", models.CharField(default="none", max_length=10)),
                 ("reason", models.TextField()),
                 ("next_action", models.CharField(max_length=20)),
+                (
+                    "unanswered",
+                    models.BooleanField(default=False, help_text="The text on offer wasn't written for an open note."),
+                ),
                 ("state", models.PositiveIntegerField(default=0)),
                 (
                     "document",

@@ -20,6 +20,7 @@ class Manager(Row):
     review_status = models.CharField(max_length=10, default="none")
     reason = models.TextField()
     next_action = models.CharField(max_length=20)
+    unanswered = models.BooleanField(default=False, help_text="The text on offer wasn't written for an open note.")
     state = models.PositiveIntegerField(default=0)
 
     class Meta:

@@ -8,7 +8,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
 from revisions.formats.table import write_csv
-from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Note, Run, Version
+from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Run, Version
 
 State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected", "binned"]
 STATES: tuple[State, ...] = get_args(State)
@@ -39,15 +39,12 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         When((broke_off & ~Exists(later)) | Q(document__manager__baseline=None), then=Value("failed")),
         default=Value("review"),
     )
-    number = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
-    shown = Version.objects.filter(document=OuterRef("document"), number=number)
-    notes = Note.objects.filter(document=OuterRef("document"), status=Note.Status.OPEN, proofreading=False)
-    unanswered = (Q(notes=[]) & Exists(notes)) | Exists(notes.filter(created_at__gt=OuterRef("created_at")))
+    shown = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
     rows = batch.rows.select_related("document__manager", "run").annotate(
         state=state,
         compared=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
-        unsourced=Exists(shown.filter(unsourced=True)),
-        unanswered=Exists(shown.filter(unanswered)),
+        unsourced=Exists(Version.objects.filter(document=OuterRef("document"), number=shown, unsourced=True)),
+        unanswered=F("document__manager__unanswered"),
     )
     # A comparison only sees what a version added, and not a note that came later. Nobody may have read the first draft.
     doubtful = Q(state="review") & (Q(unsourced=True) | Q(unanswered=True, compared="accept"))

@@ -10,6 +10,7 @@ from revisions.engine.rubric import Criterion, build_rubric
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
+from revisions.queries.documents import brief_of
 from revisions.queries.rubrics import included_in
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
@@ -91,6 +92,8 @@ def change_document(
             refuse_while_running(document)
             _add_edition(document, author, task, material, rubric)
             move(document, document.manager.position.with_new_edition())
+            if (task, material) != (old.task, old.material):
+                _look_for_sources_again(document)
             record_on(document, author, "changed the task or criteria")
         if title is not None and (title := valid_remark(title, "title", most=200)) != document.title:
             record_on(document, author, "renamed the document", f"It was “{document.title}”.")
@@ -142,6 +145,12 @@ def _add_edition(document: Document, author: User | None, task: str, material: s
     fields = {"task": task, "material": material, "rubric": rubric, "author": author}
     document.edition = Edition.objects.create(document=document, number=number, **fields)
     document.save(update_fields=["edition"])
+
+
+def _look_for_sources_again(document: Document) -> None:
+    for version in document.versions.filter(number__in=[document.manager.baseline, document.manager.candidate]):
+        version.unsourced = brief_of(document, version.number).makes_something_up(version.text)
+        version.save(update_fields=["unsourced"])
 
 
 def _rubric_edition(document: Document, author: User | None, criteria: Criteria) -> RubricEdition:

@@ -65,34 +65,36 @@ def _advise(document: Document) -> None:
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None
         run = "asking" if latest.status == Run.Status.WAITING else run
-    critique, comparison, waiting = None, None, False
-    if run != "working":
+    critique, comparison = None, None
+    if run != "working" and (number := manager.candidate or manager.baseline):
+        notes = list(document.notes.filter(Q(status=Note.Status.OPEN) | Q(proofreading=True)))
+        manager.unanswered = _leaves_a_note(document, number, notes)
         if manager.candidate:
             comparisons = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
             comparison = comparisons.filter(against=manager.baseline or 0).last()
-        elif manager.baseline:
-            critique, waiting = _baseline_now(document, manager.baseline)
+        else:
+            critique = _critique_now(document, number, notes)
     manager.reason, manager.next_action = advise(
         manager.position,
         run=run,
         error=latest.error if latest and run == "resumable" else "",
         critique=critique,
         comparison=comparison.value if comparison else None,
-        open_notes=waiting,
+        open_notes=manager.unanswered,
     )
     manager.save()
 
 
-def _baseline_now(document: Document, number: int) -> tuple[Critique | None, bool]:
-    """Its critique, less the notes that no longer count; and whether there is a note that it wasn't written for."""
-    made = critiques_of(document, number).filter(edition=document.edition_id).last()
-    critique = made.value if made else None
-    notes = list(document.notes.filter(Q(status=Note.Status.OPEN) | Q(proofreading=True)))
-    if critique:
-        # A proofreading's note ends with its run, but a slip that it left is still there.
-        failed = {result.key for result in critique.results if result.status == "fail"}
-        keys = {note.value.criterion.key: note.proofreading for note in notes}
-        critique = critique.with_only_the_notes({key for key, ended in keys.items() if key in failed or not ended})
+def _leaves_a_note(document: Document, number: int, notes: list[Note]) -> bool:
     asked = {note.number for note in notes if not note.proofreading}
-    written_for = document.versions.values_list("notes", flat=True).get(number=number) if asked else []
-    return critique, not asked.issubset(written_for)
+    return bool(asked) and not asked.issubset(document.versions.values_list("notes", flat=True).get(number=number))
+
+
+def _critique_now(document: Document, number: int, notes: list[Note]) -> Critique | None:
+    """Less the notes that no longer count. A proofreading's ends with its run, but not a slip that it left."""
+    if not (made := critiques_of(document, number).filter(edition=document.edition_id).last()):
+        return None
+    critique = made.value
+    failed = {result.key for result in critique.results if result.status == "fail"}
+    keys = {note.value.criterion.key for note in notes if not note.proofreading or note.value.criterion.key in failed}
+    return critique.with_only_the_notes(keys)

@@ -39,5 +39,5 @@ def restate(
         if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
             differences = list(implied_differences(made.value, other.value, results))
         brief, old = brief_of(document, number), version_of(document, made.against).text
-        concerns = concerns_about(brief, old, version.text, brief.fact_changes(old, version.text))
+        concerns = concerns_about(old, version.text, brief.fact_changes(old, version.text))
         add_comparison(version, made.basis, reconsidered(made.value, differences, concerns, critique))

@@ -1,6 +1,7 @@
 import pytest
 
 from revisions.engine.fact_changes import Inputs, fact_changes
+from revisions.engine.facts import gaps_in
 
 
 def changes(old, new):
@@ -69,6 +70,8 @@ def test_two_figures_that_swap_places_are_noticed():
         ("It is now a 3-day limit.", True),
         ("Change 14 to 3.", True),
         ("Cut the limit to 3.", True),
+        ("Cut this to 3 lines.", False),
+        ("We are open 9 to 3.", False),
     ],
 )
 def test_a_number_in_the_task_asks_for_a_change_only_if_it_is_about_that_figure(task, asked):
@@ -80,6 +83,7 @@ def test_a_number_in_the_task_asks_for_a_change_only_if_it_is_about_that_figure(
     ("task", "text", "old", "new", "asked"),
     [
         ("Update this notice for 2026.", "In {} we open on Sundays.", 2025, 2026, True),
+        ("Polish our 2026 newsletter.", "We were founded in {}.", 1998, 2026, False),
         ("Update this notice for 2026.", "We have {} members.", 40, 2026, False),
         ("Write the notice for shop 3 in Leeds.", "Meet at gate {} in the yard.", 14, 3, False),
         ("We now use gate 3.", "Meet at gate {} in the yard.", 14, 3, True),
@@ -88,3 +92,15 @@ def test_a_number_in_the_task_asks_for_a_change_only_if_it_is_about_that_figure(
 def test_a_year_asks_for_a_year_and_a_common_word_asks_for_nothing(task, text, old, new, asked):
     [change] = fact_changes(text.format(old), text.format(new), Inputs(task=task))
     assert change.asked == asked
+
+
+@pytest.mark.parametrize(
+    ("text", "gaps"),
+    [
+        ("Dear [Customer Name]:\n\nIt takes [X] days.", ["[Customer Name]", "[X]"]),
+        ("Dear {{name}}, it is $XX, by TBD. <Your Name>", ["{{name}}", "XX", "TBD", "<Your Name>"]),
+        ("<<A title>>\n\n- [X] See [the map][map] [sic].\n\n[map]: https://example.org", []),
+    ],
+)
+def test_what_is_left_to_fill_in(text, gaps):
+    assert gaps_in(text) == gaps

@@ -1,12 +1,10 @@
 """The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
 
-import regex
-
 from revisions.engine import prompts
 from revisions.engine.brief import Brief
 from revisions.engine.comparison import names
 from revisions.engine.critique import Critique, in_order, run_checks
-from revisions.engine.facts import facts_of
+from revisions.engine.facts import gaps_in
 from revisions.engine.flows.questions import ask, word
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
@@ -19,11 +17,6 @@ LEAST_CONFIDENCE = 0.7
 # Seconds before each attempt.
 WAITS = (0, 2, 10, 30)
 _SENTENCE = {"type": "string", "maxLength": 240}
-# How people mark a gap; a model is told to use square brackets.
-_OTHER_GAPS = regex.compile(
-    r"\{\{[^{}\n]{1,60}\}\}|\b(?:TB[ACD]|TODO|FIXME|TK|XX+)\b|(?i:\blorem ipsum\b)"
-    r"|<(?!(?:br|hr|p|b|i|u|s|em|strong|su[bp]|code|kbd)>)\p{L}[\p{L} _]{1,40}>"
-)
 
 
 class Publishing(Value):
@@ -63,8 +56,7 @@ def concerns_of_code(job: Publishing) -> tuple[str, ...]:
     failing = [r for r in checked if r.must and r.status != "pass"] + [r for r in judged if r.status == "fail"]
     unjudged = [result for result in judged if result.status == "unknown" and result.counts]
     later = [r for r in run_checks(job.newer, text, brief.original) if r.must and r.status == "fail"]
-    gaps = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and not brief.wants_placeholders]
-    gaps = list(dict.fromkeys([*gaps, *_OTHER_GAPS.findall(text)]))
+    gaps = gaps_in(text, bracketed=not brief.wants_placeholders)
     untrue = [
         quoted(claim.sentence, 120)
         for claim in brief.claims
