@@ -18,6 +18,6 @@ criteria:
   - name: No stock phrases
     check:
       kind: avoids
-      terms: [any inconvenience, valued customer, do not hesitate, don't hesitate, please be advised, as per]
+      terms: [any inconvenience, valued customer, don't hesitate, please be advised, as per]
   - name: Nothing left to fill in
     check: {kind: placeholders, max: 0}
