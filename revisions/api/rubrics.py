@@ -1,10 +1,9 @@
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Body, File, Form, Query, Router, Status, UploadedFile
-from pydantic import AliasChoices, Field
 
 from revisions.api.access import Request
 from revisions.api.openapi import answers_with
@@ -68,9 +67,9 @@ class TallyOut(Out):
 
 
 class CaseOut(Out):
-    document_id: Annotated[UUID, Field(validation_alias=AliasChoices("document", "document_id"))]
+    document_id: UUID
     version: int
-    recommendation: Annotated[str, Field(validation_alias=AliasChoices("advice", "recommendation"))]
+    recommendation: str
     answer: str
 
 

@@ -53,10 +53,10 @@ class Inputs:
     def asked(self, fact: Fact, instead_of: Fact | None = None) -> bool:
         if any(fact in facts_of(text) for text in self.instructions):
             return True
-        task = facts_of(self.task)
-        if fact in task and instead_of and fact.kind == "number" and fact.value.isdigit():
+        in_task = fact in facts_of(self.task)
+        if in_task and instead_of and fact.kind == "number" and fact.value.isdigit():
             return _is_about(self.task, instead_of, fact)
-        return fact in task
+        return in_task
 
     def have(self, fact: Fact) -> bool:
         return self.own(fact) or self.asked(fact) or fact in facts_of(self.others)

@@ -12,6 +12,7 @@ from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Do
 
 State = Literal["bad", "waiting", "running", "failed", "review", "accepted", "rejected", "binned"]
 STATES: tuple[State, ...] = get_args(State)
+_HEADER = "Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Task", "Facts", "Document"
 
 
 def rows_of(batch: Batch) -> QuerySet[Any]:
@@ -107,10 +108,8 @@ def results_table(batch: Batch) -> bytes:
     documents = [row.document_id for row in rows if row.document_id]
     inputs = Document.objects.filter(pk__in=documents).values_list("pk", "edition__task", "edition__material")
     asked = {id: texts for id, *texts in inputs}
-    header = ["Row", "Title", "State", "Recommendation", "Reason", "Fails", "Version", "Text", "Task", "Facts"]
-    header.append("Document")
-    taken = {name.casefold() for name in header}
-    lines: list[list[object]] = [[*header, *(f"{c} (yours)" if c.casefold() in taken else c for c in batch.columns)]]
+    taken = {name.casefold() for name in _HEADER}
+    lines: list[list[object]] = [[*_HEADER, *(f"{c} (yours)" if c.casefold() in taken else c for c in batch.columns)]]
     for row in rows:
         version, title = versions.get(row.document_id), row.document.title if row.document else row.title
         shown = ["; ".join(failing.get(version.pk, ())), version.number, version.text] if version else ["", "", ""]

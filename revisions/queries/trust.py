@@ -41,10 +41,10 @@ class Tally:
 
 @dataclass(frozen=True)
 class Case:
-    document: UUID
+    document_id: UUID
     title: str
     version: int
-    advice: str
+    recommendation: str
     answer: str
 
 

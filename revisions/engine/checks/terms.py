@@ -8,22 +8,11 @@ from pydantic import Field, StringConstraints, field_validator
 
 from revisions.engine import prose
 from revisions.engine.checks.base import MOST_SPANS, Check, Occurring, Outcome, Phrases
+from revisions.engine.contractions import with_other_spellings
 from revisions.engine.facts import facts_of
 from revisions.engine.phrasing import counted, listed, quoted
 
 PATTERN_SECONDS = 1.0
-_CONTRACTIONS = [
-    *(
-        (f"{verb}n't", f"{verb} not")
-        for verb in ["do", "does", "did", "is", "are", "was", "were", "has", "have", "would", "could", "should"]
-    ),
-    *((f"{who}'re", f"{who} are") for who in ("we", "you", "they")),
-    *((f"{who}'ll", f"{who} will") for who in ("i", "we", "you", "they")),
-    *((f"{who}'ve", f"{who} have") for who in ("i", "we", "you", "they")),
-    *[("can't", "cannot"), ("won't", "will not"), ("i'm", "i am"), ("it's", "it is")],
-]
-_OTHER_SPELLING = dict(_CONTRACTIONS) | {long: short for short, long in _CONTRACTIONS}
-_CONTRACTIBLE = regex.compile(rf"\b(?:{'|'.join(_OTHER_SPELLING)})\b")
 
 
 def _occurrences(term: str, text: str) -> int:
@@ -63,16 +52,10 @@ class Avoids(Check):
     def describe(self) -> str:
         return f"never says {listed((quoted(term, 2000) for term in self.terms), 500, 'or')}"
 
-    @property
-    def _spellings(self) -> list[str]:
-        """“Don't hesitate” is also “do not hesitate”. A ban on “don't” alone is about its spelling."""
-        terms = {prose.folded(term).lower(): term for term in self.terms}
-        phrases = (term for term in terms if term not in _OTHER_SPELLING)
-        others = dict.fromkeys(_CONTRACTIBLE.sub(lambda found: _OTHER_SPELLING[found[0]], term) for term in phrases)
-        return [*self.terms, *(other for other in others if other not in terms)]
-
     def run(self, text: str, own: str | None) -> Outcome:
-        misses = {term: float(number) for term in self._spellings if (number := _occurrences(term, text))}
+        misses = {
+            term: float(number) for term in with_other_spellings(self.terms) if (number := _occurrences(term, text))
+        }
         detail = f"It says {listed(map(quoted, misses))}, which it must not." if misses else "No such term occurs."
         spans = tuple(span for term in misses for span in prose.find_phrase(term, text))
         return Outcome(detail=detail, misses=misses, spans=spans[:MOST_SPANS])
