@@ -9,8 +9,9 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 
+from revisions.engine.trust import pairs
 from revisions.llm import retry
-from revisions.models import Connection, Membership, Run, User
+from revisions.models import Connection, JudgeTest, Membership, Run, User
 from revisions.runtime import calls
 from revisions.runtime.advance import advance
 from revisions.services.accounts import command_line_account, create_owner
@@ -88,6 +89,14 @@ def model(server, transactional_db):
     """The scripted server, connected for every role."""
     Connection.objects.create(preset="other", base_url=server.url, model="scripted", concurrency=16)
     return server
+
+
+@pytest.fixture
+def proved(model):
+    """The scripted server, once it has tested sound."""
+    answers = [{"defect": pair.defect, "verdict": "better", "followed_the_slot": False} for pair in pairs()]
+    JudgeTest.objects.create(server=model.url, model="scripted", answers=answers)
+    return model
 
 
 @pytest.fixture
@@ -183,6 +192,9 @@ class Doc:
         return self.api.client.get(
             f"/api/v1{self.path}/versions/{number}/file?{query}", headers=self.api.headers
         ).content
+
+    def blockers(self, number):
+        return [blocker["code"] for blocker in self.version(number)["blockers"]]
 
     def statuses(self, number):
         return {r["criterion"]: r["status"] for r in self.version(number)["critique"]["results"]}

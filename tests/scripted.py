@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from revisions.engine.trust import pairs
+
 
 def chunk(content=None, finish=None, **delta):
     return {"choices": [{"index": 0, "delta": {"content": content, **delta}, "finish_reason": finish}]}
@@ -44,6 +46,7 @@ def fails(quote, problem="It is weak.", kind="wording"):
 
 
 PASS = {"verdict": "pass"}
+SOUND = {pair.sound.strip() for pair in pairs()}
 
 
 @dataclass
@@ -78,7 +81,10 @@ class Request:
 
 
 class ScriptedModel:
-    """The writer sends `texts` in turn, and offers no small edit. `first` is served before all else, to any role."""
+    """The writer sends `texts` in turn, and offers no small edit. `first` is served before all else, to any role.
+
+    While it `is_sound`, it passes the test of a judge, whose requests are kept apart from the others.
+    """
 
     def __init__(self):
         self.texts, self.first, self.requests = [], [], []
@@ -87,6 +93,7 @@ class ScriptedModel:
         self.critic = lambda label, text: PASS
         self.judge = lambda label, a, b: "same"
         self.listing = Answer(200, {"data": [{"id": "small"}, {"id": "large"}]})
+        self.is_sound, self.test_requests = True, []
         self.delay = self.active = self.most_active = 0
         self._lock = threading.Lock()
         self._port = 0
@@ -107,6 +114,9 @@ class ScriptedModel:
         return [request for request in self.requests if request.role == role]
 
     def reply_to(self, request):
+        if self.is_sound and request.role == "judge" and {request.part("text_a"), request.part("text_b")} & SOUND:
+            self.test_requests.append(request)
+            return says(json.dumps(dict.fromkeys(request.labels, "A" if request.part("text_a") in SOUND else "B")))
         with self._lock:
             self.requests.append(request)
             self.active += 1

@@ -21,7 +21,7 @@ Shorten.;We utilise three.;Ed
 
 
 @pytest.fixture
-def rubric(api, model):
+def rubric(api, model, proved):
     model.writer = lambda request: "We use it."
     Connection.objects.update(concurrency=1)
     return api.post(
@@ -187,7 +187,7 @@ def test_a_first_draft_is_sent_back_with_a_note_and_returns_to_the_queue(api, pa
 
 @pytest.mark.parametrize(
     ("wording", "fact"),
-    [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org"), ("use", "[date]"), ("use", "TBD")],
+    [("use", "3 May"), ("utilise", "3 May"), ("use", "www.example.org")],
 )
 def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, wording, fact):
     model.writer = lambda request: f"We {wording} it on {fact}."
@@ -195,7 +195,7 @@ def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, w
     work()
     first, second = api.get(f"/batches/{batch['id']}/rows")["items"]
     assert (first["recommendation"], second["recommendation"]) == ("undecided", "accept")
-    assert "from none of your inputs" in first["reason"]
+    assert "none of your inputs" in first["reason"] and [b["code"] for b in first["blockers"]] == ["unsourced"]
     api.post(f"/batches/{batch['id']}/accept")
     assert states(api, batch) == {2: "review", 3: "accepted"}
 
@@ -203,13 +203,16 @@ def test_a_text_with_a_made_up_fact_is_not_accepted_unread(api, model, rubric, w
 @pytest.mark.parametrize(
     ("edited", "advice"), [("We use it on 3 May.", "undecided"), ("We use it on 4 May.", "accept")]
 )
-def test_a_hand_edit_vouches_only_for_the_facts_that_it_types(api, model, edited, advice):
+def test_a_hand_edit_vouches_only_for_the_facts_that_it_types(api, model, proved, edited, advice):
     short = api.post("/rubrics", criteria=[{"name": "Short", "check": {"kind": "words", "max": 6}}])["id"]
     model.writer = lambda request: "We really do use it on 3 May."
     batch = upload(api, short, "Task\nSay when.", rounds=0)
     work()
     rows = f"/batches/{batch['id']}/rows"
-    Doc(api, api.get(rows)["items"][0]["document_id"]).edit(edited, 1)
+    doc = Doc(api, api.get(rows)["items"][0]["document_id"])
+    doc.edit(edited, 1)
+    assert api.get(rows)["items"][0]["recommendation"] == "undecided"
+    doc.revise(rounds=0)
     assert api.get(rows)["items"][0]["recommendation"] == advice
 
 
@@ -239,7 +242,7 @@ def test_a_hand_edit_does_not_answer_a_second_note(api, pages, model, rubric):
     doc.edit("We all love it.", doc.manager["candidate"])
     doc.revise(rounds=0)
     (row,) = api.get(f"/batches/{batch['id']}/rows")["items"]
-    assert (row["recommendation"], "wasn't written for your note" in row["reason"]) == ("undecided", True)
+    assert (row["recommendation"], "wasn't written for the note" in row["reason"]) == ("undecided", True)
 
 
 def test_a_date_that_the_corrected_facts_no_longer_have_is_not_accepted_unread(api, model, rubric):

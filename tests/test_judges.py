@@ -8,9 +8,12 @@ from revisions.engine.trust import Answer, Trust, pairs
 from revisions.models import Comparison, Connection, Document, JudgeTest, Run
 from revisions.runtime.advance import advance
 from revisions.services.judges import withdraw_advice
-from tests.scripted import error, prefers
+from tests.scripted import SOUND, error, prefers
 
-SOUND = {pair.sound.strip() for pair in pairs()}
+
+@pytest.fixture(autouse=True)
+def _as_each_test_has_it(server):
+    server.is_sound = False
 
 
 def first_slot(label, a, b):

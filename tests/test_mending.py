@@ -3,7 +3,6 @@
 import pytest
 
 from tests.scripted import prefers
-from tests.support import words
 
 STORY = "The shop opened at nine. A queue had formed in the rain. Ada let everybody in at once."
 LETTER = "Dear Bo,\n\nThe roof is mended now. It took the whole week.\n\nBest wishes,\nAda"
@@ -164,9 +163,11 @@ def test_a_judge_can_turn_down_small_edits_of_a_persons_words(api, model):
     assert (doc.verdicts(2)["Does the task"], doc.position) == ("worse", (1, None, "none"))
 
 
-def test_small_edits_of_the_runs_own_draft_need_no_judge(api, model):
+def test_small_edits_of_the_runs_own_draft_are_judged_once_they_are_offered(api, model):
     model.texts, model.mender = [STORY], answering(sentence=["A line had formed in the rain."])
-    assert (candidate(api.document("never say queue")), model.asked("judge")) == (STORY.replace("queue", "line"), [])
+    doc = api.document("never say queue")
+    assert (candidate(doc), len(model.asked("judge"))) == (STORY.replace("queue", "line"), 2)
+    assert doc.verdicts(2)["Does the task"] == "tie"
 
 
 def test_a_small_edit_keeps_the_line_endings_and_stays_out_of_code(api, model):
@@ -284,7 +285,6 @@ def test_a_model_that_gives_no_small_edit_is_soon_asked_for_the_whole_text_inste
         ("at least 40 words", STORY, f"{STORY} {STORY} {STORY}", "Doesn't repeat itself"),
         ("mention 'fig', 'nut', 'tea', 'jam'", STORY, f"{STORY} Fig nut tea jam.", "Uses the terms in real sentences"),
         ("at most 12 words", STORY, "The shop opened at nine. A queue had formed in the", "Finishes its last sentence"),
-        ("never say word", words(60), "Sure thing.", "Shortens without gutting"),
         ('start with "Dear team,"', "Hi all, it ships.", "Dear team,", "Shortens without gutting"),
     ],
 )

@@ -22,9 +22,15 @@ def to(api, model, site, monkeypatch):
     return api.post("/destinations", name="Site", url=f"{site.url}/hook")
 
 
+def accepted(api, *criteria, **fields):
+    doc = api.document(*criteria, start=False, **fields)
+    doc.decide("accept", 1)
+    return doc
+
+
 @pytest.fixture
 def doc(api):
-    return api.document("at most 9 words", draft="The ferry sails “today”.", start=False)
+    return accepted(api, "at most 9 words", draft="The ferry sails “today”.")
 
 
 def after(api, publication):
@@ -64,13 +70,13 @@ def test_a_first_version_goes_signed_with_one_id_through_retries_and_a_repeat_is
 @pytest.mark.parametrize(
     ("text", "concern"),
     [
-        ("One two three four five six seven eight nine ten.", "must-haves"),
+        ("One two three four five six seven eight nine ten.", "doesn't meet"),
         ("Dear [name].", "[name]"),
         ("It has 9 cabins.", "contradict"),
     ],
 )
 def test_what_code_finds_holds_it(api, site, to, text, concern):
-    doc = api.document("at most 9 words", draft=text, start=False)
+    doc = accepted(api, "at most 9 words", draft=text)
     Claim.objects.create(document_id=doc.id, version=1, sentence="It has 9 cabins.", status="contradicted")
     held = publish(doc, to)
     assert (held["status"], [concern in one for one in held["concerns"]], site.connections) == ("held", [True], 0)
@@ -146,17 +152,26 @@ def test_the_budget_is_checked_before_each_call_and_outlasts_a_deletion(api, col
     assert [(row["name"], row["calls"]) for row in api.get("/usage")["by"]["model"]] == [("scripted", 2)]
 
 
-@pytest.mark.parametrize("gap", ["{{name}}", "TBD", "TODO", "<your name>", "XX", "Lorem ipsum"])
+@pytest.mark.parametrize(
+    "gap", ["{{name}}", "TBD", "TODO", "<your name>", "XX", "Lorem ipsum", "[$ amount]", "{name}", "____"]
+)
 def test_a_gap_that_a_person_left_holds_it(api, to, gap):
-    doc = api.document("at most 9 words", draft=f"It costs {gap} <b>now</b>.", start=False)
+    doc = accepted(api, "at most 9 words", draft=f"It costs {gap} <b>now</b>.")
     assert publish(doc, to)["concerns"] == [f"It still has {gap} to fill in."]
 
 
 def test_a_judged_must_have_needs_a_pass_under_the_current_task(api, to):
     doc = api.document(rubric={"criteria": [{"name": "Warm", "must": True}]}, draft="Hello.", run={"rounds": 0})
     api.send("patch", doc.path, {"task": "Write a note!"})
-    assert publish(doc, to)["concerns"] == ["Nothing confirms that it meets the must-haves “Warm”."]
-    assert publish(doc.revise(rounds=0), to)["status"] == "sent"
+    assert publish(doc, to)["concerns"] == ["Nothing confirms that it meets “Warm” and “Does the task”."]
+    (concern,) = publish(doc.revise(rounds=0), to)["concerns"]
+    assert "hasn't been tested" in concern
+    assert publish(doc.revise(rounds=0, auto_accept=True), to)["status"] == "sent"
+
+
+def test_a_gap_in_the_title_holds_it(api, to):
+    doc = accepted(api, "at most 9 words", draft="Hello.", title="Offer for [first name]")
+    assert publish(doc, to)["concerns"] == ["Its title still has [first name] to fill in."]
 
 
 def test_a_search_that_finds_nothing_does_not_undo_a_contradiction(doc, to):
@@ -189,7 +204,6 @@ def test_a_secret_is_given_again_for_the_same_key_but_is_not_stored_in_the_clear
 
 def test_a_held_one_waits_in_the_inbox_until_it_is_withdrawn(api, pages, model, site, doc, to):
     model.mender = lambda request: {**CALM, "verdict": "hold"}
-    doc.decide("accept", 1)
     path = f"/publications/{publish(doc, to)['id']}"
     assert "Held from publishing" in pages.get("/?box=waiting").text and "v1 to Site: held" in pages.get(doc.url).text
     assert api.post(f"{path}/withdraw")["status"] == "withdrawn"
@@ -199,7 +213,7 @@ def test_a_held_one_waits_in_the_inbox_until_it_is_withdrawn(api, pages, model, 
 
 def test_a_check_that_the_rubric_has_gained_since_holds_it(api, to):
     rubric = api.post("/rubrics", criteria=[{"name": "Clear"}])["id"]
-    doc = api.document(rubric_id=rubric, draft="Do reach out.", start=False)
+    doc = accepted(api, rubric_id=rubric, draft="Do reach out.")
     preference = api.post("/preferences", text='Never say "reach out".')["id"]
     api.post(f"/preferences/{preference}/promote", rubric_id=rubric)
     assert ["The rubric has changed" in concern for concern in publish(doc, to)["concerns"]] == [True]

@@ -88,7 +88,7 @@ def test_the_state_rises_only_when_the_baseline_the_candidate_or_an_edition_chan
 
 
 def test_a_new_edition_makes_the_advice_undecided_until_it_is_compared_again(api, doc):
-    assert doc.version(2)["comparison"]["recommendation"] == "accept"
+    assert doc.revise(rounds=0).version(2)["comparison"]["recommendation"] == "accept"
     api.send("patch", doc.path, {"criteria": ["at least 4 words"]})
     comparison = doc.version(2)["comparison"]
     assert (comparison["edition"], comparison["recommendation"], doc.manager["next_action"]) == (

@@ -68,10 +68,12 @@ def test_sentences_that_are_joined_are_not_gutted(api, model):
     assert (doc.position, "Shortens without gutting" in doc.verdicts(2)) == ((1, 2, "pending"), False)
 
 
-def test_gutting_is_a_must_have_made_worse(api, model):
-    model.texts = [words(59)]
-    doc = api.document(LIMIT, draft=words(200), run={"rounds": 1})
-    assert (doc.verdicts(2)["Shortens without gutting"], doc.position) == ("worse", (1, None, "none"))
+def test_a_cut_far_past_the_limit_is_tried_again_and_offered_only_if_nothing_does_better(api, model):
+    model.texts = [words(59), words(110), words(59)]
+    doc = api.document(LIMIT, draft=words(200), run={"rounds": 2})
+    assert (doc.position, "far more than the limit" in model.asked("writer")[1].prompt) == ((1, 3, "pending"), True)
+    doc = api.document(LIMIT, draft=words(200), run={"rounds": 1, "auto_accept": True})
+    assert (doc.position, doc.blockers(2)) == ((1, 2, "pending"), ["deep_cut"])
 
 
 @pytest.mark.parametrize(("note", "candidate"), [(None, None), ("The price is now $12", 2)])
@@ -86,7 +88,7 @@ def test_changing_a_fact_of_the_persons_own_is_refused_unless_asked_for(api, mod
     [
         ("It is cheap.", "lost or changed your “$9”"),
         ("It is $9, 40% less.", "“40%”"),
-        ("It is $9, [Name].", "placeholder"),
+        ("It is $9, [Name].", "[Name] to fill in"),
     ],
 )
 def test_a_lost_or_invented_fact_is_never_accepted_by_the_run(api, model, revision, reason):
@@ -133,7 +135,7 @@ def test_an_unreadable_critique_is_unknown(api, model, reply):
     model.first = [reply]
     doc = api.document("must be clear", draft="It works.")
     assert (doc.statuses(1)["must be clear"], doc.run["stop_reason"]) == ("unknown", "critic_unsure")
-    assert doc.manager["reason"].startswith("Not met")
+    assert doc.manager["reason"].startswith("Not confirmed")
 
 
 def test_the_judge_is_blind_and_one_that_follows_the_slot_ends_the_run(api, model):
@@ -368,7 +370,7 @@ def test_a_checkers_edit_that_the_judge_finds_worse_at_the_task_is_set_aside(api
     [
         ("I would not hesitate to hire her, blazingly.", "I would hesitate to hire her, fast.", "dropped a “not”"),
         ("Get a refund, blazingly.", "Get a refund at www.example.org, fast.", "none of your inputs"),
-        ("We reply, blazingly.", "We reply by TBD, fast.", "the placeholder TBD"),
+        ("We reply, blazingly.", "We reply by TBD, fast.", "TBD to fill in"),
     ],
 )
 def test_a_turned_claim_a_made_up_link_or_a_gap_is_not_accepted_by_the_run(api, model, draft, revision, doubt):

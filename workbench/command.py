@@ -148,7 +148,7 @@ def run(
     sources: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Do one run in the foreground. Exit 0: must-haves met, 1: not met, 2: bad input, 3: the run failed."""
+    """Do one run in the foreground. Exit 0: confirmed, 1: not met or confirmed, 2: bad input, 3: the run failed."""
     texts = {name: read_text(path) for name, path in (("draft", draft), ("material", material)) if path}
     if draft and not texts["draft"].strip():
         raise Invalid(f"{draft.name} is empty.")

@@ -18,20 +18,21 @@ from revisions.engine.rubric import Rubric
 from revisions.engine.trust import pairs
 from revisions.engine.values import valid_text
 from revisions.formats.batch_table import BatchTable
-from revisions.models import Batch, Run
+from revisions.models import Batch, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.batches import counts_of, reason_for, results_table, rows_of
+from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import documents_of, version_of
+from revisions.queries.judges import cost_of_testing
 from revisions.queries.reports import report_on, stop_in_words
-from revisions.queries.review import critiques_of
 from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services import batches
 from revisions.services.accounts import command_line_workspace
 from revisions.services.documents import create_document
 from revisions.services.jobs import RunOptions
 from revisions.services.judges import start_test
-from revisions.services.runs import cancel_run, models_or_refusal, start_run
+from revisions.services.runs import cancel_run, models_or_refusal, prove_models, start_run
 from revisions.services.sources import add_text
 
 MET, NOT_MET, FAILED = 0, 1, 3
@@ -60,6 +61,7 @@ def run_here(
     )
     for title, content in sources:
         add_text(document, author=author, text=content, title=title[:200])
+    _prove_models(workspace, author)
     run = _watch(
         start_run(document, author=author, options=RunOptions(rounds=rounds, deliberate=deliberate), queued=False)
     )
@@ -67,16 +69,31 @@ def run_here(
     click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error or document.manager.reason}", err=True)
     number = document.manager.candidate or document.manager.baseline
     text = version_of(document, number).text if number else None
+    blockers = blockers_of(document, number) if number else []
     if as_json:
-        click.echo(
-            json.dumps({**document_out(document, report_on(run)).model_dump(mode="json"), "text": text}, indent=2)
-        )
+        more = {"text": text, "blockers": [blocker.model_dump() for blocker in blockers]}
+        click.echo(json.dumps(document_out(document, report_on(run)).model_dump(mode="json") | more, indent=2))
     elif text and run.status == Run.Status.DONE:
         click.echo(text, nl=not text.endswith("\n"))
     if run.status != Run.Status.DONE:
         return FAILED
-    critique = critiques_of(document, number).last()
-    return MET if critique and not critique.value.unmet else NOT_MET
+    for blocker in blockers:
+        click.echo(f"Not confirmed ({blocker.code}): {blocker.detail}", err=True)
+    return NOT_MET if blockers else MET
+
+
+def _prove_models(workspace: Workspace, author: User | None) -> None:
+    if cost := cost_of_testing(choices()):
+        click.echo(cost, err=True)
+    for run in prove_models(workspace=workspace, author=author, queued=False):
+        while (run := _watch(run, is_last=False)).unfinished:  # Another process has it.
+            time.sleep(1)
+        if run.status == Run.Status.CANCELLED:
+            raise click.exceptions.Exit(FAILED)
+        test, usage = JudgeTest.objects.get(run=run), report_on(run).usage
+        price = f", ${usage.cost:.4f}" if usage.cost else ""
+        spent = f"{counted(usage.calls, 'calls')}, {usage.input_tokens + usage.output_tokens:,} tokens{price}"
+        click.echo(f"{test.model}: {test.trust.label if test.answers else 'The test failed'} ({spent}).", err=True)
 
 
 def batch_here(
@@ -97,6 +114,8 @@ def batch_here(
         click.echo(f"Row {row.number}: {row.error}", err=True)
     least, most = batches.estimate(table, rubric, task, rounds, least_context(choices()))
     click.echo(f"{counted(len(table.rows) - len(bad), 'rows')}: {least:,} to {most:,} calls.", err=not only_estimate)
+    if only_estimate and (cost := cost_of_testing(choices())):
+        click.echo(cost, err=True)
     if only_estimate or len(bad) == len(table.rows):
         return NOT_MET if bad else MET
     models_or_refusal()
@@ -104,6 +123,7 @@ def batch_here(
     batch = batches.create_batch(
         workspace=workspace, author=author, name=name, table=table, rubric=rubric, task=task, rounds=rounds
     )
+    _prove_models(workspace, author)
     batches.start_batch(batch, author=author, queued=False)
     _work_through(batch)
     if accept:
@@ -149,7 +169,7 @@ def try_judge_here() -> int:
     return NOT_MET if test.trust.grade == "chance" else MET
 
 
-def _watch(run: Run) -> Run:
+def _watch(run: Run, *, is_last: bool = True) -> Run:
     told = 0
     worker = threading.Thread(target=advance, args=[run.pk], kwargs={"foreground": True})
     worker.start()
@@ -159,12 +179,13 @@ def _watch(run: Run) -> Run:
             time.sleep(0.1)
             working = worker.is_alive()
             run = Run.objects.defer("inputs").get(pk=run.pk)
-            for stage in report_on(run).stages[told:]:
+            for stage in report_on(run).stages[told:] if is_last else ():
                 if stage.status == "running":
                     break
                 told += 1
                 click.echo(f"{f'round {stage.round}: ' if stage.round else ''}{stage.name} {stage.status}", err=True)
         except KeyboardInterrupt:
             cancel_run(run, author=run.author)
-    hand_back_runs()
+    if is_last:
+        hand_back_runs()
     return run

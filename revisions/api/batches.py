@@ -11,12 +11,15 @@ from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import Out, UsageOut
 from revisions.engine.comparison import Recommendation
+from revisions.engine.concerns import Blocker
 from revisions.engine.job import ROUNDS
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
 from revisions.models import Batch
-from revisions.queries.batches import State, counts_of, reason_for, rows_of, shown_versions
+from revisions.queries.batches import State, blockers_on, counts_of, reason_for, rows_of, shown_versions
+from revisions.queries.connections import choices
 from revisions.queries.exports import CSV, batch_file
+from revisions.queries.judges import tests_under_way
 from revisions.queries.lookup import one
 from revisions.queries.reports import usage_of_batch
 from revisions.queries.rubrics import saved_rubrics
@@ -44,6 +47,7 @@ class BatchOut(Out):
     least_calls: int
     most_calls: int
     counts: dict[str, int]
+    after: Annotated[list[UUID], Field(description="Runs that it waits for: tests of a model, with their own `usage`.")]
     usage: UsageOut
     created_at: datetime
 
@@ -53,6 +57,7 @@ class RowOut(Out):
     state: State
     reason: str
     recommendation: Recommendation | None
+    blockers: list[Blocker]
     document_id: UUID | None
     version: int | None
     text: str | None
@@ -68,8 +73,9 @@ def _batch(request: Request, id: str) -> Batch:
 
 def _out(batch: Batch) -> BatchOut:
     batch.refresh_from_db(fields=["status"])
+    tests = tests_under_way(choices()) if batch.status == Batch.Status.RUNNING else []
     derived = {"rubric_id": batch.rubric.rubric_id, "counts": counts_of(batch), "usage": usage_of_batch(batch)}
-    return BatchOut.model_validate({**vars(batch), **derived})
+    return BatchOut.model_validate({**vars(batch), **derived, "after": [run.pk for run in tests]})
 
 
 @router.get("/batches", response=Page[BatchOut])
@@ -140,7 +146,7 @@ def list_rows(request: Request, id: str, window: Query[Window], state: State | N
     for row in shown.items:
         version = versions.get(row.document_id)
         texts = {"version": version and version.number, "text": version and version.text, "reason": reason_for(row)}
-        items.append(RowOut.model_validate({**vars(row), **texts}))
+        items.append(RowOut.model_validate({**vars(row), **texts, "blockers": blockers_on(row)}))
     return Page(items=items, count=shown.count)
 
 

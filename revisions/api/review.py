@@ -5,9 +5,10 @@ from revisions.api.paging import Page, Window
 from revisions.api.schemas import DecisionOut, DiffOut, In, SignedOut, VersionOut, version_out
 from revisions.engine.diff import diff
 from revisions.engine.manager import Action
+from revisions.queries.blockers import Cases
 from revisions.queries.documents import version_of
 from revisions.queries.lookup import one
-from revisions.queries.review import versions_with_results
+from revisions.queries.review import version_with_results, versions_with_results
 from revisions.services import notes, review, versions
 
 router = Router(tags=["review"])
@@ -49,14 +50,14 @@ class NoteOut(SignedOut):
 @router.get("/documents/{id}/versions", response=Page[VersionOut])
 def list_versions(request: Request, id: str, window: Query[Window]) -> Page[VersionOut]:
     document = document_for(request, id)
-    return window.of(versions_with_results(document), lambda version: version_out(version, document.current.number))
+    edition, cases = document.current.number, Cases(document)
+    return window.of(versions_with_results(document), lambda version: version_out(version, edition, cases))
 
 
 @router.get("/documents/{id}/versions/{number}", response=VersionOut)
 def get_version(request: Request, id: str, number: int) -> VersionOut:
     document = document_for(request, id)
-    version = versions_with_results(document).get(pk=version_of(document, number).pk)
-    return version_out(version, document.current.number)
+    return version_out(version_with_results(document, number), document.current.number, Cases(document))
 
 
 @router.post("/documents/{id}/versions", response={201: VersionOut})

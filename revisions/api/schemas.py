@@ -8,10 +8,12 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from revisions import models
 from revisions.engine.comparison import Comparison
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Action, NextAction, ReviewStatus
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Criterion, Rubric, build_rubric
+from revisions.queries.blockers import Cases
 from revisions.queries.reports import Report
 
 
@@ -72,6 +74,7 @@ class RunOut(Out):
     flow: Annotated[str, Field(description="The kind of run. One that revises a document is `improve`.")]
     waiting_for: Literal["answer", "approval"] | None
     question: str | None
+    after: Annotated[list[UUID], Field(description="Runs that it waits for: tests of a model, with their own `usage`.")]
     outcome: Annotated[dict[str, Any] | None, Field(description="As the route that started the run describes.")]
     steps: list[StepOut]
     usage: UsageOut
@@ -114,6 +117,7 @@ class VersionOut(Out):
     preferences: list[str]
     critique: Critique | None
     comparison: Comparison | None
+    blockers: Annotated[list[Blocker], Field(description="Empty when it may be accepted unread.")]
     created_at: datetime
 
 
@@ -169,7 +173,7 @@ def document_out(document: models.Document, run: Report | None) -> DocumentOut:
     return _out(DocumentOut, document, task=edition.task, material=edition.material, **derived)
 
 
-def version_out(version: models.Version, edition: int) -> VersionOut:
+def version_out(version: models.Version, edition: int, cases: Cases) -> VersionOut:
     critiques, comparisons = list(version.critiques.all()), list(version.comparisons.all())
     return _out(
         VersionOut,
@@ -179,6 +183,7 @@ def version_out(version: models.Version, edition: int) -> VersionOut:
         model=version.model or None,
         critique=critiques[-1].value if critiques else None,
         comparison=comparisons[-1].value.under(edition) if comparisons else None,
+        blockers=cases.blockers(version),
     )
 
 

@@ -13,7 +13,6 @@ from revisions.engine.checks.wording import Wording
 from revisions.engine.claims import Claim
 from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.fact_changes import FactChange, Inputs, fact_changes
-from revisions.engine.facts import gaps_in
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.rubric import Criterion, Rubric
 from revisions.engine.values import Value
@@ -22,6 +21,7 @@ TASK_KEY = "standing:task"
 PREFERENCES_KEY = "standing:preferences"
 PRIVATE = "[a private preference]"
 DOES_THE_TASK = Criterion(key=TASK_KEY, name="Does the task", must=True)
+FOLLOWS_THE_PREFERENCES = Criterion(key=PREFERENCES_KEY, name="Follows the preferences")
 
 # "250 words" in an instruction is no source for "250 patients" in the text.
 _LENGTH = regex.compile(
@@ -55,6 +55,8 @@ class Version(Value):
     number: int
     text: str
     by_person: bool = False
+    read: bool = False
+    """A person wrote it, or accepted it themselves."""
     notes: tuple[int, ...] = ()
     """The notes that it was written for."""
 
@@ -86,9 +88,7 @@ class Brief(Value):
 
     @property
     def criteria(self) -> list[Criterion]:
-        standing = [DOES_THE_TASK]
-        if self.preferences:
-            standing.append(Criterion(key=PREFERENCES_KEY, name="Follows the preferences"))
+        standing = [DOES_THE_TASK, FOLLOWS_THE_PREFERENCES] if self.preferences else [DOES_THE_TASK]
         return [*self.rubric.criteria, *(note.criterion for note in self.notes), *standing]
 
     @property
@@ -184,11 +184,7 @@ class Brief(Value):
 
     def makes_something_up(self, text: str) -> bool:
         """In a text that a model began, which no comparison with the person's own draft vouches for."""
-        if self.own_draft:
-            return False
-        given = f"{self.task} {self.material}".casefold()
-        gaps = [gap for gap in gaps_in(text, bracketed=not self.wants_placeholders) if gap.casefold() not in given]
-        return bool(gaps) or any(change.is_made_up for change in self.fact_changes("", text))
+        return not self.own_draft and any(change.is_made_up for change in self.fact_changes("", text))
 
     def with_hand_edits(self, *hand_edits: Iterable[FactChange]) -> "Brief":
         """What a person typed becomes their own, and a fact that they corrected is corrected in their material."""

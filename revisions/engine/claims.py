@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Literal, Protocol, TypeVar
 
 import regex
+from rapidfuzz import fuzz
 
 from revisions.engine import prose
 from revisions.engine.facts import Fact, facts_of
@@ -35,24 +36,41 @@ class Claim(Value):
     """Of the quotation, in the source."""
 
     def place_in(self, text: str) -> prose.Span | None:
-        """The sentence that still says it, whatever has been added."""
+        """The sentence that the verdict is about. Support is for the very words that were checked, and no others."""
+        marks = [NEEDS_A_SOURCE, *([self.source.citation] if self.source else [])]
+        sentences = {span: unmarked(text[slice(*span)], marks) for span in prose.sentence_spans(text)}
+        checked = _wording(self.sentence)
+        if same := next((span for span, sentence in sentences.items() if _wording(sentence) == checked), None):
+            return same
+        reworded = [] if self.status == "supported" else [span for span, s in sentences.items() if self._is_repeated(s)]
+        return max(reworded, key=lambda span: fuzz.ratio(sentences[span], self.sentence), default=None)
+
+    def _is_repeated(self, sentence: str) -> bool:
         words, wrong = content_words(self.sentence), _lacking(self.sentence, self.quote) if self.quote else []
-        for span in prose.sentence_spans(text):
-            sentence = text[slice(*span)]
-            share = len(words & content_words(sentence)) / max(len(words), 1)
-            # A wrong figure is still wrong in other words.
-            repeats = share == 1 or (share >= _IS_ABOUT and wrong and all(f in facts_of(sentence) for f in wrong))
-            if repeats and _is_negated(sentence) == _is_negated(self.sentence):
-                return span
-        return None
+        share = len(words & content_words(sentence)) / max(len(words), 1)
+        if share < _IS_ABOUT or _is_negated(sentence) != _is_negated(self.sentence):
+            return False
+        # A wrong figure is still wrong in other words.
+        if self.status == "contradicted" and wrong:
+            return all(fact in facts_of(sentence) for fact in wrong)
+        return share == 1 and _figures(sentence) == _figures(self.sentence)
 
     def is_open_in(self, text: str) -> bool:
         """It has yet to be cited, corrected or softened."""
         if not (place := self.place_in(text)):
             return False
         if self.status == "supported" and self.source:
-            return self.source.citation not in text[place.start : place.end + len(self.source.citation) + 2]
+            return self.source.citation not in text[slice(*place)]
         return self.status == "contradicted" or prose.folded(text[slice(*place)]) == prose.folded(self.sentence)
+
+
+def _wording(sentence: str) -> str:
+    """Whatever its emphasis, letter case and last mark."""
+    return prose.folded(regex.sub(r"[*_`]", "", sentence)).rstrip(".!?。").casefold()
+
+
+def _figures(sentence: str) -> list[str]:
+    return [fact.value for fact in facts_of(sentence).occurrences if fact.kind in ("number", "date")]
 
 
 class _Verdict(Protocol):

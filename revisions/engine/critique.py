@@ -64,7 +64,7 @@ class Result(Row):
 
     @property
     def counts(self) -> bool:
-        return not (self.origin == "standing" and self.status == "unknown")
+        return self.must or self.origin != "standing" or self.status != "unknown"
 
 
 class Critique(Value):
@@ -86,12 +86,7 @@ class Critique(Value):
         )
 
     def must_haves(self, *statuses: Status) -> list[Result]:
-        return [result for result in self.results if result.must and result.counts and result.status in statuses]
-
-    @property
-    def unmet(self) -> list[Result]:
-        """The must-haves that fail or that nobody could confirm."""
-        return self.must_haves("fail", "unknown")
+        return [result for result in self.results if result.must and result.status in statuses]
 
     @property
     def checks_pass(self) -> bool:

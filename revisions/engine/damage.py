@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from revisions.engine import prose
 from revisions.engine.brief import Brief
 from revisions.engine.checks.terms import Includes
-from revisions.engine.phrasing import counted, quoted
+from revisions.engine.phrasing import quoted
 from revisions.engine.rubric import Criterion
 
 _GUTTING = Criterion(key="guard:gutting", name="Shortens without gutting", must=True)
@@ -22,8 +22,8 @@ _DANGLING = regex.compile(r"(?r)(?:[,;]|\b(?:a|an|the|and|or|but|of|to|with|beca
 
 
 def damage(brief: Brief, old: str, new: str) -> Iterator[tuple[Criterion, str]]:
-    if gutting := _gutting(brief, old, new):
-        yield _GUTTING, gutting
+    if brief.says_something(old) and not brief.says_something(new):
+        yield _GUTTING, "It holds nothing but the required wording."
     if _repeated_share(new) > _repeated_share(old) + _MOST_REPEATED:
         yield _PADDING, "It says the same sentences again and again."
     for sentence in _stuffed(brief, old, new)[:1]:
@@ -41,24 +41,6 @@ def repeats(sentence: str, others: list[str], alike: int = 80) -> bool:
 
 def is_stuffed(sentence: str, terms: int) -> bool:
     return terms >= 4 and 2 * terms > len(prose.words(sentence))
-
-
-def _gutting(brief: Brief, old: str, new: str) -> str | None:
-    had, kept = prose.word_count(old), prose.word_count(new)
-    for limit in brief.counts:
-        left = limit.count(new)
-        within_a_stated_range = bool(limit.min) and not limit.distance(left)
-        if not (limit.max and limit.excess(old)) or left >= limit.max / 2 or within_a_stated_range:
-            continue
-        # Paragraphs, sentences or bullets that were joined have lost nothing.
-        if limit.kind in limit.throughout or kept < had * limit.max / limit.count(old) / 2:
-            return f"It cut the text to {counted(left, limit.kind)}, under half of the {limit.max:,} allowed."
-    if brief.says_something(old) and not brief.says_something(new):
-        return "It holds nothing but the required wording."
-    may_be_asked_for = brief.has_judged_criteria or any(limit.excess(old) for limit in brief.counts)
-    if had >= 40 and kept < had / 4 and not may_be_asked_for:
-        return f"It cut the text from {had:,} to {counted(kept, 'words')}, and nothing asked for that."
-    return None
 
 
 def _repeated_share(text: str) -> float:

@@ -9,6 +9,7 @@ import regex
 from text_to_num import text2num
 
 from revisions.engine import prose
+from revisions.engine.gaps import PLACEHOLDER
 
 Kind = Literal["number", "date", "name", "quotation", "link", "placeholder"]
 
@@ -44,16 +45,6 @@ _WORD = regex.compile(r"\w+")
 _MID_SENTENCE = regex.compile(r"[\w§][^:\"]*$")
 _LINK = regex.compile(
     r"(?:https?://|www\.)[^\s<>\"\])]*[^\s<>\"\]).,;:!?'*_]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
-)
-# Not a link, a link's definition or a ticked box.
-PLACEHOLDER = regex.compile(
-    r"(?m)(?<![\w\]])(?!(?<=^ {0,3})\[[^\]\n]{1,80}\]: *\S)"
-    r"\[(?:\p{L}[^\[\]\n]{1,80}(?<!\[sic)|(?<!^[-*+>\d.) \t]{0,20}\[)[XN])\](?![(\[])"
-)
-# How people mark a gap; a model is told to use square brackets.
-_OTHER_GAPS = regex.compile(
-    r"\{\{[^{}\n]{1,60}\}\}|\b(?:TB[ACD]|TODO|FIXME|TK|XX+)\b|(?i:\blorem ipsum\b)"
-    r"|(?<!<)<(?!(?:br|hr|p|b|i|u|s|em|strong|su[bp]|code|kbd)>)\p{L}[\p{L} _]{1,40}>"
 )
 _QUOTATION = regex.compile(r"(?<!\w)\"(?=\S)([^\"\n]{2,600})\"|(?<!\w)'(?=\w)((?:[^'\n]|\b'\b){2,600})'(?!\w)")
 _CAPITALISED = r"(?:\p{Lu}|\p{Ll}{1,3}\p{Lu})[\p{L}\p{M}]*(?:['-]\p{Lu}[\p{L}\p{M}]*)*"
@@ -127,12 +118,6 @@ class Facts:
 @lru_cache(maxsize=64)
 def facts_of(markdown: str) -> Facts:
     return Facts(markdown)
-
-
-def gaps_in(text: str, *, bracketed: bool = True) -> list[str]:
-    """What is left to fill in."""
-    placeholders = [fact.text for fact in facts_of(text) if fact.kind == "placeholder" and bracketed]
-    return list(dict.fromkeys([*placeholders, *_OTHER_GAPS.findall(text)]))
 
 
 def _scan(markdown: str, lower_case: set[str]) -> Iterator[Fact]:

@@ -1,16 +1,19 @@
 """The manager's rules for deciding (1 to 4), and what it tells the person. Plain code, never a model's opinion."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from revisions.engine.comparison import Comparison, names
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique
 from revisions.engine.refusals import Conflict, Invalid
 
 Action = Literal["accept", "reject", "rollback"]
 ReviewStatus = Literal["none", "pending", "accepted", "rejected"]
 NextAction = Literal["start", "wait", "answer", "review", "compare", "resume", "revise", "none"]
+
+_NOT_IN_A_CRITIQUE = ("placeholder", "claim_contradicted", "unsourced")
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,15 @@ def advise(
     run: Literal["working", "asking", "resumable"] | None,
     critique: Critique | None,
     comparison: Comparison | None,
+    blockers: Sequence[Blocker],
     open_notes: bool,
+    accepted: bool = False,
     error: str = "",
 ) -> tuple[str, NextAction]:
     """The manager's `reason` and `next_action`.
 
     The critique is the baseline's and the comparison the candidate's; each is None unless it is of the current edition.
+    The blockers are of the text on offer, which a person may have `accepted`.
     """
     if run == "asking":
         return "A run is waiting for a person.", "answer"
@@ -82,11 +88,13 @@ def advise(
     if position.candidate is not None:
         if comparison is None:
             return f"{failed}v{position.candidate} hasn't been compared under the current task and criteria.", "compare"
-        return failed + comparison.reason, "review"
+        later = blockers if comparison.recommendation == "accept" else ()
+        return " ".join([failed + comparison.reason, *(blocker.detail for blocker in later)]), "review"
     stopped = failed or ("The last run was cancelled. " if run else "")
     if position.baseline is None:
         return f"{stopped}There is no version yet.", "resume" if run else "start"
-    reason, settled = _baseline_in_words(position.baseline, critique)
+    reason, settled = _baseline_in_words(position.baseline, critique, accepted=accepted)
+    reason = " ".join([reason, *(blocker.detail for blocker in blockers if blocker.code in _NOT_IN_A_CRITIQUE)])
     if run:
         return stopped + reason, "resume"
     if open_notes:
@@ -94,13 +102,16 @@ def advise(
     return reason, "none" if settled else "revise"
 
 
-def _baseline_in_words(number: int, critique: Critique | None) -> tuple[str, bool]:
+def _baseline_in_words(number: int, critique: Critique | None, *, accepted: bool) -> tuple[str, bool]:
     if critique is None:
         return f"v{number} hasn't been critiqued under the current task and criteria.", False
     if failing := critique.must_haves("fail"):
         return f"Not met: v{number} fails {names(failing)}.", False
-    if critique.unmet:
-        return f"Not met: nothing confirms that v{number} meets {names(critique.unmet)}.", False
+    if unconfirmed := critique.must_haves("unknown"):
+        only_the_task = all(r.origin == "standing" for r in critique.results if r.status != "pass")
+        if accepted and only_the_task:
+            return f"The baseline stands: v{number} was accepted. No model has said whether it does the task.", True
+        return f"Not confirmed: there is no verdict that v{number} meets {names(unconfirmed)}.", False
     stands = f"The baseline stands: v{number} meets"
     if weak := [result for result in critique.results if result.status == "fail"]:
         return f"{stands} the must-haves, but not {names(weak)}.", False

@@ -13,8 +13,8 @@ from revisions.engine.rubric import Criterion
 R = TypeVar("R", bound=Row)
 
 _NO_FAULT = "The critic found no fault in any passage."
-# One passage made worse outweighs any number made better, so that a total can't hide it.
-_WEIGHTIEST_FIRST: tuple[Verdict, ...] = ("worse", "better", "unclear", "tie")
+# One passage made worse, or left without a verdict, outweighs any number made better, so that a total can't hide it.
+_WEIGHTIEST_FIRST: tuple[Verdict, ...] = ("worse", "unclear", "better", "tie")
 
 
 def by_criterion(said: Mapping[int, Iterable[R]]) -> Iterable[dict[int, R]]:

@@ -5,6 +5,7 @@ from typing import Any, Literal, ParamSpec, Protocol, TypeVar
 
 from revisions.engine.claims import Claim, Move
 from revisions.engine.comparison import Comparison
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique
 from revisions.engine.edits import Edit
 from revisions.engine.outline import Answer, Asking
@@ -63,6 +64,7 @@ class AddCritique(Value):
 class AddComparison(Value):
     version: int
     comparison: Comparison
+    concerns: tuple[Blocker, ...]
 
 
 class LogOutcome(Value):
@@ -75,6 +77,7 @@ class Finish(Value):
     stop_reason: StopReason
     offer: int | None
     accept: bool
+    """Unless it has a blocker."""
 
 
 class RecordTrust(Value):
@@ -115,6 +118,8 @@ class Delivered(Value):
     status: int | None = None
     error: str = ""
     final: bool = False
+    retry_after: float = 0
+    """The seconds that the receiver asked to be left alone for."""
 
 
 Change = (

@@ -8,11 +8,13 @@ from typing import Literal
 import regex
 
 from revisions.engine import prose
+from revisions.engine.brief import Brief, blanked
 from revisions.engine.check_phrases import QUOTED
 from revisions.engine.contradictions import contradictions
 from revisions.engine.criteria_lines import read_line
-from revisions.engine.critique import Result
+from revisions.engine.critique import Finding, Result, run_checks
 from revisions.engine.meaning import NEGATIONS, content_words
+from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Criterion
 
@@ -95,6 +97,18 @@ def breaches(preference: str, text: str) -> bool | None:
     criteria = as_criteria(preference)
     statuses = [criterion.check.run(text, None).status if criterion.check else "unknown" for criterion in criteria]
     return True if "fail" in statuses else None if "unknown" in statuses else False
+
+
+def breaches_in(brief: Brief, text: str) -> list[Finding]:
+    """Where code can see that a preference is broken. No critic's pass then stands."""
+    findings = []
+    for preference in brief.preferences:
+        for result in run_checks(as_criteria(preference), text, None):
+            if result.status == "fail":
+                problem = f"It breaks the preference {quoted(blanked(preference, brief.private), 200)}"
+                found = result.findings or [Finding(kind="missing", problem=problem)]
+                findings += [finding.model_copy(update={"problem": problem}) for finding in found]
+    return findings
 
 
 def blamed(preferences: list[str], verdict: Result) -> set[str]:

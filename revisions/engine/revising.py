@@ -9,6 +9,7 @@ from revisions.engine import prose
 from revisions.engine.bounds import Bounds
 from revisions.engine.brief import Brief, Version
 from revisions.engine.comparison import Comparison, Measured, names
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique
 from revisions.engine.parts import CONTEXT, fits
 from revisions.engine.phrasing import quoted
@@ -54,6 +55,7 @@ class Critiqued:
 class Attempt(Critiqued):
     comparison: Comparison
     """Against the lead that it was made from."""
+    concerns: tuple[Blocker, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ def takes_the_lead(lead: Critiqued, attempt: Attempt) -> bool:
 
 def is_ruled_out(lead: Critiqued, measured: Measured) -> bool:
     """Whether code's results alone keep a revision from being the lead or the candidate, whatever a model said."""
-    worse, better = ([r for r in measured.results if r.verdict == verdict] for verdict in ("worse", "better"))
+    checked = [result for result in measured.results if result.checked]
+    worse, better = ([r for r in checked if r.verdict == verdict] for verdict in ("worse", "better"))
     may_mend = any(not r.checked or any(r.key == gain.key for gain in better) for r in lead.critique.must_haves("fail"))
     return bool(worse) and (any(result.must for result in worse) or not may_mend)
 
@@ -124,8 +127,8 @@ class Search:
     """What went wrong since the lead last moved, for the next attempt to hear."""
     drafted_here: bool = False
     """The run wrote the first text itself, so nobody is attached to its wording."""
-    slightly_changed: bool = True
-    """Only slight revisions lie between the first text and the lead."""
+    only_corrected: bool = True
+    """Only the checker's edits lie between the first text and the lead."""
     _mended: bool = False
     """Small edits have been tried on the lead, or made it."""
     _turn: int = 0
@@ -182,7 +185,7 @@ class Search:
         return approaches[self._turn % len(approaches)]
 
     def is_slight(self, how: How) -> bool:
-        """Whether a revision can't have changed what a person meant."""
+        """Whether the checks alone may choose it as the lead. The judge still sees what is offered."""
         return how == "checker" or (how == "mend" and self.drafted_here)
 
     def is_repeat(self, text: str) -> bool:
@@ -202,15 +205,19 @@ class Search:
     def weigh(self, attempt: Attempt, how: How) -> bool:
         """Whether the attempt took the lead."""
         self.seen.add(fingerprint(attempt.version.text))
-        if takes_the_lead(self.lead, attempt):
+        # Meeting a limit by cutting far past it is worth another try. It is still offered if none does better.
+        over_a_limit = any(limit.excess(self.lead.version.text) for limit in self.brief.counts)
+        overshot = [concern.detail for concern in attempt.concerns if concern.code == "deep_cut" and over_a_limit]
+        if takes_the_lead(self.lead, attempt) and not overshot:
             self.lead, self.lead_is_new, self.setbacks = attempt, True, []
             self._mended, self._turn, self._misses = how == "mend", 0, 0
-            self.slightly_changed &= self.is_slight(how)
+            self.only_corrected &= how == "checker"
             return True
         self.set_aside.append(attempt)
         losses = [
             r.detail if r.checked else f"It was worse on {names([r])}." for r in attempt.comparison.having("worse")
         ]
+        losses += overshot
         self.setbacks.append(" ".join(losses) or "It was no better.")
         self._judge_unsure = not self._fails_a_check and not losses
         # Told what it lost, a writer may do better. One that moved no check at all won't.

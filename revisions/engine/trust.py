@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache
+from itertools import groupby, zip_longest
 from math import comb
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,8 @@ Grade = Literal["chance", "limited", "sound"]
 # A judge is at chance unless a coin would do as well this seldom.
 _BY_LUCK = 0.05
 _SOUND_SHARE = 0.85
+# They have every kind of defect. A judge that gets 70% right passes them all less often than it passes the whole test.
+FIRST_PAIRS = 12
 _ADVICE: dict[Grade, str] = {
     "chance": "Its verdicts count for nothing: judged criteria are yours to decide. Code still runs every check.",
     "limited": "It catches some plain defects. Take its verdicts as hints, and read the changes yourself.",
@@ -33,8 +36,11 @@ class Pair(Value):
 
 @cache
 def pairs() -> tuple[Pair, ...]:
+    """The kinds of defect take turns, so that a test which stops early has seen them all."""
     source = Path(__file__).with_name("judge_pairs.toml").read_text("utf-8")
-    return tuple(map(Pair.model_validate, tomllib.loads(source)["pairs"]))
+    by_defect = groupby(map(Pair.model_validate, tomllib.loads(source)["pairs"]), key=lambda pair: pair.defect)
+    in_turn = zip_longest(*(list(group) for _, group in by_defect))
+    return tuple(pair for turn in in_turn for pair in turn if pair)
 
 
 class Answer(Value):
@@ -68,6 +74,14 @@ class Trust(Value):
         if sum(comb(verdicts, n) for n in range(self.right, verdicts + 1)) / 2**verdicts > _BY_LUCK:
             return "chance"
         return "sound" if self.right >= _SOUND_SHARE * len(self.answers) and self.wrong <= 1 else "limited"
+
+    def is_clear(self, of: int) -> bool:
+        """Whether to stop, with the rest of so many pairs unasked."""
+        asked = len(self.answers)
+        if asked < FIRST_PAIRS:
+            return False
+        may_yet_be_sound = self.right + of - asked >= _SOUND_SHARE * of and self.wrong <= 1
+        return self.right == asked or self.right <= self.wrong or (self.grade == "limited" and not may_yet_be_sound)
 
     @property
     def label(self) -> str:

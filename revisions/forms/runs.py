@@ -6,6 +6,8 @@ from pydantic import ValidationError
 from revisions.engine.bounds import CEILINGS
 from revisions.engine.refusals import problems
 from revisions.forms.base import TextField
+from revisions.queries.connections import choices
+from revisions.queries.judges import cost_of_testing
 from revisions.services.jobs import RunOptions, Selection
 
 _DEFAULTS = RunOptions()
@@ -44,7 +46,8 @@ class RunForm(SelectionForm):
     max_tokens = forms.IntegerField(required=False, initial=_DEFAULTS.max_tokens, label="Tokens")
     max_seconds = forms.IntegerField(required=False, initial=_DEFAULTS.max_seconds, label="Seconds")
     auto_accept = forms.BooleanField(
-        required=False, label="Accept by itself when that is recommended and every check passes"
+        required=False,
+        label="Accept by itself when that is recommended, every check passes and nothing needs my reading",
     )
 
     deliberate = forms.BooleanField(required=False, label="Plan it, and ask me if unsure")
@@ -60,6 +63,11 @@ class RunForm(SelectionForm):
     check_claims = forms.BooleanField(required=False, label="Check the claims against the sources")
 
     options: RunOptions
+
+    @property
+    def testing(self) -> str:
+        """What accepting by itself would cost first."""
+        return cost_of_testing(choices())
 
     def clean(self) -> None:
         given: dict[str, Any] = {name: self.cleaned_data.get(name) for name in RunOptions.model_fields}

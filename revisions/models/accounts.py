@@ -10,6 +10,7 @@ class User(AbstractUser):
     """`is_superuser` marks the installation's administrator."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    resets = models.PositiveIntegerField(default=0, help_text="Links made to reset the password. Only the last works.")
     # Not stored: the name of the token that this request came with, for the activity log.
     through = ""
 

@@ -22,6 +22,7 @@ class Batch(Row):
     task = models.TextField(blank=True, help_text="For the rows that have none.")
     rounds = models.PositiveIntegerField()
     columns = models.JSONField(default=list, help_text="The table's other columns, which are only carried along.")
+    losses = models.JSONField(default=list, help_text="What may have been misread in the file.")
     least_calls = models.PositiveIntegerField()
     most_calls = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.READY, db_index=True)

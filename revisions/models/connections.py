@@ -27,7 +27,9 @@ class Assignment(Row):
     """Which model plays the writer, the critic or the judge."""
 
     role = models.CharField(max_length=10, unique=True)
-    connection = models.ForeignKey(Connection, models.CASCADE, related_name="assignments")
+    connection = models.ForeignKey(
+        Connection, models.SET_NULL, null=True, related_name="assignments", help_text="Null once it has been removed."
+    )
     model = models.CharField(max_length=500, blank=True, help_text="Empty means the connection's own.")
 
 

@@ -38,6 +38,7 @@ class Document(Row):
     updated_at = models.DateTimeField(default=timezone.now)
     place = models.CharField(max_length=10, choices=Place, default=Place.INBOX)
     origin = models.CharField(max_length=10, choices=Origin, blank=True, help_text="Where its history came from.")
+    next_run = models.JSONField(default=dict, help_text="The options that were chosen for a run yet to be started.")
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "place", "-updated_at", "id"], name="documents_by_recency")]
@@ -77,12 +78,13 @@ class Version(Signed):
     summary = models.TextField()
     name = models.CharField(max_length=100, blank=True)
     picked = models.BooleanField(default=False, help_text="It is its parent, less the changes that a person left.")
-    unsourced = models.BooleanField(default=False, help_text="It has a figure, link or placeholder of no input.")
+    unsourced = models.BooleanField(default=False, help_text="It has a figure, date or link of no input.")
     set_aside = models.BooleanField(default=False)
     preferences = models.JSONField(default=list, help_text="The wording of the preferences that its writer was given.")
     notes = models.JSONField(default=list, help_text="The numbers of the notes that it was written for.")
     edits = models.JSONField(default=list, help_text="What a run did to the parent to make it.")
     fact_changes = models.JSONField(default=list, help_text="What a hand edit did to the parent's facts.")
+    clashes = models.JSONField(default=list, help_text="Sentences that a colleague had changed in another way.")
 
     class Meta:
         ordering = ["number"]
@@ -94,7 +96,9 @@ class Version(Signed):
 
     @property
     def value(self) -> brief.Version:
-        return brief.Version(number=self.number, text=self.text, by_person=self.by_person, notes=tuple(self.notes))
+        return brief.Version(
+            number=self.number, text=self.text, by_person=self.by_person, read=self.by_person, notes=tuple(self.notes)
+        )
 
 
 class Note(Signed):

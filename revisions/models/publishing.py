@@ -13,6 +13,7 @@ class Destination(Row):
     name = models.CharField(max_length=200)
     url = models.TextField()
     sealed_secret = models.TextField()
+    enabled = models.BooleanField(default=True, help_text="Until it answers 410, Gone.")
     removed = models.BooleanField(default=False, help_text="It stays, for the publications that went to it.")
 
     class Meta:

@@ -20,7 +20,7 @@ class Manager(Row):
     review_status = models.CharField(max_length=10, default="none")
     reason = models.TextField()
     next_action = models.CharField(max_length=20)
-    unanswered = models.BooleanField(default=False, help_text="The text on offer wasn't written for an open note.")
+    blockers = models.JSONField(default=list, help_text="Of the text on offer, for lists. A run leaves them stale.")
     state = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -45,6 +45,7 @@ class Critique(Row):
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="+")
     basis = models.CharField(max_length=64, help_text="A hash of the whole brief, notes and preferences included.")
     model = models.CharField(max_length=500, blank=True)
+    server = models.CharField(max_length=500, blank=True, help_text="The model's. A test counts for one server only.")
     results = models.JSONField(help_text="One for each criterion; their findings are rows of their own.")
 
     class Meta:
@@ -101,7 +102,9 @@ class Comparison(Row):
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="+")
     basis = models.CharField(max_length=64, help_text="As on a critique.")
     model = models.CharField(max_length=500, blank=True)
+    server = models.CharField(max_length=500, blank=True, help_text="As on a critique.")
     results = models.JSONField()
+    concerns = models.JSONField(default=list, help_text="The blockers that code found in the changes.")
     recommendation = models.CharField(max_length=10)
     reason = models.TextField()
     cut_short = models.BooleanField(default=False)

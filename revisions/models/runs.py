@@ -18,7 +18,7 @@ class Run(Row):
         CANCELLED = "cancelled"
 
     # Raised whenever a change to a flow or its inputs means that an older run can't be replayed.
-    FORMAT = 7
+    FORMAT = 8
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="runs")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="runs")
@@ -34,6 +34,7 @@ class Run(Row):
     failed_step = models.CharField(max_length=100, blank=True)
     corrections = models.JSONField(default=dict, help_text="By failed step, one for each time that it was resumed.")
     cancelled_steps = models.JSONField(default=list, help_text="Their ids in the plan.")
+    after = models.JSONField(default=list, help_text="The ids of the runs that have to end before it begins.")
     state = models.PositiveIntegerField(default=0, help_text="The manager's state as this run last left it.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)

@@ -7,6 +7,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, T
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
+from revisions.engine.blockers import ONLY_UNPROVED
 from revisions.formats.table import write_csv
 from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Run, Version
 
@@ -40,15 +41,11 @@ def rows_of(batch: Batch) -> QuerySet[Any]:
         When((broke_off & ~Exists(later)) | Q(document__manager__baseline=None), then=Value("failed")),
         default=Value("review"),
     )
-    shown = Coalesce(OuterRef("document__manager__candidate"), OuterRef("document__manager__baseline"))
     rows = batch.rows.select_related("document__manager", "run").annotate(
-        state=state,
-        compared=Subquery(advice.order_by("-created_at").values("recommendation")[:1]),
-        unsourced=Exists(Version.objects.filter(document=OuterRef("document"), number=shown, unsourced=True)),
-        unanswered=F("document__manager__unanswered"),
+        state=state, compared=Subquery(advice.order_by("-created_at").values("recommendation")[:1])
     )
-    # A comparison only sees what a version added, and not a note that came later. Nobody may have read the first draft.
-    doubtful = Q(state="review") & (Q(unsourced=True) | Q(unanswered=True, compared="accept"))
+    # Here, what is recommended is accepted unread, so any blocker rules it out.
+    doubtful = Q(state="review") & ~Q(document__manager__blockers=[])
     decision = Decision.objects.filter(document=OuterRef("document")).order_by("-created_at")[:1]
     decided = Q(state__in=["accepted", "rejected"])
     own_reason = Case(When(decided, then=Subquery(decision.values("reason"))))
@@ -83,11 +80,16 @@ def reason_for(row: Any) -> str:
         return str(row.error)
     if row.own_reason is not None:
         return str(row.own_reason)
-    warning = ""
-    if row.state == "review":
-        warning += "It has a placeholder, or a number, date or link from none of your inputs. " * row.unsourced
-        warning += "It wasn't written for your note. " * (row.unanswered and row.compared == "accept")
-    return str((row.run.error if row.state == "failed" and row.run else "") or warning + row.document.manager.reason)
+    if row.state == "failed" and row.run and row.run.error:
+        return str(row.run.error)
+    reason = row.document.manager.reason
+    return " ".join(
+        [reason, *(b["detail"] for b in blockers_on(row) if b["code"] in ONLY_UNPROVED and b["detail"] not in reason)]
+    )
+
+
+def blockers_on(row: Any) -> list[dict[str, str]]:
+    return row.document.manager.blockers if row.state == "review" else []
 
 
 def shown_versions(rows: list[BatchRow]) -> dict[object, Version]:

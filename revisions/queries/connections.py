@@ -88,16 +88,23 @@ def from_environment() -> Connection | None:
 
 
 def choices() -> dict[Role, Choice]:
-    """Empty when no model is set up. The environment wins; a role without an assignment uses the first connection."""
+    """Empty unless every role has a model. The environment wins; a role never assigned uses the first connection."""
     if connection := from_environment():
         return dict.fromkeys(ROLES, Choice(connection, connection.model))
     if not (first := Connection.objects.first()):
         return {}
-    assigned = {
-        row.role: Choice(row.connection, row.model or row.connection.model)
-        for row in Assignment.objects.select_related("connection")
-    }
+    assigned = {}
+    for row in Assignment.objects.select_related("connection"):
+        if not row.connection:
+            return {}
+        assigned[row.role] = Choice(row.connection, row.model or row.connection.model)
     return {role: assigned.get(role, Choice(first, first.model)) for role in ROLES}
+
+
+def vacant_roles() -> list[str]:
+    """Their server was removed. No other gets their texts until an administrator chooses it."""
+    vacant = set(Assignment.objects.filter(connection=None).values_list("role", flat=True))
+    return [role for role in ROLES if role in vacant]
 
 
 def least_context(models: dict[Role, Choice]) -> int:

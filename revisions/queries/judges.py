@@ -4,9 +4,12 @@ from django.db.models import QuerySet
 
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.job import JudgeUse
-from revisions.engine.trust import Answer, Pair
+from revisions.engine.phrasing import listed
+from revisions.engine.ports import Role
+from revisions.engine.trust import FIRST_PAIRS, Answer, Pair, pairs
 from revisions.models import JudgeTest, Run
-from revisions.queries.connections import Choice, choices
+from revisions.models.runs import UNFINISHED
+from revisions.queries.connections import Choice
 
 
 def tests_of(judge: Choice) -> QuerySet[JudgeTest]:
@@ -25,15 +28,28 @@ def use_of(judge: Choice | None) -> JudgeUse:
     return "unheeded" if test.ask_anyway else "unasked"
 
 
-def is_at_chance(model: str) -> bool:
-    """Of the model that a comparison names, which may no longer be the judge."""
-    if (judge := choices().get("judge")) and judge.model == model:
-        return use_of(judge) != "heeded"
-    test = JudgeTest.objects.filter(model=model).exclude(answers=[]).last()
-    return test is not None and test.trust.grade == "chance"
+def unproved(models: dict[Role, Choice]) -> dict[Role, Choice]:
+    """The judge and the critic, where they have never been tested. One model in both roles is tested once."""
+    roles: tuple[Role, ...] = "critic", "judge"
+    by_model = {(models[role].server, models[role].model): role for role in roles if role in models}
+    return {role: models[role] for role in by_model.values() if not verdict_on(models[role])}
+
+
+def tests_under_way(models: dict[Role, Choice]) -> list[Run]:
+    """Of those that have never been tested."""
+    runs = Run.objects.filter(status__in=UNFINISHED).defer("inputs")
+    return [run for choice in unproved(models).values() for run in runs.filter(judge_test__in=tests_of(choice))]
+
+
+def cost_of_testing(models: dict[Role, Choice]) -> str:
+    """Said before a test starts by itself. Empty if none would."""
+    if not (names := [choice.model for choice in unproved(models).values()]):
+        return ""
+    calls = f"{2 * FIRST_PAIRS} to {2 * len(pairs())} short calls{' each' if names[1:] else ''}"
+    return f"Only a model that has tested sound counts unread, so {listed(names)} will be tested first, once: {calls}."
 
 
 def answers_in(run: Run) -> list[tuple[Pair, Answer]]:
     """Empty unless the run is a finished test."""
     test = JudgeTest.objects.filter(run=run).exclude(answers=[]).first()
-    return list(zip(Trial.model_validate(run.inputs).pairs, test.trust.answers, strict=True)) if test else []
+    return list(zip(Trial.model_validate(run.inputs).pairs, test.trust.answers, strict=False)) if test else []

@@ -1,6 +1,8 @@
 from django.db.models import Prefetch, QuerySet
 
+from revisions.engine.refusals import NotFound
 from revisions.models import Comparison, Critique, Document, Version
+from revisions.models.review import IN_BULK
 
 
 def critiques_of(document: Document, *numbers: int | None) -> QuerySet[Critique]:
@@ -14,6 +16,18 @@ def comparisons_of(document: Document, number: int | None) -> QuerySet[Compariso
 def versions_with_results(document: Document) -> QuerySet[Version]:
     results = Prefetch("critiques", _critiques()), Prefetch("comparisons", _comparisons())
     return document.versions.select_related("parent", "author").defer("parent__text").prefetch_related(*results)
+
+
+def version_with_results(document: Document, number: int) -> Version:
+    if not (version := versions_with_results(document).filter(number=number).first()):
+        raise NotFound(f"This document has no v{number}.")
+    return version
+
+
+def accepted_by_a_person(document: Document) -> set[int]:
+    """One by one, so that they have read each."""
+    decisions = document.decisions.exclude(action="reject").exclude(automatic=True).exclude(reason=IN_BULK)
+    return set(decisions.values_list("version", flat=True))
 
 
 def _critiques() -> QuerySet[Critique]:

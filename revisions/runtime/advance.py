@@ -21,7 +21,7 @@ from revisions.engine.job import Job
 from revisions.engine.ports import Fetch, FlowFailed, LimitReached, Runtime
 from revisions.engine.values import Value
 from revisions.llm.chat import ModelFault
-from revisions.models import BatchRow, Run, Scratch
+from revisions.models import Batch, BatchRow, Run, Scratch
 from revisions.runtime import leases, slots
 from revisions.runtime.changes import (
     Changes,
@@ -35,7 +35,8 @@ from revisions.runtime.context import current_run
 from revisions.runtime.database import OUTAGES, in_database
 from revisions.runtime.steps import StoredRuntime, Waiting
 from revisions.runtime.sweep import send_next
-from revisions.services.batches import feed
+from revisions.services.batches import FIRST_ROWS, feed
+from revisions.services.runs import queue
 
 log = logging.getLogger(__name__)
 
@@ -143,4 +144,8 @@ def _clear_up(run: Run, foreground: bool) -> str:
         send_next(run.workspace_id, 1)
         for batch in BatchRow.objects.filter(run=run).values_list("batch", flat=True):
             feed(batch)
+        if run.flow == "try_judge":  # Whatever waited for it needn't wait for the sweep too.
+            queue(*Run.objects.filter(status=Run.Status.QUEUED).exclude(after=[]).values_list("pk", flat=True))
+            for batch in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
+                feed(batch, most=FIRST_ROWS)
     return " ".join(Run.objects.filter(pk=run.pk).values_list("status", "stop_reason").first() or ()).strip()

@@ -1,6 +1,7 @@
 """Carries out the writes that a flow asks for."""
 
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Protocol
 
 from django.db import transaction
@@ -22,9 +23,12 @@ from revisions.engine.ports import (
     NoteExcerpts,
     Page,
     RecordTrust,
+    Role,
 )
 from revisions.engine.values import Value
 from revisions.models import Document, Run, Scratch, Version
+from revisions.queries.blockers import blockers_of
+from revisions.queries.connections import Choice, choices
 from revisions.queries.documents import basis_of, version_of
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
@@ -47,14 +51,14 @@ class Changes(Protocol):
 
 class TrialChanges:
     def __init__(self, run: Run, trial: Trial) -> None:
-        self._run = run
+        self._run, self._role = run, trial.role
 
     def lock_for(self, change: Change) -> AbstractContextManager[None]:
         return transaction.atomic()
 
     def apply(self, change: Change) -> int:
         assert isinstance(change, RecordTrust)
-        finish_test(self._run, change.trust)
+        finish_test(self._run, self._role, change.trust)
         return 0
 
 
@@ -120,10 +124,21 @@ class DocumentChanges:
             case AddVersion():
                 return self._add_version(change)
             case AddCritique():
-                add_critique(version := self._version(change.version), self._basis, change.critique)
+                add_critique(
+                    version := self._version(change.version),
+                    self._basis,
+                    change.critique,
+                    server=self._server("critic", change.critique.model),
+                )
                 note_the_critics_verdict(version, change.critique)
             case AddComparison():
-                add_comparison(self._version(change.version), self._basis, change.comparison)
+                add_comparison(
+                    self._version(change.version),
+                    self._basis,
+                    change.comparison,
+                    change.concerns,
+                    server=self._server("judge", change.comparison.model),
+                )
             case LogOutcome():
                 outcome = change.model_dump(include={"summary", "set_aside"})
                 self._document.versions.filter(number=change.version).update(**outcome)
@@ -136,6 +151,14 @@ class DocumentChanges:
                 self._finish(self._document, change)
                 return change.offer or 0
         return change.version
+
+    @cached_property
+    def _choices(self) -> dict[Role, Choice]:
+        return choices()
+
+    def _server(self, role: Role, model: str) -> str:
+        choice = self._choices.get(role)
+        return choice.server if choice and choice.model == model else ""
 
     def _version(self, number: int) -> Version:
         return self._versions.get(number) or version_of(self._document, number)
@@ -167,7 +190,7 @@ class DocumentChanges:
             move(document, document.manager.position.offered(change.offer))
             # The judge may have been found out while this run was under way.
             withdrawn = withdraw_advice(document)
-            if change.accept and not withdrawn:
+            if change.accept and not withdrawn and not blockers_of(document, change.offer):
                 reason, author = "Recommended, with every check passing.", self._run.author
                 decide(document, author=author, action="accept", version=change.offer, reason=reason, automatic=True)
         elif not document.manager.candidate:

@@ -13,6 +13,7 @@ from django.db.models.functions import Now
 
 from revisions.engine.brief import blanked
 from revisions.models import Run
+from revisions.models.runs import UNFINISHED
 from revisions.runtime.database import survive
 from revisions.services.exclusion import exclusively
 from revisions.services.runs import end_runs, holding, requeue
@@ -33,9 +34,10 @@ def renewal_seconds() -> float:
 
 
 def claim(run_id: uuid.UUID | str, *, limited: bool = True) -> Run | None:
-    """A message that arrives twice starts one worker. A run whose workspace is at its limit stays in line."""
+    """A message that arrives twice starts one worker. A run stays in line for its workspace's limit, or for another."""
     waiting = Run.objects.filter(pk=run_id, status=Run.Status.QUEUED)
-    if not (workspace := waiting.values_list("workspace", flat=True).first()):
+    workspace, after = waiting.values_list("workspace", "after").first() or (None, [])
+    if not workspace or (after and Run.objects.filter(pk__in=after, status__in=UNFINISHED).exists()):
         return None
     lease = uuid.uuid4()
     with exclusively("runs", workspace):

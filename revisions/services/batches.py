@@ -1,6 +1,7 @@
 """Batches. A row becomes a document only when its turn comes, so a batch never stands ahead of other people's runs."""
 
 import logging
+from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
@@ -19,16 +20,19 @@ from revisions.models import Activity, Batch, BatchRow, Rubric, Run, User, Works
 from revisions.models.review import IN_BULK
 from revisions.models.runs import UNFINISHED
 from revisions.queries.batches import rows_of
+from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import choices, least_context
+from revisions.queries.judges import tests_under_way
 from revisions.queries.runs import is_resumable
 from revisions.queries.usage import is_over_budget
 from revisions.services.activity import record
 from revisions.services.documents import create_document
 from revisions.services.exclusion import allow_pauses, exclusively
 from revisions.services.jobs import RunOptions
+from revisions.services.manager import managing
 from revisions.services.review import decide
 from revisions.services.rubrics import create_rubric
-from revisions.services.runs import cancel_run, models_or_refusal, resume_run, start_run
+from revisions.services.runs import cancel_run, models_or_refusal, prove_models, resume_run, start_run
 
 log = logging.getLogger(__name__)
 
@@ -95,6 +99,8 @@ def start_batch(batch: Batch, *, author: User | None, queued: bool = True) -> No
             raise Invalid("No row is waiting or has failed.")
         _set(batch, Batch.Status.RUNNING, author=author)
         _record(batch, author, f"started {counted(rows, 'rows')} of")
+        if queued:  # The command has seen to this itself.
+            prove_models(workspace=batch.workspace, author=author)
     feed(batch.pk, most=FIRST_ROWS, queued=queued)
 
 
@@ -118,7 +124,7 @@ def delete_batch(batch: Batch, *, author: User | None) -> None:
 
 def feed(id: UUID, *, most: int = 2, queued: bool = True) -> None:
     """Begins rows until as many are under way as keep the models busy. Safe to call at any time, from anywhere."""
-    if not (models := choices()):
+    if not (models := choices()) or tests_under_way(models):
         return
     width = min(
         max(choice.connection.concurrency for choice in models.values()) + 1, max(settings.WORKSPACE_RUNS // 2, 1)
@@ -173,13 +179,12 @@ def accept_recommended(batch: Batch, *, author: User | None, as_of: datetime | N
     """Returns how many. A document that has changed since `as_of`, when the person saw the list, is left."""
     rows, accepted = rows_of(batch).filter(state="review", recommendation="accept"), 0
     for row in rows.filter(document__updated_at__lte=as_of) if as_of else rows:
-        manager = row.document.manager
-        seen = {"version": manager.candidate or manager.baseline, "expected_state": manager.state}
-        try:
-            decide(row.document, author=author, action="accept", reason=IN_BULK, **seen)
-        except Conflict:
-            continue
-        accepted += 1
+        document, manager = row.document, row.document.manager
+        number, state = manager.candidate or manager.baseline, manager.state
+        with suppress(Conflict), managing(document):
+            if not blockers_of(document, number):
+                decide(document, author=author, action="accept", version=number, reason=IN_BULK, expected_state=state)
+                accepted += 1
     return accepted
 
 

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from revisions.engine.brief import Brief
 from revisions.engine.brief import Version as VersionValue
-from revisions.engine.comparison import Comparison, conclude, measure
+from revisions.engine.comparison import Comparison, measure
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique, Result, in_order, run_checks
 from revisions.engine.fact_changes import FactChange
 from revisions.engine.merging import merge
 from revisions.engine.overruling import dismissing
 from revisions.engine.phrasing import counted
+from revisions.engine.recommending import conclude
 from revisions.models import Document, Run, User, Version
+from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.history import ancestry, parents_of
@@ -32,6 +35,7 @@ class Checked:
     facts: list[FactChange]
     critique: Critique
     comparison: Comparison
+    concerns: tuple[Blocker, ...]
     unsourced: bool
 
 
@@ -59,9 +63,11 @@ def check(document: Document, source: Version, text: str, *, typed: bool = True)
     brief = brief.model_copy(update={"typed_facts": brief.with_hand_edits(facts).typed_facts})
     critique = by_code(brief, run_checks(brief.rubric.criteria, text, brief.original))
     critique = dismissing(critique, dismissals_of(document))
-    measured = measure(brief, baseline.value, VersionValue(number=0, text=text, by_person=True))
+    old = baseline.value.model_copy(update={"read": Cases(document).was_read(baseline.number)})
+    measured = measure(brief, old, VersionValue(number=0, text=text, by_person=True, notes=tuple(source.notes)))
     comparison = conclude(brief, baseline.number, measured, critique)
-    return Checked(text, source, source.notes, brief, facts, critique, comparison, brief.makes_something_up(text))
+    unsourced = brief.makes_something_up(text)
+    return Checked(text, source, source.notes, brief, facts, critique, comparison, measured.concerns, unsourced)
 
 
 def store(document: Document, made: Checked, author: User | None, summary: str, deed: str, **more: object) -> Version:
@@ -83,7 +89,7 @@ def store(document: Document, made: Checked, author: User | None, summary: str, 
     )
     move(document, position.offered(version.number))
     add_critique(version, basis_of(made.brief), made.critique)
-    add_comparison(version, basis_of(made.brief), made.comparison)
+    add_comparison(version, basis_of(made.brief), made.comparison, made.concerns)
     record_on(document, author, deed.format(version.number))
     return version
 

@@ -23,7 +23,7 @@ from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import basis_of, brief_of, version_of
 from revisions.queries.judges import use_of
 from revisions.queries.preferences import taste_for
-from revisions.queries.review import comparisons_of, critiques_of, rejected_versions
+from revisions.queries.review import accepted_by_a_person, comparisons_of, critiques_of, rejected_versions
 from revisions.queries.sources import sources_of
 
 
@@ -85,16 +85,18 @@ def job_for(
     manager = document.manager
     numbers = {number for number in (start, manager.baseline, manager.candidate) if number is not None}
     versions = {number: version_of(document, number).value for number in numbers}
+    for number in numbers & accepted_by_a_person(document) if numbers else ():
+        versions[number] = versions[number].model_copy(update={"read": True})
     brief, context = brief_of(document, start), least_context(models)
     taste = taste_for(document, author, brief, context)
     brief = taste.applied_to(brief)
     # Only the latest results are reused: the manager and the page go by those, whatever an earlier one said.
-    basis = basis_of(brief)
+    basis, critic, judge = basis_of(brief), models["critic"], models["judge"]
     critiques = {
         number: made.value
         for number in numbers
         if (made := critiques_of(document, number).last())
-        and (made.basis, made.model) == (basis, models["critic"].model)
+        and (made.basis, made.server, made.model) == (basis, critic.server, critic.model)
         and all(result.status != "unknown" and not result.partial for result in made.value.results)
     }
     comparisons = comparisons_of(document, manager.candidate).filter(against=manager.baseline or 0)
@@ -105,12 +107,13 @@ def job_for(
         brief=brief,
         rounds=options.rounds,
         auto_accept=options.auto_accept,
-        judge=use_of(models["judge"]),
+        judge=use_of(judge),
         start=versions.get(start or 0),
         baseline=versions.get(manager.baseline or 0),
         candidate=versions.get(manager.candidate or 0),
         critiques=critiques,
-        candidate_is_compared=(compared.basis, compared.model) == (basis, models["judge"].model) if compared else False,
+        candidate_is_compared=compared is not None
+        and (compared.basis, compared.server, compared.model) == (basis, judge.server, judge.model),
         known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
         bounds=bounds,
         context=context,

@@ -1,29 +1,32 @@
 """Testing the judge, and what follows when it is no better than chance."""
 
-from revisions.engine.comparison import without_the_judge
-from revisions.engine.flows.try_judge import Trial
+from django.db.models import Q
+
+from revisions.engine.concerns import Blocker
+from revisions.engine.ports import Role
+from revisions.engine.recommending import without_the_judge
 from revisions.engine.refusals import Conflict
-from revisions.engine.trust import Trust, pairs
-from revisions.models import Comparison, Document, JudgeTest, Run, User, Workspace
+from revisions.engine.trust import Trust
+from revisions.models import Comparison, Critique, Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
+from revisions.queries.blockers import Cases
 from revisions.queries.connections import choices
-from revisions.queries.judges import is_at_chance, tests_of, use_of, verdict_on
-from revisions.queries.review import comparisons_of, critiques_of
+from revisions.queries.judges import tests_of, verdict_on
+from revisions.queries.review import version_with_results
 from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing
 from revisions.services.results import add_comparison
-from revisions.services.runs import cancel_run, end_runs, models_or_refusal, start_flow
+from revisions.services.runs import cancel_run, end_runs, models_or_refusal, start_trial
 
 
 def start_test(*, workspace: Workspace, author: User | None, queued: bool = True) -> JudgeTest:
     judge = models_or_refusal()["judge"]
-    with exclusively("runs", workspace.pk):
+    with exclusively("tests of judges"):
         if tests_of(judge).filter(run__status__in=UNFINISHED).exists():
             raise Conflict("This judge is being tested already.", code="run_under_way")
-        run = start_flow("try_judge", Trial(pairs=pairs()), workspace=workspace, author=author, queued=queued)
-        return JudgeTest.objects.create(
-            server=judge.server, model=judge.model, run=run, ask_anyway=use_of(judge) == "unheeded"
-        )
+        return start_trial(
+            "judge", judge, workspace=workspace, author=author, queued=queued, until_clear=False
+        ).judge_test
 
 
 def cancel_test(*, author: User | None) -> None:
@@ -31,32 +34,36 @@ def cancel_test(*, author: User | None) -> None:
         cancel_run(run, author=author)
 
 
-def finish_test(run: Run, trust: Trust) -> None:
-    test, judge, this = run.judge_test, choices().get("judge"), Run.objects.filter(pk=run.pk)
+def finish_test(run: Run, role: Role, trust: Trust) -> None:
+    test, judge, this = run.judge_test, choices().get(role), Run.objects.filter(pk=run.pk)
     if not judge or (judge.server, judge.model) != (test.server, test.model):
         end_runs(this, Run.Status.FAILED, "judge_changed", "The judge was changed during the test. Test it again.")
         return
     end_runs(this, Run.Status.DONE, "judge_tested")
     test.answers = trust.model_dump(mode="json")["answers"]
     test.save(update_fields=["answers"])
-    if trust.grade == "chance":
-        advised = Comparison.objects.filter(model=test.model, recommendation="accept").values("version__document")
-        for document in Document.objects.filter(pk__in=advised, manager__candidate__isnull=False).order_by("pk"):
-            with managing(document):
-                withdraw_advice(document)
+    said = {"server": test.server, "model": test.model}
+    advised = Comparison.objects.filter(recommendation="accept", **said).values("version__document")
+    critiqued = Critique.objects.filter(**said).values("version__document")
+    in_a_batch = Q(pk__in=critiqued, batch_row__isnull=False, manager__review_status__in=["none", "pending"])
+    for document in Document.objects.filter(in_a_batch | Q(pk__in=advised, manager__candidate__isnull=False)).order_by(
+        "pk"
+    ):
+        with managing(document):  # Which brings its blockers up to date.
+            withdraw_advice(document)
 
 
 def withdraw_advice(document: Document) -> bool:
     """Takes back an `accept` that rested on a judge at chance. The earlier comparison stays on record."""
-    manager = document.manager
-    current = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
-    row = current.filter(against=manager.baseline or 0).last()
-    critique = critiques_of(document, manager.candidate).filter(edition=document.edition_id).last()
-    if not (row and critique and row.recommendation == "accept" and is_at_chance(row.model)):
+    if not document.manager.candidate:
         return False
-    if (advice := without_the_judge(row.value, critique.value)).recommendation == "accept":
+    cases, version = Cases(document), version_with_results(document, document.manager.candidate)
+    row, case = cases.comparison(version), cases.of(version)
+    if not row or row.recommendation != "accept" or case.judge != "chance":
         return False
-    add_comparison(row.version, row.basis, advice)
+    if (advice := without_the_judge(row.value, case)).recommendation == "accept":
+        return False
+    add_comparison(version, row.basis, advice, map(Blocker.model_validate, row.concerns), server=row.server)
     return True
 
 

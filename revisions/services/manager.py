@@ -11,11 +11,14 @@ from django.db.models import F, Q, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from revisions.engine.blockers import Case, blockers
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique
 from revisions.engine.manager import Position, advise
 from revisions.engine.refusals import NotFound
 from revisions.models import Document, Edition, Note, Run
-from revisions.queries.review import comparisons_of, critiques_of
+from revisions.queries.blockers import Cases
+from revisions.queries.review import version_with_results
 from revisions.queries.runs import is_resumable, latest_run
 
 _held: ContextVar[Document | None] = ContextVar("held", default=None)
@@ -65,36 +68,28 @@ def _advise(document: Document) -> None:
     if latest:
         run = "working" if latest.unfinished else "resumable" if is_resumable(latest, document) else None
         run = "asking" if latest.status == Run.Status.WAITING else run
-    critique, comparison = None, None
+    case, blocking, notes = Case(critique=None), list[Blocker](), list[int]()
     if run != "working" and (number := manager.candidate or manager.baseline):
-        notes = list(document.notes.filter(Q(status=Note.Status.OPEN) | Q(proofreading=True)))
-        manager.unanswered = _leaves_a_note(document, number, notes)
-        if manager.candidate:
-            comparisons = comparisons_of(document, manager.candidate).filter(edition=document.edition_id)
-            comparison = comparisons.filter(against=manager.baseline or 0).last()
-        else:
-            critique = _critique_now(document, number, notes)
+        cases, version = Cases(document), version_with_results(document, number)
+        blocking = blockers(case := cases.of(version))
+        notes = [n.number for n in cases.brief.notes if not n.proofreading and n.number not in version.notes]
+    manager.blockers = [blocker.model_dump() for blocker in blocking]
     manager.reason, manager.next_action = advise(
         manager.position,
         run=run,
         error=latest.error if latest and run == "resumable" else "",
-        critique=critique,
-        comparison=comparison.value if comparison else None,
-        open_notes=manager.unanswered,
+        critique=_as_it_counts(document, case.critique) if case.critique and not manager.candidate else None,
+        comparison=case.comparison,
+        blockers=blocking,
+        open_notes=bool(notes),
+        accepted=case.accepted,
     )
     manager.save()
 
 
-def _leaves_a_note(document: Document, number: int, notes: list[Note]) -> bool:
-    asked = {note.number for note in notes if not note.proofreading}
-    return bool(asked) and not asked.issubset(document.versions.values_list("notes", flat=True).get(number=number))
-
-
-def _critique_now(document: Document, number: int, notes: list[Note]) -> Critique | None:
+def _as_it_counts(document: Document, critique: Critique) -> Critique:
     """Less the notes that no longer count. A proofreading's ends with its run, but not a slip that it left."""
-    if not (made := critiques_of(document, number).filter(edition=document.edition_id).last()):
-        return None
-    critique = made.value
+    notes = document.notes.filter(Q(status=Note.Status.OPEN) | Q(proofreading=True))
     failed = {result.key for result in critique.results if result.status == "fail"}
     keys = {note.value.criterion.key for note in notes if not note.proofreading or note.value.criterion.key in failed}
     return critique.with_only_the_notes(keys)

@@ -11,10 +11,11 @@ from revisions.engine.refusals import Conflict, Forbidden, Invalid
 from revisions.engine.values import valid_remark
 from revisions.models import Activity, Destination, Document, Membership, Publication, Release, Run, User
 from revisions.net.addresses import valid_url
+from revisions.queries.blockers import Cases
 from revisions.queries.connections import choices, key_cipher
 from revisions.queries.documents import brief_of, refuse_if_binned, version_of
 from revisions.queries.publishing import concerns_now, publications_of, settled
-from revisions.queries.review import critiques_of
+from revisions.queries.review import version_with_results
 from revisions.services.activity import record, record_on
 from revisions.services.manager import managing
 from revisions.services.runs import end_runs, start_flow
@@ -100,12 +101,12 @@ def _start(publication: Publication, author: User | None, *, reviewed: bool) -> 
     refuse_if_binned(document)
     if publication.destination.removed:
         raise Invalid("That destination has been removed.")
-    critique = critiques_of(document, number).filter(edition=document.edition_id).last()
-    used = document.current.rubric
+    used, version = document.current.rubric, version_with_results(document, number)
     job = Publishing(
         brief=brief_of(document, number),
-        text=version_of(document, number).text,
-        critique=critique.value if critique else None,
+        text=version.text,
+        title=publication.title,
+        case=Cases(document).of(version),
         destination=publication.destination.name,
         context=judge.context if judge else None,
         newer=tuple(c for c in used.rubric.current.value.criteria if c not in used.value.criteria),

@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 
-from revisions.engine.comparison import Difference, concerns_about, reconsidered
+from revisions.engine.blockers import Case
+from revisions.engine.comparison import Difference
+from revisions.engine.concerns import concerns_about, left_open
 from revisions.engine.critique import Result
 from revisions.engine.overruling import dismissing, implied_differences
+from revisions.engine.recommending import reconsidered
 from revisions.models import Document, Note
+from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of
 from revisions.services.results import add_comparison, add_critique
+from revisions.services.uses import note_the_critics_verdict
 
 
 def restate_all(document: Document, *numbers: int) -> None:
@@ -32,12 +37,16 @@ def restate(
     version, critique = was.version, was.value.with_only_the_notes(notes).with_results(results)
     critique = dismissing(critique, dismissals_of(document))
     if critique != was.value:
-        add_critique(version, was.basis, critique)
+        add_critique(version, was.basis, critique, server=was.server)
+        note_the_critics_verdict(version, critique)
     comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
     made = comparisons.filter(against=against or document.manager.baseline or 0).last()
     if made and (differences or critique != was.value):
         if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
             differences = list(implied_differences(made.value, other.value, results))
-        brief, old = brief_of(document, number), version_of(document, made.against).text
-        concerns = concerns_about(old, version.text, brief.fact_changes(old, version.text))
-        add_comparison(version, made.basis, reconsidered(made.value, differences, concerns, critique))
+        brief, cases = brief_of(document, number), Cases(document)
+        old = version_of(document, made.against).value.model_copy(update={"read": cases.was_read(made.against)})
+        concerns = tuple(concerns_about(brief, old, version.value))
+        by_checker = cases.only_corrected(number, made.against)
+        case = Case(critique=critique, concerns=(*left_open(brief, version.value), *concerns), by_checker=by_checker)
+        add_comparison(version, made.basis, reconsidered(made.value, differences, case), concerns, server=made.server)

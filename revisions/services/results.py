@@ -1,10 +1,12 @@
 """Stores versions, critiques and comparisons. Callers hold the document through `managing` or `touching`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Max
 
 from revisions.engine import comparison, critique
+from revisions.engine.concerns import Blocker
 from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
 from revisions.services.manager import move
 
@@ -32,9 +34,11 @@ def add_critique(version: Version, basis: str, value: critique.Critique, **more:
     )
 
 
-def add_comparison(version: Version, basis: str, value: comparison.Comparison, **more: Any) -> None:
+def add_comparison(
+    version: Version, basis: str, value: comparison.Comparison, concerns: Iterable[Blocker] = (), **more: Any
+) -> None:
     edition = _edition(version.document, value.edition)
-    fields = value.model_dump(exclude={"edition"})
+    fields = value.model_dump(exclude={"edition"}) | {"concerns": [concern.model_dump() for concern in concerns]}
     Comparison.objects.create(version=version, edition=edition, basis=basis, **fields, **more)
 
 

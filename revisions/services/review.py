@@ -63,4 +63,4 @@ def _check_with_its_corrections(document: Document, version: Version) -> None:
     if keeping and (was := critiques_of(document, version.number).filter(edition=document.edition_id).last()):
         now = was.value.with_results(run_checks(keeping, version.text, brief.original))
         if now != was.value:
-            add_critique(version, was.basis, now)
+            add_critique(version, was.basis, now, server=was.server)

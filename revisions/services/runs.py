@@ -1,6 +1,7 @@
 """Starting, stopping and resuming runs. The runtime does their work."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from uuid import UUID
@@ -14,17 +15,21 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from revisions.engine.bounds import PROOFREAD
+from revisions.engine.flows.try_judge import Trial
 from revisions.engine.job import Job
 from revisions.engine.places import quotation
 from revisions.engine.ports import Role
 from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.trust import pairs
 from revisions.engine.values import Value, valid_remark
-from revisions.models import Document, Run, User, Workspace
+from revisions.models import Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice, choices
+from revisions.queries.judges import tests_of, unproved, use_of
 from revisions.queries.runs import is_resumable, refuse_while_running
 from revisions.queries.sources import sources_of
 from revisions.services.activity import record_on
+from revisions.services.exclusion import exclusively
 from revisions.services.jobs import RunOptions, job_for, start_and_bounds
 from revisions.services.manager import managing
 from revisions.services.notes import add_note, end_proofreading
@@ -60,7 +65,27 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             author=author,
             options=options,
             queued=queued,
+            after=prove_models(workspace=document.workspace, author=author) if options.auto_accept else (),
         )
+
+
+def prove_models(*, workspace: Workspace, author: User | None, queued: bool = True) -> list[Run]:
+    """The tests that have to end before anything is accepted unread: those under way, and any that this starts."""
+    with exclusively("tests of judges"):
+        return [
+            Run.objects.filter(judge_test__in=tests_of(choice), status__in=UNFINISHED).first()
+            or start_trial(role, choice, workspace=workspace, author=author, queued=queued, until_clear=True)
+            for role, choice in unproved(models_or_refusal()).items()
+        ]
+
+
+def start_trial(
+    role: Role, choice: Choice, *, workspace: Workspace, author: User | None, queued: bool, until_clear: bool
+) -> Run:
+    trial = Trial(pairs=pairs(), role=role, until_clear=until_clear)
+    run = start_flow("try_judge", trial, workspace=workspace, author=author, queued=queued)
+    JudgeTest.objects.create(server=choice.server, model=choice.model, run=run, ask_anyway=use_of(choice) == "unheeded")
+    return run
 
 
 def start_flow(
@@ -72,6 +97,7 @@ def start_flow(
     document: Document | None = None,
     options: RunOptions | None = None,
     queued: bool = True,
+    after: Sequence[Run] = (),
 ) -> Run:
     if flow not in _WITHOUT_A_MODEL:
         models_or_refusal()
@@ -85,6 +111,7 @@ def start_flow(
         private=list(inputs.brief.private) if isinstance(inputs, Job) else [],
         state=document.manager.state if document else 0,
         due_at=Now() + DELIVERY,
+        after=[str(other.pk) for other in after],
         **(options or RunOptions()).model_dump(include={"max_calls", "max_tokens", "max_seconds"}),
     )
     if queued:

@@ -20,11 +20,15 @@ def note_uses(version: Version, given: Sequence[taste.Preference]) -> None:
 
 
 def note_the_critics_verdict(version: Version, critique: Critique) -> None:
-    """On those that code couldn't tell about."""
+    """So that the preferences' page and the version's own never disagree."""
     if not (verdict := critique.result(PREFERENCES_KEY)) or verdict.status == "unknown":
         return
     untold = version.uses.filter(breached=None)
     if verdict.status == "pass":
-        untold.update(breached=False)
+        # A critic that was never given a private preference can't clear it of what code has found.
+        persons_word = verdict.overruled_by or any(finding.dismissed for finding in verdict.findings)
+        uses = version.uses.exclude(breached=False)
+        cleared = [use.pk for use in uses if persons_word or not (use.breached and breaches(use.text, version.text))]
+        uses.filter(pk__in=cleared).update(breached=False)
     else:
         untold.filter(text__in=blamed(list(version.uses.values_list("text", flat=True)), verdict)).update(breached=True)

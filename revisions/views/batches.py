@@ -23,8 +23,10 @@ from revisions.forms.batches import BatchForm
 from revisions.forms.review import DecisionForm
 from revisions.models import Batch
 from revisions.queries.batches import STATES, counts_of, reason_for, rows_of
+from revisions.queries.connections import choices
 from revisions.queries.exports import batch_file
 from revisions.queries.health import living_workers
+from revisions.queries.judges import cost_of_testing, tests_under_way
 from revisions.queries.lookup import one
 from revisions.queries.reports import usage_of_batch
 from revisions.queries.usage import is_over_budget
@@ -82,6 +84,7 @@ def batch(request: Request, id: UUID) -> HttpResponse:
     state = next((state for state in STATES if state == request.GET.get("state")), None)
     shown = Paginator(rows.filter(state=state) if state else rows, 50).get_page(request.GET.get("page"))
     runnable = sum(counts[name] for name in STATES) - counts["bad"]
+    models = choices()
     context = {
         "batch": batch,
         "counts": counts,
@@ -92,6 +95,8 @@ def batch(request: Request, id: UUID) -> HttpResponse:
         "runnable": runnable,
         "finished": runnable - counts["waiting"] - counts["running"],
         "usage": usage_of_batch(batch),
+        "testing": cost_of_testing(models),
+        "tests": tests_under_way(models) if batch.status == Batch.Status.RUNNING else [],
         "as_of": as_of.isoformat(),
         "is_over_budget": batch.status == Batch.Status.RUNNING and is_over_budget(batch.workspace_id),
         "has_no_worker": batch.status == Batch.Status.RUNNING and not living_workers(),

@@ -7,15 +7,19 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from revisions.engine import prose
+from revisions.engine.blockers import ONLY_UNPROVED
 from revisions.engine.comparison import Comparison
+from revisions.engine.concerns import Blocker
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.plan import Plan
+from revisions.engine.recommending import is_left_to_the_person
 from revisions.forms.base import number_in
 from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
+from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import choices
 from revisions.queries.documents import version_of
 from revisions.queries.history import Cell, History, grid
-from revisions.queries.judges import verdict_on
+from revisions.queries.judges import cost_of_testing, verdict_on
 from revisions.queries.plans import plan_of
 from revisions.queries.review import comparisons_of, former_baselines, rejected_versions
 from revisions.views.assessment import Assessment
@@ -91,6 +95,26 @@ class Desk:
         rows = comparisons_of(self.document, self.manager.candidate).filter(edition=self.document.edition)
         row = rows.filter(against=self.manager.baseline or 0).last()
         return row.value if row else None
+
+    @cached_property
+    def blockers(self) -> list[Blocker]:
+        """Of the version being read."""
+        return blockers_of(self.document, self.version.number) if self.version else []
+
+    @property
+    def advice(self) -> str:
+        """On the candidate. A blocker that has come up since it was compared takes an `accept` back."""
+        advice = self.candidate_comparison.recommendation if self.candidate_comparison else "undecided"
+        blocked = any(blocker["code"] not in ONLY_UNPROVED for blocker in self.manager.blockers)
+        return "undecided" if advice == "accept" and blocked else advice
+
+    @property
+    def reason(self) -> str:
+        """Less what the list of blockers under it says."""
+        reason = self.manager.reason
+        for blocker in self.blockers if not self.aside else ():
+            reason = reason.replace(blocker.detail, "")
+        return reason.strip()
 
     @cached_property
     def former_baselines(self) -> set[int]:
@@ -182,7 +206,7 @@ class Desk:
     @property
     def has_a_judge_again(self) -> bool:
         """The candidate was left to the person, by a judge at chance that has since been retested or replaced."""
-        left = self.candidate_comparison is not None and self.candidate_comparison.is_left_to_the_person
+        left = self.candidate_comparison is not None and is_left_to_the_person(self.candidate_comparison)
         return left and not (self.judge_test and self.judge_test.trust.grade == "chance")
 
     @property
@@ -205,6 +229,8 @@ class Desk:
         if not (self.version and self.assessment):
             return False
         judged = self.assessment.critique and self.assessment.critique.model and not self.assessment.outdated
+        if any(b.code == "judge_untested" for b in self.blockers) and not cost_of_testing(choices()):
+            return True  # Its verdicts are another model's, or another server's, than the one that has been tested.
         stale = not self.candidate_comparison or self.has_a_judge_again
         return not judged or (self.version.number == self.manager.candidate and stale)
 

@@ -10,7 +10,9 @@ from revisions.engine.phrasing import counted, listed, quoted
 from revisions.engine.plan import Plan
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
+from revisions.queries.connections import choices
 from revisions.queries.health import living_workers
+from revisions.queries.judges import cost_of_testing, tests_under_way
 from revisions.queries.plans import StepState, plan_of, step_states
 from revisions.queries.reports import report_on, stop_in_words
 from revisions.queries.runs import is_resumable
@@ -72,6 +74,8 @@ class Progress:
         if not self.run.unfinished or self.run.asking or self.has_no_worker:
             return ""
         if self.run.status == Run.Status.QUEUED:
+            if self.run.after and tests_under_way(models := choices()):
+                return cost_of_testing(models)
             running = Run.objects.filter(workspace=self.run.workspace_id, status=Run.Status.RUNNING).count()
             if running >= settings.WORKSPACE_RUNS:
                 return f"Waiting its turn: a workspace has at most {counted(settings.WORKSPACE_RUNS, 'runs')} at once."

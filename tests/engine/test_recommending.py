@@ -1,9 +1,12 @@
 import pytest
 
+from revisions.engine.blockers import Case
 from revisions.engine.brief import Version
-from revisions.engine.comparison import Comparison, Difference, recommend
+from revisions.engine.comparison import Comparison, Difference
+from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique, Result
 from revisions.engine.manager import Position, advise
+from revisions.engine.recommending import advised
 from revisions.engine.revising import Attempt, Critiqued, takes_the_lead
 from revisions.engine.rubric import Criterion
 
@@ -22,7 +25,8 @@ def advice(*rows, concerns=()):
     """A row is "name verdict status"; a name may end in ! for a must-have."""
     parsed = [(named(n), v, s) for n, v, s in map(str.split, rows)]
     critique = Critique(edition=1, results=[Result.of(criterion, status, "") for criterion, _, status in parsed])
-    return recommend([Difference.of(criterion, verdict, "") for criterion, verdict, _ in parsed], concerns, critique)[0]
+    comparison = compared(*(row.rpartition(" ")[0] for row in rows))
+    return advised(comparison, Case(critique=critique, concerns=concerns)).recommendation
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,9 @@ def advice(*rows, concerns=()):
     [
         ("accept", ["a better pass", "b! tie pass"]),
         ("accept", ["a better fail", "b unclear unknown"]),
-        ("accept", ["a better pass", "standing:task! unclear unknown", "standing:preferences unclear unknown"]),
+        ("accept", ["a better pass", "standing:task! tie pass", "standing:preferences unclear unknown"]),
+        ("undecided", ["a better pass", "standing:task! unclear pass"]),
+        ("undecided", ["a better pass", "standing:task! tie unknown"]),
         ("undecided", ["a better pass", "b unclear pass", "c unclear pass"]),
         ("undecided", ["a better pass", "b! unclear pass"]),
         ("undecided", ["a better pass", "b! tie fail"]),
@@ -48,7 +54,7 @@ def test_the_recommendation(expected, rows):
 
 
 def test_a_concern_about_facts_stands_in_the_way_of_accept():
-    assert advice("a better pass", concerns=["it lost your 3"]) == "undecided"
+    assert advice("a better pass", concerns=[Blocker(code="fact_changed", detail="It lost your 3.")]) == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -93,7 +99,8 @@ def test_what_takes_the_lead(rows, before, leads):
     ("name", "status", "reason", "next_action"),
     [
         ("a!", "fail", "Not met: v1 fails “a!”.", "revise"),
-        ("a!", "unknown", "Not met: nothing confirms that v1 meets “a!”.", "revise"),
+        ("a!", "unknown", "Not confirmed: there is no verdict that v1 meets “a!”.", "revise"),
+        ("standing:task!", "unknown", "Not confirmed: there is no verdict that v1 meets “standing:task!”.", "revise"),
         ("a", "fail", "The baseline stands: v1 meets the must-haves, but not “a”.", "revise"),
         ("a", "unknown", "The baseline stands: v1 meets the must-haves. There is no verdict on “a”.", "revise"),
         ("check", "pass", "The baseline stands: v1 meets the rubric.", "none"),
@@ -101,5 +108,5 @@ def test_what_takes_the_lead(rows, before, leads):
 )
 def test_the_baseline_stands_only_if_it_meets_the_must_haves(name, status, reason, next_action):
     critique = Critique(edition=1, results=[Result.of(named(name), status, "")])
-    said = advise(Position(baseline=1), run=None, critique=critique, comparison=None, open_notes=False)
+    said = advise(Position(baseline=1), run=None, critique=critique, comparison=None, blockers=(), open_notes=False)
     assert said == (reason, next_action)

@@ -29,9 +29,9 @@ def kept(release, name):
 
 def lost(contents, get):
     answers = contents["answers"]
-    return list(
-        missing_from({path: get(f"/api/v1{path}", headers=contents["headers"]).json() for path in answers}, answers)
-    )
+    now = {path: get(f"/api/v1{path}", headers=contents["headers"]).json() for path in answers}
+    # A row's reason is a sentence for people, which is worded when it is asked for.
+    return [place for place in missing_from(now, answers) if not re.search(r"/rows/items/\d+/reason$", place)]
 
 
 @each_release

@@ -10,7 +10,7 @@ from pydantic import Field
 from revisions.engine import prose
 from revisions.engine.checks.base import Outcome, Ranged
 from revisions.engine.edits import Edit
-from revisions.engine.facts import PLACEHOLDER
+from revisions.engine.gaps import PLACEHOLDER, placeholders_in
 
 _LIST_MARK = regex.compile(rf"[ \t>]*({prose.LIST_MARK})")
 _QUOTED_OR_LISTED = regex.compile(rf" *(?:>|{prose.LIST_MARK})")
@@ -120,6 +120,8 @@ class Marked(Ranged):
         return self.bounds(_MARKED[self.kind][0])
 
     def places(self, text: str) -> list[prose.Span]:
+        if self.kind == "placeholders":
+            return placeholders_in(text)
         return [prose.Span(*found.span()) for found in _MARKED[self.kind][1].finditer(prose.masked(text))]
 
     def run(self, text: str, own: str | None) -> Outcome:

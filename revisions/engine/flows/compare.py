@@ -1,12 +1,13 @@
 """Sets a revision beside another version: code's measurements, the critique, and the judge where it is worth asking."""
 
 from revisions.engine.brief import Version
-from revisions.engine.comparison import Comparison, Measured, conclude, log_line, measure, unheeded
+from revisions.engine.comparison import Comparison, Measured, log_line, measure, unheeded
 from revisions.engine.flows.critic import critique
 from revisions.engine.flows.judge import Ruling, judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
 from revisions.engine.job import Job
 from revisions.engine.ports import AddComparison, LogOutcome, Runtime
+from revisions.engine.recommending import conclude
 from revisions.engine.revising import Attempt, Critiqued, Revised, Search, is_ruled_out
 
 _RULED_OUT = "Not asked: a check had already ruled this version out."
@@ -35,17 +36,17 @@ async def _assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: 
         critique(rt, where, job, revision, unasked=ruled_out, parent=lead, by_checker=by_checker),
         _rulings(rt, path, job, lead.version, revision, unasked),
     )
-    comparison = await _conclude(rt, path, job, lead.version, critiqued, measured, rulings, unasked)
-    return Attempt(revision, critiqued.critique, comparison)
+    comparison = await _conclude(rt, path, job, lead.version, critiqued, measured, rulings, unasked, by_checker)
+    return Attempt(revision, critiqued.critique, comparison, measured.concerns)
 
 
-async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, slight: bool) -> Comparison:
-    unasked = _why_not_judge(job, slight=slight)
+async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, by_checker: bool) -> Comparison:
+    unasked = _why_not_judge(job, slight=by_checker)
     measured, rulings = await rt.gather(
         rt.step(f"{path}/checks", measure, job.brief, old, new.version),
         _rulings(rt, path, job, old, new.version, unasked),
     )
-    return await _conclude(rt, path, job, old, new, measured, rulings, unasked)
+    return await _conclude(rt, path, job, old, new, measured, rulings, unasked, by_checker)
 
 
 def _why_not_judge(job: Job, *, slight: bool) -> str:
@@ -67,6 +68,7 @@ async def _conclude(
     measured: Measured,
     rulings: list[Ruling],
     unasked: str,
+    by_checker: bool,
 ) -> Comparison:
     at_chance = job.judge != "heeded"
     judged = [unheeded(ruling.difference) if at_chance else ruling.difference for ruling in rulings]
@@ -80,6 +82,8 @@ async def _conclude(
         why_unclear=unasked or NO_BUDGET,
         cut_short=bool(rt.limit_reached),
         at_chance=at_chance,
+        by_checker=by_checker,
     )
-    await rt.save(f"{path}/save", AddComparison(version=new.version.number, comparison=comparison))
+    change = AddComparison(version=new.version.number, comparison=comparison, concerns=measured.concerns)
+    await rt.save(f"{path}/save", change)
     return comparison

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from revisions.engine import prompts
-from revisions.engine.brief import DOES_THE_TASK, Brief, Version, blanked
+from revisions.engine.brief import DOES_THE_TASK, FOLLOWS_THE_PREFERENCES, PREFERENCES_KEY, Brief, Version, blanked
 from revisions.engine.critique import Critique, FindingKind, Result, in_order, run_checks, verified_finding
 from revisions.engine.flows.questions import NO_BUDGET, Batch, ask, batches_of, word, wordings
 from revisions.engine.job import Job
@@ -12,6 +12,7 @@ from revisions.engine.overruling import dismissing
 from revisions.engine.part_verdicts import by_criterion, lacks_something, results_in, stands_for_its_parts, whole_result
 from revisions.engine.parts import Part, fits, parts_of
 from revisions.engine.ports import AddCritique, Prompt, Runtime
+from revisions.engine.preferences import breaches_in
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.revising import Critiqued
 from revisions.engine.rubric import Criterion
@@ -84,6 +85,9 @@ async def unsaved_critique(
     )
     if restates:
         verdicts.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
+    if brief.preferences and (broken := await rt.step(f"{path}/preferences", breaches_in, brief, text)):
+        found = [*broken, *(f for result in verdicts if result.key == PREFERENCES_KEY for f in result.findings)]
+        verdicts.append(Result.of(FOLLOWS_THE_PREFERENCES, "fail", broken[0].problem, findings=found))
     results = in_order(brief.criteria, [*results, *verdicts], unasked or NO_BUDGET)
     return Critique(edition=brief.edition, results=results, model=model)
 

@@ -69,7 +69,9 @@ async def plan(rt: Runtime, job: Job) -> tuple[Job, Agenda]:
             outline = outline.model_copy(update={"assumptions": (*outline.assumptions, assumed)})
     await rt.step("0/plan", derive_plan, job, outline)
     if how.plan_first and (steps := (await rt.wait_for_person("0/plan/approval", Asking())).steps) is not None:
-        outline = outline.model_copy(update={"steps": steps})
+        # Whoever words a section's title means it to be seen, though the planner wanted no headings.
+        retitled = {step.title for step in steps} - {step.title for step in outline.steps}
+        outline = outline.model_copy(update={"steps": steps, "headings": outline.headings or bool(retitled)})
         await rt.step("0/plan", derive_plan, job, outline)
     return job, Agenda(rt, outline)
 

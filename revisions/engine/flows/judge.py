@@ -8,7 +8,7 @@ from revisions.engine.comparison import Difference, Verdict
 from revisions.engine.flows.questions import Batch, ask, batches_of, word, wordings
 from revisions.engine.part_verdicts import by_criterion, whole_difference
 from revisions.engine.parts import Part, fits, parts_of
-from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.ports import Prompt, Role, Runtime
 from revisions.engine.replies import answer, choice_schema, object_schema
 from revisions.engine.rubric import Criterion
 
@@ -23,12 +23,14 @@ class Ruling:
     """It named the same place in both orders, whichever text stood there."""
 
 
-async def judge(rt: Runtime, path: str, brief: Brief, old: str, new: str, part: Part | None = None) -> list[Ruling]:
+async def judge(
+    rt: Runtime, path: str, brief: Brief, old: str, new: str, part: Part | None = None, *, role: Role = "judge"
+) -> list[Ruling]:
     """A criterion that the budget had no room for is left out."""
     batches = list(batches_of(brief))
     replies = await rt.gather(
         *(
-            ask(rt, f"{path}/{n}-{order}", _prompt(brief, batch, a, b, part))
+            ask(rt, f"{path}/{n}-{order}", _prompt(role, brief, batch, a, b, part))
             for n, batch in enumerate(batches)
             for order, (a, b) in enumerate([(old, new), (new, old)])
         )
@@ -58,9 +60,9 @@ async def judge_in_context(rt: Runtime, path: str, brief: Brief, context: int, o
     return [Ruling(difference, model, followed_the_slot=False) for difference in whole.values()]
 
 
-def _prompt(brief: Brief, batch: Batch, a: str, b: str, part: Part | None) -> Prompt:
+def _prompt(role: Role, brief: Brief, batch: Batch, a: str, b: str, part: Part | None) -> Prompt:
     return Prompt(
-        role="judge",
+        role=role,
         messages=prompts.render("judge", brief=brief, a=a, b=b, part=part, criteria=wordings(brief, batch)),
         reply_schema=object_schema(**dict.fromkeys(batch, choice_schema("A", "B", "same", "unknown"))),
         max_tokens=100 + 40 * len(batch),

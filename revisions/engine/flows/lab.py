@@ -4,7 +4,7 @@ from itertools import combinations
 
 from revisions.engine import prompts
 from revisions.engine.brief import Version
-from revisions.engine.comparison import conclude, measure, unheeded
+from revisions.engine.comparison import measure, unheeded
 from revisions.engine.flows.critic import unsaved_critique
 from revisions.engine.flows.judge import judge_in_context
 from revisions.engine.flows.questions import NO_BUDGET
@@ -13,6 +13,7 @@ from revisions.engine.job import Job
 from revisions.engine.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
+from revisions.engine.recommending import conclude
 from revisions.engine.replies import answer, object_schema, written_text
 from revisions.engine.values import UNSTORABLE, Value
 
@@ -66,7 +67,12 @@ async def _match(rt: Runtime, job: Job, entries: list[Entry], old: Entry, new: E
     assert new.critique
     path, brief = f"0/compare/{entries.index(new)}/{entries.index(old)}", job.brief
     # Neither draft was made from the other, so the guards against damaging a text don't apply.
-    measured = await rt.step(f"{path}/checks", measure, brief, *(Version(number=0, text=e.text) for e in (old, new)))
+    measured = await rt.step(
+        f"{path}/checks",
+        measure,
+        brief,
+        *(Version(number=0, text=e.text, notes=brief.note_numbers) for e in (old, new)),
+    )
     measured = measured.model_copy(update={"results": tuple(r for r in measured.results if r.origin != "guard")})
     asked = job.judge != "unasked"
     rulings = await judge_in_context(rt, path, brief, job.context, old.text, new.text) if asked else []

@@ -1,7 +1,7 @@
 """Ends a run with at most one candidate, compared with the baseline itself."""
 
 from revisions.engine.brief import Version
-from revisions.engine.comparison import Comparison, may_accept_by_itself
+from revisions.engine.comparison import Comparison
 from revisions.engine.flows.compare import compare
 from revisions.engine.flows.critic import critique
 from revisions.engine.job import Job
@@ -14,11 +14,11 @@ async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, canc
     job = job.knowing(search.brief)
     baseline, number, accept = job.baseline or first.version, None, False
     if offered := search.offer(pending=job.candidate is not None):
-        slight = search.lead_is_new and search.slightly_changed and baseline == first.version
-        comparison = await _against(rt, job, baseline, offered, first, slight=slight)
+        by_checker = search.lead_is_new and search.only_corrected and baseline == first.version
+        comparison = await _against(rt, job, baseline, offered, first, by_checker=by_checker)
         if search.lead_is_new or comparison.harmless:
             number = offered.version.number
-            accept = job.auto_accept and may_accept_by_itself(comparison, offered.critique)
+            accept = job.auto_accept and comparison.recommendation == "accept" and offered.critique.checks_pass
     elif not job.rounds and first.version != baseline:
         await _against(rt, job, baseline, first, first)
     elif job.rounds and job.candidate and not job.candidate_is_compared:
@@ -33,11 +33,16 @@ async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, canc
 
 
 async def _against(
-    rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, slight: bool = False
+    rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, by_checker: bool = False
 ) -> Comparison:
     if isinstance(new, Attempt) and new.comparison.against == baseline.number:
-        return new.comparison
+        # Small edits took the lead on the checks alone, but nothing is offered that no judge has seen.
+        spared = not new.comparison.model and not by_checker and job.judge != "unasked" and not rt.limit_reached
+        if not spared:
+            return new.comparison
     # The page shows the baseline's verdicts beside the candidate's.
     also = [critique(rt, "end/critique/old", job, baseline)] if baseline != first.version else []
-    comparison: Comparison = (await rt.gather(compare(rt, "end/compare", job, baseline, new, slight=slight), *also))[0]
+    comparison: Comparison = (
+        await rt.gather(compare(rt, "end/compare", job, baseline, new, by_checker=by_checker), *also)
+    )[0]
     return comparison

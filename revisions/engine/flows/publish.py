@@ -1,12 +1,13 @@
 """The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
 
 from revisions.engine import prompts
+from revisions.engine.blockers import Case, blockers
 from revisions.engine.brief import Brief
 from revisions.engine.comparison import names
 from revisions.engine.critique import Critique, in_order, run_checks
-from revisions.engine.facts import gaps_in
 from revisions.engine.flows.questions import ask, word
-from revisions.engine.phrasing import listed, quoted
+from revisions.engine.gaps import gaps_in
+from revisions.engine.phrasing import listed
 from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
 from revisions.engine.prose import estimate_tokens
 from revisions.engine.replies import answer, choice_schema, line_of, object_schema, percentage
@@ -22,7 +23,8 @@ _SENTENCE = {"type": "string", "maxLength": 240}
 class Publishing(Value):
     brief: Brief
     text: str
-    critique: Critique | None
+    title: str
+    case: Case
     destination: str
     context: int | None
     """None if there is no model."""
@@ -36,9 +38,10 @@ async def publish(rt: Runtime, job: Publishing) -> None:
     await rt.save("0/checks/save", Gate(concerns=await rt.step("0/checks/code", concerns_of_code, job)))
     if not job.reviewed:
         await rt.save("0/review/save", await _review(rt, job))
+    delivered = Delivered()
     for attempt, wait in enumerate(WAITS):
         if wait:
-            await rt.perform(f"0/send/{attempt}/wait", Pause(seconds=wait), Pause)
+            await rt.perform(f"0/send/{attempt}/wait", Pause(seconds=max(wait, delivered.retry_after)), Pause)
         # Before every attempt, since the baseline may have moved meanwhile.
         if not await rt.save(f"0/send/{attempt}/gate", Gate(decide=True)):
             return
@@ -50,26 +53,17 @@ async def publish(rt: Runtime, job: Publishing) -> None:
 
 
 def concerns_of_code(job: Publishing) -> tuple[str, ...]:
-    brief, text = job.brief, job.text
+    """The version's blockers, with its checks run afresh; and the gate's own holds."""
+    brief, text, stored = job.brief, job.text, job.case.critique
     checked = run_checks(brief.rubric.criteria, text, brief.original)
-    judged = [r for r in in_order(brief.judged, job.critique.results if job.critique else (), "") if r.must]
-    failing = [r for r in checked if r.must and r.status != "pass"] + [r for r in judged if r.status == "fail"]
-    unjudged = [result for result in judged if result.status == "unknown" and result.counts]
-    later = [r for r in run_checks(job.newer, text, brief.original) if r.must and r.status == "fail"]
-    gaps = gaps_in(text, bracketed=not brief.wants_placeholders)
-    untrue = [
-        quoted(claim.sentence, 120)
-        for claim in brief.claims
-        if claim.status == "contradicted" and claim.is_open_in(text)
-    ]
-    concerns = [
-        f"It doesn't meet the must-haves {names(failing)}." if failing else "",
-        f"Nothing confirms that it meets the must-haves {names(unjudged)}." if unjudged else "",
-        f"The rubric has changed, and it doesn't meet the new {names(later)}." if later else "",
-        f"It still has {listed(gaps, 6)} to fill in." if gaps else "",
-        f"The sources contradict {listed(untrue, 4)}" if untrue else "",
-    ]
-    return tuple(filter(None, concerns))
+    results = in_order(brief.criteria, [*(stored.results if stored else ()), *checked], "")
+    critique = Critique(edition=brief.edition, results=results, model=stored.model if stored else "")
+    concerns = [blocker.detail for blocker in blockers(job.case.model_copy(update={"critique": critique}))]
+    if later := [r for r in run_checks(job.newer, text, brief.original) if r.must and r.status == "fail"]:
+        concerns.append(f"The rubric has changed, and it doesn't meet the new {names(later)}.")
+    if gaps := gaps_in(job.title, bracketed=not brief.wants_placeholders):
+        concerns.append(f"Its title still has {listed(gaps, 6)} to fill in.")
+    return tuple(concerns)
 
 
 async def _review(rt: Runtime, job: Publishing) -> Gate:

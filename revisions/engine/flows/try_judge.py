@@ -2,26 +2,34 @@
 
 from revisions.engine.brief import Brief
 from revisions.engine.flows.judge import UNREADABLE, Ruling, judge
-from revisions.engine.ports import LimitReached, RecordTrust, Runtime
+from revisions.engine.ports import LimitReached, RecordTrust, Role, Runtime
 from revisions.engine.rubric import Criterion, Rubric
-from revisions.engine.trust import Answer, Pair, Trust
+from revisions.engine.trust import FIRST_PAIRS, Answer, Pair, Trust
 from revisions.engine.values import Value
 
 # A judge is always asked whether a text does the task. A rubric with only a check adds nothing to that.
 _NOTHING_JUDGED = Criterion.model_validate({"name": "Not empty", "check": {"kind": "words", "min": 1}})
+_PAIRS_AT_ONCE = 4
 
 
 class Trial(Value):
     pairs: tuple[Pair, ...]
+    role: Role = "judge"
+    """Whose model is tested."""
+    until_clear: bool = False
 
 
 async def try_judge(rt: Runtime, trial: Trial) -> None:
-    answers = await rt.gather(*(_answer(rt, f"0/judge/{n}", pair) for n, pair in enumerate(trial.pairs)))
-    await rt.save("0/judge/save", RecordTrust(trust=Trust(answers=tuple(answers))))
+    trust, total = Trust(answers=()), len(trial.pairs)
+    while (done := len(trust.answers)) < total and not (trial.until_clear and trust.is_clear(total)):
+        upto = min(max(done + _PAIRS_AT_ONCE, FIRST_PAIRS), total) if trial.until_clear else total
+        answers = await rt.gather(*(_answer(rt, f"0/judge/{n}", trial.pairs[n], trial.role) for n in range(done, upto)))
+        trust = Trust(answers=(*trust.answers, *answers))
+    await rt.save("0/judge/save", RecordTrust(trust=trust))
 
 
-async def _answer(rt: Runtime, path: str, pair: Pair) -> Answer:
-    ruling = await rule_on(rt, path, pair.task, pair.criterion, pair.flawed, pair.sound)
+async def _answer(rt: Runtime, path: str, pair: Pair, role: Role) -> Answer:
+    ruling = await rule_on(rt, path, pair.task, pair.criterion, pair.flawed, pair.sound, role)
     return Answer(
         defect=pair.defect,
         verdict=ruling.difference.verdict,
@@ -30,9 +38,11 @@ async def _answer(rt: Runtime, path: str, pair: Pair) -> Answer:
     )
 
 
-async def rule_on(rt: Runtime, path: str, task: str, criterion: str, old: str, new: str) -> Ruling:
+async def rule_on(
+    rt: Runtime, path: str, task: str, criterion: str, old: str, new: str, role: Role = "judge"
+) -> Ruling:
     """The ruling on one criterion or, if it is empty, on doing the task."""
     rubric = Rubric(criteria=(Criterion(name=criterion) if criterion else _NOTHING_JUDGED,))
-    if not (rulings := await judge(rt, path, Brief(edition=1, task=task, rubric=rubric), old, new)):
+    if not (rulings := await judge(rt, path, Brief(edition=1, task=task, rubric=rubric), old, new, role=role)):
         raise LimitReached(rt.limit_reached)
     return rulings[0]

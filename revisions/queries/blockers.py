@@ -1,0 +1,90 @@
+"""Gathers what is stored about a version, for `blockers` to answer from."""
+
+from functools import cached_property
+
+from revisions.engine.blockers import Case, blockers
+from revisions.engine.brief import Brief
+from revisions.engine.concerns import UNSOURCED, Blocker, left_open
+from revisions.engine.ports import CHECKER
+from revisions.engine.trust import Grade
+from revisions.models import Comparison, Critique, Document, JudgeTest, Note, Version
+from revisions.queries.review import accepted_by_a_person, version_with_results
+from revisions.queries.sources import claims_of
+
+
+def blockers_of(document: Document, number: int) -> list[Blocker]:
+    return Cases(document).blockers(version_with_results(document, number))
+
+
+class Cases:
+    """Of one document. However many versions are asked about, each table is read once."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._grades = document, dict[tuple[str, str], Grade | None]()
+
+    def blockers(self, version: Version) -> list[Blocker]:
+        return blockers(self.of(version))
+
+    def of(self, version: Version) -> Case:
+        """`version` comes with its results."""
+        edition, comparison = self._document.edition_id, self.comparison(version)
+        critique = next((row for row in list(version.critiques.all())[::-1] if row.edition_id == edition), None)
+        concerns = list(left_open(self.brief, version.value))
+        if comparison:
+            concerns += map(Blocker.model_validate, comparison.concerns)
+        elif version.unsourced:
+            concerns.append(UNSOURCED)
+        return Case(
+            critique=critique.value if critique else None,
+            comparison=comparison.value if comparison else None,
+            concerns=tuple(concerns),
+            is_first=not comparison and version.number in (1, self._document.manager.baseline),
+            by_checker=comparison is not None and self.only_corrected(version.number, comparison.against),
+            accepted=version.number in self.accepted,
+            replaces_a_read_text=comparison is not None and self.was_read(comparison.against),
+            critic=self._grade(critique),
+            judge=self._grade(comparison),
+        )
+
+    def comparison(self, version: Version) -> Comparison | None:
+        """With the baseline or, for the baseline itself, with the text that it replaced."""
+        baseline, rows = self._document.manager.baseline, list(version.comparisons.all())[::-1]
+        current = (row for row in rows if row.edition_id == self._document.edition_id)
+        return next((row for row in current if baseline in (row.against, version.number)), None)
+
+    def was_read(self, number: int) -> bool:
+        return self._authors[number][1] or number in self.accepted
+
+    @cached_property
+    def accepted(self) -> set[int]:
+        return accepted_by_a_person(self._document)
+
+    @cached_property
+    def brief(self) -> Brief:
+        """As much of it as says what is left open."""
+        edition, notes = self._document.current, self._document.notes.filter(status=Note.Status.OPEN)
+        return Brief(
+            edition=edition.number,
+            task=edition.task,
+            rubric=edition.rubric.value,
+            notes=tuple(note.value for note in notes),
+            claims=tuple(row.value for row in claims_of(self._document)),
+        )
+
+    @cached_property
+    def _authors(self) -> dict[int, tuple[int | None, bool, str]]:
+        rows = self._document.versions.values_list("number", "parent__number", "by_person", "model")
+        return {number: (parent, by_person, model) for number, parent, by_person, model in rows}
+
+    def only_corrected(self, number: int | None, since: int) -> bool:
+        while number and number != since and self._authors[number][2] == CHECKER:
+            number = self._authors[number][0]
+        return number == since
+
+    def _grade(self, row: Critique | Comparison | None) -> Grade | None:
+        if not row or not row.server:
+            return None
+        if (row.server, row.model) not in self._grades:
+            test = JudgeTest.objects.filter(server=row.server, model=row.model).exclude(answers=[]).last()
+            self._grades[row.server, row.model] = test.trust.grade if test else None
+        return self._grades[row.server, row.model]
