@@ -11,7 +11,7 @@ from revisions.engine.layout import MARKDOWN
 from revisions.engine.places import located
 from revisions.engine.prose import Span
 from revisions.engine.refusals import Refusal
-from revisions.formats.docx_back import respelt
+from revisions.formats.docx_back import restore_markdown_syntax
 from revisions.formats.docx_out import write_docx
 from revisions.formats.docx_styles import w
 from revisions.formats.text_file import read_file
@@ -171,7 +171,7 @@ def test_an_authors_edit_never_leaves_half_of_a_construct(sent):
     returned = (
         read_file("a.docx", write_docx(sent)).text.replace("Intro.", "Intro.\n\nNew.").replace("End.", "End. More.")
     )
-    assert MARKDOWN.render(respelt(returned, sent)) == MARKDOWN.render(returned)
+    assert MARKDOWN.render(restore_markdown_syntax(returned, sent)) == MARKDOWN.render(returned)
 
 
 def test_the_same_comment_on_two_passages_is_two_notes_each_on_its_own(api):

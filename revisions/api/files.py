@@ -49,7 +49,7 @@ def get_file(request: Request, id: str, number: int, format: Ending = "md", sinc
 def take_back(
     request: Request, id: str, file: File[UploadedFile], parent: Form[int | None] = None
 ) -> Status[ReturnOut]:
-    """The file's text becomes the candidate, and its comments notes."""
+    """The file's text becomes the candidate, and its comments notes. Another document's file needs a `parent`."""
     document, read = document_for(request, id), read_file(*uploaded(file))
     returned = versions.take_back(document, author=request.auth.user, file=read, parent=parent)
     version = get_version(request, id, returned.version.number) if returned.version else None

@@ -25,6 +25,7 @@ Code = Literal[
     "unsourced",
     "deep_cut",
     "note_unanswered",
+    "edits_clash",
     "judge_untested",
     "judge_unsound",
 ]
@@ -50,6 +51,11 @@ def left_open(brief: Brief, version: Version) -> Iterator[Blocker]:
         yield Blocker(code="claim_contradicted", detail=f"The sources contradict {listed(untrue, 4)}")
     if notes := [quoted(n.text, 60) for n in brief.notes if not n.proofreading and n.number not in version.notes]:
         yield Blocker(code="note_unanswered", detail=f"It wasn't written for the note {listed(notes, 3)}.")
+
+
+def clash(rival: int, ours: str, theirs: str) -> Blocker:
+    has, other = (quoted(text, 300) if text else "nothing" for text in (ours, theirs))
+    return Blocker(code="edits_clash", detail=f"Two people changed one passage. This has {has}; v{rival} has {other}.")
 
 
 def _contradicted(claims: Iterable[Claim], text: str) -> Iterator[str]:

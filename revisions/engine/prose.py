@@ -1,6 +1,7 @@
 """Reads Markdown as a reader sees it: blocks, sentences, words and phrases."""
 
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,16 +12,17 @@ import sentencex
 import snowballstemmer
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
-_WORD = regex.compile(rf"[{UNSPACED}]|[^\s—{UNSPACED}]+")
+_WORD = regex.compile(rf"[{UNSPACED}]|(?:[^\s—{UNSPACED}-]++|-(?!-))++")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _DIGITS = regex.compile("[0-9]+")
 _WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _TYPED_BULLET = regex.compile(r"^([ \t]*)[•◦▪‣·][ \t]", regex.MULTILINE)
 LIST_MARK = r"(?:[-*+•◦▪‣·]|\d{1,9}[.)])(?=[ \t])"
 LINE_MARKS = regex.compile(rf"(?:[ \t>]|{LIST_MARK})*")
-_STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f", "'''\"\"\"  ")
+_STRAIGHT = str.maketrans("‘’‚“”„\u00a0\u202f\u2010\u2011", "'''\"\"\"  --")
 _LITERAL = regex.compile(
     r"`[^`\n]+`|(?<=\]\()[^\s()]+"
     r"|(?:https?://|www\.|\b[\w-]{1,63}\.[a-z]{2,6}/)[^\s<>\")]*[^\s<>\").,;:!?*]"
@@ -28,8 +30,32 @@ _LITERAL = regex.compile(
 # Not a Markdown heading, but no sentence either.
 _TITLE_LINE = regex.compile(r"<<.+>>|\*\*[^*\n]*[^*.!?\n]\*\*")
 _ENDED = regex.compile(r"(?r)[.!?…。！？।][\"”’')\]*_]*\s*\Z")
+_INSIDE = r"(?:[^{}\n]|\n(?!\r?\n)){{1,2000}}+"
+_QUOTATION = regex.compile(
+    "|".join(
+        [
+            r"(?m:^ {0,3}>.*)",
+            *(
+                f"{opening}{_INSIDE.format(opening + closing)}[{closing}]"
+                for opening, closing in ("“”", "„“", "«»", "»«", "「」")
+            ),
+            rf'(?<!\w)"{_INSIDE.format(chr(34))}"',
+            r"(?<!\w)['‘](?=\w)(?:[^'‘’\n]|\b['’]\b){1,2000}+['’](?!\w)",
+        ]
+    )
+)
+# Settings for a site's generator, as opposed to a text that begins with a rule.
+_FRONT_MATTER = regex.compile(
+    r"---[ \t]*\r?\n(?=[\w-]{1,60}:\s)(?:[^\n]*+\n){1,200}?(?:---|\.\.\.)[ \t]*(?:\r?\n\s*+|\Z)"
+)
+# A raised citation number stands after the full stop.
+_CITED = regex.compile(
+    r"(?<=\p{Ll}{3}[\"”’)]?)([.!?][\"”’)]?)([\d⁰¹²³⁴-⁹]{1,3}(?:[,–-][\d⁰¹²³⁴-⁹]{1,3}){0,9})(?= \p{Lu})"
+)
 DEEPEST = 100
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST}).enable(["table", "strikethrough"])
+_PARSER.use(footnote_plugin, inline=False, move_to_end=False)
+_NO_PARAGRAPHS = ("heading_open", "hr", "footnote_reference_open")
 
 
 class Span(NamedTuple):
@@ -58,10 +84,21 @@ class Structure:
     bullets: tuple[Span, ...]
 
 
+def front_matter(markdown: str) -> str:
+    """It is about the text, and no part of it."""
+    return found[0] if (found := _FRONT_MATTER.match(markdown)) else ""
+
+
+def without_front_matter(markdown: str) -> str:
+    """With spaces in its place, so that offsets and line numbers don't move."""
+    head = front_matter(markdown)
+    return regex.sub(r"[^\r\n]", " ", head) + markdown[len(head) :] if head else markdown
+
+
 @lru_cache(maxsize=64)
 def structure(markdown: str) -> Structure:
     line_starts = [0, *(m.end() for m in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
-    tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", markdown))
+    tokens = _PARSER.parse(_TYPED_BULLET.sub(r"\1- ", without_front_matter(markdown)))
     kinds: dict[str, Literal["heading", "prose", "cell"]] = {"heading_open": "heading", "paragraph_open": "prose"}
     blocks = []
     for index, token in enumerate(tokens):
@@ -81,7 +118,7 @@ def structure(markdown: str) -> Structure:
     top_level = [token for token in tokens if token.level == 0 and token.nesting >= 0]
     return Structure(
         blocks=tuple(blocks),
-        paragraphs=tuple(place(token) for token in top_level if token.type not in ("heading_open", "hr")),
+        paragraphs=tuple(place(token) for token in top_level if token.type not in _NO_PARAGRAPHS),
         bullets=tuple(place(token) for token in tokens if token.type == "list_item_open"),
     )
 
@@ -109,7 +146,7 @@ def word_count(markdown: str) -> int:
 
 
 def character_count(markdown: str) -> int:
-    text = markdown.strip()
+    text = without_front_matter(markdown).strip()
     return len(text) - text.count("\r\n") if text.isascii() else len(regex.findall(r"\X", text))
 
 
@@ -139,7 +176,7 @@ def split_sentences(text: str) -> list[Span]:
     spans = []
     # The English rules of sentencex don't end a sentence at a full-width stop with no space after it.
     for piece in regex.finditer(r"[^。！？]+[。！？」』”]*", text):
-        for found in sentencex.get_sentence_boundaries("en", piece[0]):
+        for found in sentencex.get_sentence_boundaries("en", _CITED.sub(r"\2\1", piece[0])):
             part = found["text"]
             if _LETTER_OR_DIGIT.search(part):
                 start = piece.start() + found["start_index"]
@@ -149,12 +186,25 @@ def split_sentences(text: str) -> list[Span]:
 
 @lru_cache(maxsize=16)
 def masked(markdown: str) -> str:
-    """With § over code and addresses, whose letter case and punctuation aren't the writer's to choose."""
+    """With § over front matter, code and addresses, whose letter case and punctuation aren't the writer's to choose."""
     pieces, position = [], 0
-    for start, end in (block.source for block in structure(markdown).blocks if block.kind == "code"):
+    code = (block.source for block in structure(markdown).blocks if block.kind == "code")
+    for start, end in (Span(0, len(front_matter(markdown))), *code):
         pieces += [markdown[position:start], regex.sub(r"[^\r\n]", "§", markdown[start:end])]
         position = end
     return _LITERAL.sub(lambda found: "§" * len(found[0]), "".join(pieces) + markdown[position:])
+
+
+def is_quoted(markdown: str, span: Span) -> bool:
+    """Whether these are someone else's words: between quotation marks, or in a block quotation."""
+    quotations = _quotations(markdown)
+    index = bisect_right(quotations, span.start, key=lambda quotation: quotation.start)
+    return bool(index) and span.start < quotations[index - 1].end
+
+
+@lru_cache(maxsize=4)
+def _quotations(markdown: str) -> list[Span]:
+    return [Span(*found.span()) for found in _QUOTATION.finditer(markdown)]
 
 
 def literals(markdown: str) -> Counter[str]:
@@ -178,7 +228,7 @@ def count_forms(phrase: str, markdown: str) -> int:
 
 
 def straight(text: str) -> str:
-    """Curly quotes and no-break spaces made plain. Offsets don't move."""
+    """Curly quotes, and no-break spaces and hyphens, made plain. Offsets don't move."""
     return text.translate(_STRAIGHT)
 
 
@@ -192,7 +242,8 @@ def find_phrase(phrase: str, markdown: str) -> list[Span]:
     # Compiling a pattern costs far more than seeing that a figure is absent.
     if not parts or any(digits not in markdown for digits in _DIGITS.findall(parts[0])):
         return []
-    pattern = r"[*_`]*\s+[*_`]*".join("".join(map(_either_form, part)) for part in parts)
+    unseen = "\u00ad?" if "\u00ad" in markdown else ""  # Word's optional hyphen.
+    pattern = r"[*_`]*+\s++[*_`]*".join(unseen.join(map(_either_form, part)) for part in parts)
     # "$9" is not in "$9.99", and "don" is not in "don't"; but "Acme" is in "Acme's".
     if regex.match(_WORD_CHARACTER, parts[0], regex.V1):
         pattern = rf"(?<!{_WORD_CHARACTER})(?!(?<=\d[.,])\d){pattern}"

@@ -18,6 +18,16 @@ class TextField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
+class NumbersField(forms.RegexField):
+    """Whole numbers with spaces between them."""
+
+    def __init__(self) -> None:
+        super().__init__(r"^\d{1,9}( \d{1,9})*$", required=False)
+
+    def clean(self, value: Any) -> list[int]:
+        return [int(number) for number in super().clean(value).split()]
+
+
 @contextmanager
 def refusals_on(form: forms.BaseForm) -> Iterator[None]:
     """Shows a service's refusal on the form, which keeps what was typed."""

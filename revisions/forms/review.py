@@ -3,7 +3,7 @@ from typing import get_args
 from django import forms
 
 from revisions.engine.manager import Action
-from revisions.forms.base import TextField
+from revisions.forms.base import NumbersField, TextField
 from revisions.forms.runs import SelectionForm
 from revisions.services.verdicts import OwnVerdict
 
@@ -26,11 +26,8 @@ class HandEditForm(forms.Form):
 class PicksForm(forms.Form):
     old = forms.IntegerField()
     new = forms.IntegerField()
-    leave = forms.RegexField(r"^\d{1,9}( \d{1,9})*$", required=False)
+    leave = NumbersField()
     expected_state = forms.IntegerField()
-
-    def clean_leave(self) -> list[int]:
-        return [int(number) for number in self.cleaned_data["leave"].split()]
 
 
 class NameForm(forms.Form):

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from revisions.engine.bounds import CEILINGS
 from revisions.engine.refusals import problems
-from revisions.forms.base import TextField
+from revisions.forms.base import NumbersField, TextField
 from revisions.queries.connections import choices
 from revisions.queries.judges import cost_of_testing
 from revisions.services.jobs import RunOptions, Selection
@@ -41,6 +41,9 @@ class RunForm(SelectionForm):
     note = TextField(required=False, label="A note for the writer (optional)", placeholder="Open with the result.")
     from_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     expected_state = forms.IntegerField(required=False)
+    # Changes that have been left on the page, and not yet saved.
+    old = forms.IntegerField(required=False)
+    leave = NumbersField()
     rounds = forms.IntegerField(required=False, initial=_DEFAULTS.rounds, label="Rounds")
     max_calls = forms.IntegerField(required=False, initial=_DEFAULTS.max_calls, label="Calls")
     max_tokens = forms.IntegerField(required=False, initial=_DEFAULTS.max_tokens, label="Tokens")
@@ -63,6 +66,11 @@ class RunForm(SelectionForm):
     check_claims = forms.BooleanField(required=False, label="Check the claims against the sources")
 
     options: RunOptions
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """As the `initial` of a later form."""
+        return {name: value for name, value in self.cleaned_data.items() if value or value == 0}
 
     @property
     def testing(self) -> str:

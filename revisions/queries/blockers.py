@@ -4,12 +4,14 @@ from functools import cached_property
 
 from revisions.engine.blockers import Case, blockers
 from revisions.engine.brief import Brief
-from revisions.engine.concerns import UNSOURCED, Blocker, left_open
+from revisions.engine.concerns import UNSOURCED, Blocker, clash, left_open
 from revisions.engine.ports import CHECKER
 from revisions.engine.trust import Grade
 from revisions.models import Comparison, Critique, Document, JudgeTest, Note, Version
 from revisions.queries.review import accepted_by_a_person, version_with_results
 from revisions.queries.sources import claims_of
+
+MOST_CLASHES = 20
 
 
 def blockers_of(document: Document, number: int) -> list[Blocker]:
@@ -29,7 +31,7 @@ class Cases:
         """`version` comes with its results."""
         edition, comparison = self._document.edition_id, self.comparison(version)
         critique = next((row for row in list(version.critiques.all())[::-1] if row.edition_id == edition), None)
-        concerns = list(left_open(self.brief, version.value))
+        concerns = [*(clash(**one) for one in version.clashes[:MOST_CLASHES]), *left_open(self.brief, version.value)]
         if comparison:
             concerns += map(Blocker.model_validate, comparison.concerns)
         elif version.unsourced:

@@ -1,7 +1,7 @@
 """How a version came about: what changed and why, what became of each finding, and where a criterion got worse."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -9,8 +9,8 @@ from itertools import pairwise
 from revisions.engine.brief import Brief
 from revisions.engine.causes import Cause, Descent, causes
 from revisions.engine.critique import Result
-from revisions.engine.diff import Hunk, hunks
-from revisions.engine.edits import Edit
+from revisions.engine.diff import Hunk, hunks, leaving
+from revisions.engine.edits import Edit, apply_edits
 from revisions.engine.ledger import Entry, ledger
 from revisions.engine.marks import Mark, marks
 from revisions.engine.revising import Critiqued
@@ -45,6 +45,10 @@ def ancestry(parents: dict[int, int | None], number: int | None) -> Iterator[int
     while number:
         yield number
         number = parents[number]
+
+
+def picked_text(old: Version, new: Version, leave: Collection[int]) -> str:
+    return apply_edits(old.text, leaving(new.text, hunks(old.text, new.text), set(leave)))
 
 
 class History:

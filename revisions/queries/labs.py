@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from revisions.engine.flows.lab import Lab
+from revisions.engine.flows.lab import Lab, Rewording
+from revisions.engine.lab import Wordings
 from revisions.models import Document, Run
 from revisions.queries.reports import CallRow, Report, Usage
 
@@ -28,3 +29,14 @@ def usage_by_entry(run: Run) -> dict[int, Usage]:
     for path, *call in run.calls.values_list("path", *CallRow._fields):
         calls[int(path.split("/")[2])].append(CallRow(*call))
     return {place: Report(run, calls=made).usage for place, made in calls.items()}
+
+
+def suggested_wordings(document: Document) -> set[str]:
+    """Those that a model wrote."""
+    runs = lab_runs(document).filter(flow="reword_task", outcome__isnull=False).values_list("inputs", "outcome")
+    return {
+        task
+        for inputs, outcome in runs
+        for aim, task in Wordings.model_validate(outcome).tasks
+        if aim not in Rewording.model_validate(inputs).kept
+    }

@@ -8,9 +8,9 @@ from revisions.engine.comparison import Comparison, measure
 from revisions.engine.concerns import Blocker
 from revisions.engine.critique import Critique, Result, in_order, run_checks
 from revisions.engine.fact_changes import FactChange
-from revisions.engine.merging import merge
+from revisions.engine.merging import Clash, merge
 from revisions.engine.overruling import dismissing
-from revisions.engine.phrasing import counted
+from revisions.engine.phrasing import clipped, counted
 from revisions.engine.recommending import conclude
 from revisions.models import Document, Run, User, Version
 from revisions.queries.blockers import Cases
@@ -45,13 +45,13 @@ class Meeting:
 
     theirs: Version
     text: str
-    overlaps: int
+    clashes: list[Clash]
     merged: Checked | None
     """None where one of the two already has it all."""
 
     @property
     def remark(self) -> str:
-        lost = self.overlaps and not self.merged
+        lost = self.clashes and not self.merged
         return f"; it changes the same passages as v{self.theirs.number}, which is kept" if lost else ""
 
 
@@ -99,12 +99,24 @@ def meet(document: Document, source: Version, text: str, theirs: Version | None)
         return None
     both = merge(_common_text(document, source, theirs), text, theirs.text)
     merged = check(document, theirs, both.text) if both.text not in (text, theirs.text) else None
-    return Meeting(theirs, both.text, both.overlaps, merged)
+    return Meeting(theirs, both.text, both.clashes, merged)
 
 
 def store_merged(document: Document, meeting: Meeting | None, mine: Version, author: User | None) -> Version:
     """Returns the version that ends as the candidate."""
-    if not meeting or meeting.text == mine.text:
+    if not meeting:
+        return mine
+    version = _merged(document, meeting, mine, author)
+    rival = meeting.theirs.number
+    version.clashes = [
+        {"rival": rival, "ours": clipped(ours, 300), "theirs": clipped(theirs, 300)} for ours, theirs in meeting.clashes
+    ]
+    version.save(update_fields=["clashes"])
+    return version
+
+
+def _merged(document: Document, meeting: Meeting, mine: Version, author: User | None) -> Version:
+    if meeting.text == mine.text:
         return mine
     theirs = meeting.theirs
     if not meeting.merged:  # They made the same changes, and more.
@@ -112,7 +124,11 @@ def store_merged(document: Document, meeting: Meeting | None, mine: Version, aut
             return mine
         move(document, document.manager.position.offered(theirs.number))
         return theirs
-    clashes = f"; v{mine.number} won {counted(meeting.overlaps, 'overlaps')}" if meeting.overlaps else ""
+    clashes = (
+        f"; {counted(len(meeting.clashes), 'passages')} that both changed, as v{mine.number} has it"
+        if meeting.clashes
+        else ""
+    )
     summary = f"v{theirs.number} and v{mine.number} merged{clashes}"
     return store(document, meeting.merged, author, summary, "merged v{}", signed=mine.signed)
 

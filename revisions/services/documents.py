@@ -34,6 +34,7 @@ def create_document(
     material: str = "",
     draft: str = "",
     run: RunOptions | None = None,
+    next_run: Mapping[str, object] | None = None,
     checked: list[Result] | None = None,
 ) -> Document:
     """All or nothing: a run that can't start leaves no document behind. `checked` is the draft's, if it is known."""
@@ -47,7 +48,7 @@ def create_document(
     if checked is None and draft.strip():
         checked = run_checks(rubric.criteria, draft, draft)
     with transaction.atomic():
-        document = Document.objects.create(workspace=workspace, title=title, author=author)
+        document = Document.objects.create(workspace=workspace, title=title, author=author, next_run=next_run or {})
         Manager.objects.create(document=document)
         with managing(document):
             _add_edition(document, author, task, material, _rubric_edition(document, author, criteria))

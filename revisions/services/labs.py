@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from revisions.engine.flows.lab import Lab, Rewording
-from revisions.engine.lab import ORIGINAL, Contest, Wordings
+from revisions.engine.lab import AIMS, ORIGINAL, Contest, Wordings
 from revisions.engine.phrasing import counted
 from revisions.engine.prose import word_count
 from revisions.engine.refusals import Conflict, Invalid
@@ -13,7 +13,7 @@ from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices, least_context
 from revisions.queries.documents import brief_of, refuse_if_binned, version_of
 from revisions.queries.judges import use_of
-from revisions.queries.labs import is_current, lab_runs
+from revisions.queries.labs import is_current, lab_runs, suggested_wordings
 from revisions.queries.preferences import taste_for
 from revisions.queries.runs import outcome_of, refuse_while_running
 from revisions.services.activity import record_on
@@ -29,11 +29,15 @@ MOST_WORDINGS = 5
 _LIMITS = RunOptions(max_calls=600, max_tokens=2_000_000)
 
 
-def start_rewording(document: Document, *, author: User | None) -> Run:
+def start_rewording(document: Document, *, author: User | None, shown: Mapping[str, str] | None = None) -> Run:
+    """Of the wordings that were `shown`, those that a person typed or edited stay."""
+    suggested = {" ".join(task.split()) for task in suggested_wordings(document)}
+    typed = {aim: task for aim, task in (shown or {}).items() if " ".join(task.split()) not in {"", *suggested}}
+    kept = {aim: valid_text(task, f"wording for {aim}") for aim, task in typed.items() if aim in AIMS}
     with managing(document):
         _refuse_while_busy(document)
         record_on(document, author, "opened the prompt lab")
-        rewording = Rewording(task=document.current.task)
+        rewording = Rewording(task=document.current.task, kept=kept)
         return start_flow("reword_task", rewording, workspace=document.workspace, document=document, author=author)
 
 

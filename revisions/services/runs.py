@@ -56,6 +56,8 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
             add_note(document, author=author, text=note or PROOFREAD, quote=quote, proofreading=proofreading)
         job = job_for(document, author, options, models, start.number if start else None, bounds)
+        if document.next_run:
+            Document.objects.filter(pk=document.pk).update(next_run={})
         record_on(document, author, "started a run", options.note or "")
         return start_flow(
             "improve",

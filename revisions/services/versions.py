@@ -1,30 +1,33 @@
 """Versions that a person makes: by typing, by picking changes, or from a file that has come back."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from revisions.engine import prose
 from revisions.engine.critique import Result, run_checks
-from revisions.engine.diff import hunks, leaving
+from revisions.engine.diff import carried, hunks, leaving
 from revisions.engine.edits import apply_edits
 from revisions.engine.habits import clues
 from revisions.engine.phrasing import counted, listed
-from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.refusals import Conflict, Invalid, NotFound
 from revisions.engine.values import valid_remark, valid_text
-from revisions.formats.docx_back import respelt
+from revisions.formats.docx_back import restore_markdown_syntax
 from revisions.formats.imported import Imported
 from revisions.models import Clue, Document, Run, User, Version
 from revisions.queries.documents import basis_of, brief_of, version_of
-from revisions.queries.history import History, ancestry, parents_of
+from revisions.queries.history import History, ancestry, parents_of, picked_text
+from revisions.queries.lookup import one
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.candidates import by_code, check, meet, store, store_merged
 from revisions.services.clues import note_edits
+from revisions.services.jobs import RunOptions, Selection
 from revisions.services.manager import managing
 from revisions.services.notes import add_comments
 from revisions.services.results import add_critique, add_version
-from revisions.services.runs import end_runs
+from revisions.services.runs import end_runs, start_run
 
 
 class Returned(NamedTuple):
@@ -98,15 +101,34 @@ def pick_changes(
         return version
 
 
+def start_run_after_picking(
+    document: Document, *, author: User | None, options: RunOptions, old: int, leave: Collection[int]
+) -> None:
+    """Saves the picks first, so that the run starts from the text that the person has in mind."""
+    new, before = version_of(document, options.from_version or 0), version_of(document, old)
+    place = options.selection.place_in(new.text) if options.selection else None
+    with managing(document):
+        if picked_text(before, new, leave) != before.text:
+            before = pick_changes(document, author=author, old=old, new=new.number, leave=leave)
+        start, end = carried(place, hunks(new.text, before.text)) if place else (None, None)
+        moved = {"from_version": before.number, "selection": place and Selection(start=start, end=end)}
+        start_run(document, author=author, options=options.model_copy(update=moved))
+
+
 def take_back(document: Document, *, author: User | None, file: Imported, parent: int | None = None) -> Returned:
-    """A file's text becomes the candidate, and its comments notes. One that was exported here knows its version."""
+    """A file's text becomes the candidate, and its comments notes. One that was exported here knows its version.
+
+    One that was exported from another document is taken only with a `parent`, which says that it is meant.
+    """
     exported_from, _, number = file.origin.partition(":")
     if exported_from == str(document.pk) and number.isdecimal() and len(number) < 10:
         parent = int(number)
+    elif not parent and exported_from != str(document.pk) and is_an_export(file):
+        _refuse_anothers(document, exported_from)
     if not (parent := parent or document.manager.candidate or document.manager.baseline):
         raise Invalid("This document has no text yet. Write its first version, or start a new document from the file.")
     source, text = version_of(document, parent), valid_text(file.text, "file's text")
-    text = respelt(text, source.text) if file.from_word else text
+    text = restore_markdown_syntax(text, source.text) if file.from_word else text
     checked = check(document, source, text) if text != source.text else None
     later = _made_while_it_was_out(document, source, text) if checked else None
     meeting = meet(document, source, text, later)
@@ -121,6 +143,11 @@ def take_back(document: Document, *, author: User | None, file: Imported, parent
         version = store(document, checked, author, summary, "imported v{} from a file", signed=listed(others)[:150])
         merged = store_merged(document, meeting, version, author)
         return Returned(merged, parent, notes, later.number if later and merged != version else None)
+
+
+def is_an_export(file: Imported) -> bool:
+    """Other programs write identifiers of their own in the same place."""
+    return bool(re.fullmatch(r"[0-9a-f-]{36}:\d{1,9}", file.origin))
 
 
 def add_own_draft(document: Document, *, author: User | None, text: str, checked: list[Result]) -> Version:
@@ -154,17 +181,33 @@ def _still_answered(history: History, left: set[int]) -> list[int]:
 
 
 def _colleagues(document: Document, last_seen: int, text: str) -> Version | None:
-    """A version written meanwhile, that this one would otherwise displace. A model's changes are never slipped in."""
-    head = version_of(document, document.manager.candidate or document.manager.baseline or 0)
+    """A version written meanwhile, that this one would otherwise displace."""
+    head = _latest_of_people(document)
     return head if head.number > last_seen and head.by_person and head.text != text else None
 
 
 def _made_while_it_was_out(document: Document, source: Version, text: str) -> Version | None:
-    """What people have since written or accepted, on top of the version that a file was made from."""
-    parents, manager = parents_of(document), document.manager
-    for number in filter(None, (manager.candidate, manager.baseline)):
-        head = version_of(document, number)
-        settled = head.by_person or number == manager.baseline
-        if settled and head != source and head.text != text and source.number in ancestry(parents, number):
-            return head
-    return None
+    """What people have written or accepted since the version that a file was made from."""
+    heads = _latest_of_people(document), version_of(document, document.manager.baseline or 0)
+    return next((head for head in heads if head.number > source.number and head.text != text), None)
+
+
+def _latest_of_people(document: Document) -> Version:
+    """The candidate, less what a run has done to it since a person last did. A model's changes are never slipped in."""
+    manager, by_person = (
+        document.manager,
+        set(document.versions.filter(by_person=True).values_list("number", flat=True)),
+    )
+    line = ancestry(parents_of(document), manager.candidate)
+    return version_of(
+        document, next((n for n in line if n in by_person or n == manager.baseline), manager.baseline or 0)
+    )
+
+
+def _refuse_anothers(document: Document, id: str) -> None:
+    """Its title is told only within its own workspace."""
+    try:
+        whose = f"“{one(document.workspace.documents.all(), id).title}”"
+    except NotFound:
+        whose = "another document, which isn't in this workspace"
+    raise Conflict(f"This file was exported from {whose}, not from this document.", code="other_document")

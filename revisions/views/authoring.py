@@ -29,6 +29,8 @@ from revisions.views.progress import Progress
 @page("POST")
 def preview(request: Request) -> HttpResponse:
     """Typing redraws the typed rows. Changing a row redraws only the summaries, so that the field keeps its focus."""
+    if "whole" in request.POST:  # What the browser had kept.
+        return render(request, "rubrics/_criteria.html", {"editor": CriteriaEditor(request.POST)})
     template = "rubrics/_typed.html" if request.htmx.trigger == "id_lines" else "rubrics/_summaries.html"
     return render(request, template, {"editor": CriteriaEditor(request.POST), "oob": True})
 

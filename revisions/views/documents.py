@@ -27,7 +27,12 @@ def new(request: Request) -> HttpResponse:
             in_the_lab, criteria = has_model and "lab" in request.POST, form.criteria(editor)
             options = run.options if has_model and not in_the_lab and "sources" not in request.POST else None
             document = services.create_document(
-                workspace=workspace, author=request.user, criteria=criteria, run=options, **texts
+                workspace=workspace,
+                author=request.user,
+                criteria=criteria,
+                run=options,
+                next_run=None if options else run.chosen,
+                **texts,
             )
             if in_the_lab:
                 start_rewording(document, author=request.user)

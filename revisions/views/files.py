@@ -8,14 +8,16 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 from revisions.engine.phrasing import counted, sentence
-from revisions.engine.refusals import Invalid, NotFound, Refusal
+from revisions.engine.refusals import Conflict, Invalid, NotFound, Refusal
 from revisions.formats.imported import uploaded
 from revisions.formats.record import read_record
 from revisions.formats.text_file import read_file
 from revisions.forms.base import first_error, number_in, refusals_on
 from revisions.forms.files import FileForm, ReturnForm
 from revisions.models import Document
+from revisions.queries.documents import version_of
 from revisions.queries.exports import Ending, record_file, version_file
+from revisions.queries.history import picked_text
 from revisions.services import records, versions
 from revisions.views.access import Request, document_for, page
 from revisions.views.review import submit, warn_of_a_run
@@ -26,6 +28,10 @@ def download(request: Request, id: UUID, number: int, ending: Ending) -> HttpRes
     if ending not in get_args(Ending):
         raise NotFound("A version can be had as .md, .html or .docx.")
     document, since = document_for(request, id), number_in(request.GET, "since")
+    if (old := number_in(request.GET, "old")) and ending == "md":  # For Copy, with the picks that aren't saved yet.
+        left = [int(one) for one in request.GET.get("leave", "").split() if one.isdecimal() and len(one) < 10]
+        text = picked_text(version_of(document, old), version_of(document, number), left)
+        return HttpResponse(text, "text/markdown; charset=utf-8")
     return version_file(document, number, ending, since=since, by=request.user.username).response()
 
 
@@ -48,12 +54,22 @@ def read(request: Request) -> JsonResponse:
 
 @page("GET", "POST", of=Document)
 def take_back(request: Request, id: UUID) -> HttpResponse:
+    question: dict[str, object] = {}
+
     def act(document: Document, form: ReturnForm) -> None:
         warn_of_a_run(request, document)
-        file = read_file(*uploaded(form.cleaned_data["file"]))
-        version, parent, notes, merged_with = versions.take_back(
-            document, author=request.user, file=file, parent=form.cleaned_data["parent"]
-        )
+        file, parent = form.imported(), form.cleaned_data["parent"]
+        # The page always names the version being read, which isn't yet an answer about another document's file.
+        named = parent if form.cleaned_data["read"] or not versions.is_an_export(file) else None
+        try:
+            version, parent, notes, merged_with = versions.take_back(
+                document, author=request.user, file=file, parent=named
+            )
+        except Conflict as conflict:
+            if conflict.code != "other_document":
+                raise
+            question.update(document=document, refusal=conflict, parent=parent, read=ReturnForm.sealed(file))
+            return
         said = f"The file was made from v{parent}, and is now v{version.number}" if version else ""
         said += f", merged with what v{merged_with} has changed since" if merged_with else ""
         noted = f" Its comments are {counted(notes, 'notes')}. Withdraw any that a revision shouldn't act on."
@@ -61,7 +77,8 @@ def take_back(request: Request, id: UUID) -> HttpResponse:
         if file.losses:
             messages.warning(request, " ".join(file.losses))
 
-    return submit(request, id, ReturnForm(request.POST, request.FILES), act)
+    response = submit(request, id, ReturnForm(request.POST, request.FILES), act)
+    return render(request, "review/other_file.html", question, status=409) if question else response
 
 
 @page("GET", "POST", reads="editor")

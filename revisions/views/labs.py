@@ -13,7 +13,7 @@ from revisions.engine.brief import Brief
 from revisions.engine.comparison import Difference
 from revisions.engine.critique import Result
 from revisions.engine.fact_changes import Inputs, fact_changes
-from revisions.engine.flows.lab import Lab
+from revisions.engine.flows.lab import Lab, Rewording
 from revisions.engine.lab import AIMS, Contest, Entry, Match, Wordings
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.refusals import Refusal
@@ -87,9 +87,10 @@ def _page(request: Request, document: Document, refusal: Refusal | None = None) 
     wordings = dict.fromkeys(AIMS, "")
     if run and run.flow == "lab":
         wordings |= dict(Lab.model_validate(run.inputs).wordings.tasks)
-    elif suggested := outcome_of(run, Wordings):
-        wordings |= dict(suggested.tasks)
-    if request.POST.get("action") == "draft":
+    elif run:
+        suggested = outcome_of(run, Wordings)
+        wordings |= dict(suggested.tasks) if suggested else Rewording.model_validate(run.inputs).kept
+    if "task" in request.POST:
         wordings = _typed(request)
     context = {
         "document": document,
@@ -122,7 +123,7 @@ def lab(request: Request, id: UUID) -> HttpResponse:
         if given.get("action") == "draft":
             labs.start_lab(document, author=request.user, wordings=_typed(request))
         else:
-            labs.start_rewording(document, author=request.user)
+            labs.start_rewording(document, author=request.user, shown=_typed(request))
     except Refusal as refusal:
         return _page(request, document, refusal)
     return redirect("lab", id)

@@ -48,7 +48,7 @@ def _desk(request: Request, id: UUID, refusal: Refusal | None = None, form: Base
         "cause": document.activity.exclude(author=request.user).filter(stamp=document.updated_at).first()
         if refusal
         else None,
-        "run_form": form if isinstance(form, RunForm) else RunForm(),
+        "run_form": form if isinstance(form, RunForm) else RunForm(initial=document.next_run),
         "typed": request.POST,
         "sources": document.sources.filter(withdrawn=False, status="ready").count(),
         "publication": document.publications.exclude(status="withdrawn").select_related("destination").first(),
@@ -115,7 +115,7 @@ def write(request: Request, id: UUID) -> HttpResponse:
         warn_of_a_run(request, document)
         version = versions.write_version(document, author=request.user, **form.cleaned_data)
         request.session["saved"] = f"{document.pk}:{form.cleaned_data['parent'] or ''}"
-        if version.text != form.cleaned_data["text"]:
+        if version.clashes or version.text != form.cleaned_data["text"]:
             messages.warning(
                 request, f"A colleague saved meanwhile, and both texts are kept. {sentence(version.summary)}"
             )
@@ -144,7 +144,11 @@ def name_version(request: Request, id: UUID) -> HttpResponse:
 @page("GET", "POST", of=Document)
 def start_run(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: RunForm) -> None:
-        runs.start_run(document, author=request.user, options=form.options)
+        old, leave = form.cleaned_data["old"], form.cleaned_data["leave"]
+        if old and leave:
+            versions.start_run_after_picking(document, author=request.user, options=form.options, old=old, leave=leave)
+        else:
+            runs.start_run(document, author=request.user, options=form.options)
 
     return submit(request, id, RunForm(request.POST), act)
 

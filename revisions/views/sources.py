@@ -7,6 +7,7 @@ from revisions.formats.imported import uploaded
 from revisions.forms.base import number_in, refusals_on
 from revisions.forms.sources import SourceForm
 from revisions.models import Document, Source
+from revisions.queries.connections import choices
 from revisions.queries.lookup import one
 from revisions.queries.sources import settled, sources_of
 from revisions.services import sources as services
@@ -32,6 +33,7 @@ def sources(request: Request, id: UUID) -> HttpResponse:
         "document": document,
         "form": form,
         "sources": rows,
+        "may_start": bool(document.next_run and choices()),
         "reading": any(row.status == Source.State.PENDING for row in rows),
         "running": document.manager.next_action in ("wait", "answer"),
         "can_edit": request.member.can_edit and document.place != Document.Place.BIN,

@@ -21,6 +21,7 @@ from revisions.views import (
     runs,
     sources,
     tokens,
+    unsaved,
     usage,
     workspaces,
 )
@@ -48,6 +49,7 @@ urlpatterns = [
     path("activity/", activity.activity, name="activity"),
     path("", inbox.documents, name="documents"),
     path("documents/read/", files.read, name="read-file"),
+    path("documents/gone/", unsaved.gone, name="gone"),
     path("documents/import/", files.import_record, name="import-record"),
     path("documents/example/", files.add_example, name="add-example"),
     path("documents/new/", documents.new, name="new-document"),

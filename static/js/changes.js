@@ -42,12 +42,15 @@ function show() {
   warn();
 }
 
-// Every view, and every export, has all of the version's changes in it until the choices are saved.
+// Copying and revising follow the choices. Every other view and export has all of the changes until those are saved.
 function warn() {
   const notices = document.querySelectorAll("[data-unsaved-picks]");
   const stored = JSON.parse(sessionStorage.getItem(notices[0]?.dataset.unsavedPicks));
-  const left = Boolean(stored) && [...choices(stored).values()].includes("left");
+  const left = stored ? [...choices(stored)].flatMap(([change, choice]) => (choice === "left" ? [change] : [])).join(" ") : "";
   for (const notice of notices) notice.hidden = !left;
+  for (const field of document.querySelectorAll("[data-left]")) field.value = left;
+  const copy = document.querySelector("[data-copy-against]");
+  if (copy) copy.dataset.copy = copy.dataset.copy.split("?")[0] + (left && `?old=${copy.dataset.copyAgainst}&leave=${left}`);
   const accepting = byId("accepting")?.querySelector("button");
   if (accepting && left) accepting.dataset.confirm = "This accepts every change, also those that you left. To keep your choices, save them first.";
   else delete accepting?.dataset.confirm;

@@ -58,7 +58,7 @@ function showDependentFields() {
     part.hidden = !part.dataset.is.split(" ").includes(document.getElementById(part.dataset.when).value);
   }
 }
-document.addEventListener("change", showDependentFields);
+for (const name of ["change", "restored"]) document.addEventListener(name, showDependentFields);
 showDependentFields();
 
 // Reloading a page that shows a new link or token mustn't make another.

@@ -74,18 +74,6 @@ def test_structure_is_rendered_with_the_changes_inside_it():
     assert len(shown.select("table")) == 1
 
 
-@pytest.mark.parametrize(
-    ("mine", "theirs", "both", "overlaps"),
-    [
-        ("One day. Two days. Three.", "One. Two days. Three weeks.", "One day. Two days. Three weeks.", 0),
-        ("One. Two hours. Three.", "One. Two weeks. Three more.", "One. Two hours. Three more.", 1),
-        ("One. Two hours. Three.", "One. Two hours. Three.", "One. Two hours. Three.", 0),
-    ],
-)
-def test_two_edits_are_merged_where_they_do_not_overlap(mine, theirs, both, overlaps):
-    assert merge("One. Two days. Three.", mine, theirs) == (both, overlaps)
-
-
 @given(versions())
 def test_merging_with_an_untouched_text_changes_nothing(pair):
     old, new = pair

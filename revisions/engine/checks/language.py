@@ -40,6 +40,12 @@ def language_code(name: str) -> str | None:
     return code if code and code in _identifier().labels else None
 
 
+def language_instead_of(code: str, passage: str) -> str | None:
+    """The name of the language that it is clearly in instead."""
+    ranked = _identifier().rank(passage[:_LONGEST_SAMPLE].replace("§", ""))
+    return _name(ranked[0][0]) if ranked[0][1] > _CLEAR_LEAD * dict(ranked)[code] else None
+
+
 class Language(Check):
     kind: Literal["language"]
     throughout = ("language",)
@@ -61,16 +67,12 @@ class Language(Check):
         if _letters(whole := "\n".join(blocks)) < _FEWEST_LETTERS:
             return Outcome(detail="It is too short to tell its language.", undecided=True)
         passages = [block for block in blocks if _is_a_passage(block)][:_MOST_PASSAGES]
-        if other := self._other(whole):
+        if other := language_instead_of(self.language, whole):
             return Outcome(detail=f"It is in {other}; it should be in {_name(self.language)}.", misses={"": 1})
-        if foreign := [other for passage in passages if (other := self._other(passage))]:
+        if foreign := [other for passage in passages if (other := language_instead_of(self.language, passage))]:
             detail = f"Part of it is in {listed(dict.fromkeys(foreign), 3)}; all should be in {_name(self.language)}."
             return Outcome(detail=detail, misses={"": len(foreign) / (len(passages) + 1)})
         return Outcome(detail=f"It is in {_name(self.language)}.")
-
-    def _other(self, passage: str) -> str | None:
-        ranked = _identifier().rank(passage[:_LONGEST_SAMPLE].replace("§", ""))
-        return _name(ranked[0][0]) if ranked[0][1] > _CLEAR_LEAD * dict(ranked)[self.language] else None
 
 
 def _is_a_passage(block: str) -> bool:

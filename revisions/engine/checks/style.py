@@ -160,10 +160,13 @@ class Punctuation(Check):
         )
 
     def correct(self, text: str) -> list[Edit]:
-        return [] if "¡" in text else self._replace("exclamation marks", _EXCLAMATION, ".", text)
+        return [edit for edit in self._calmed(text) if not prose.is_quoted(text, prose.Span(edit.start, edit.end))]
 
     def tidy(self, text: str) -> list[Edit]:
-        return self.correct(text) + self._replace("commas", _OPTIONAL_COMMA, "", text)
+        return self._calmed(text) + self._replace("commas", _OPTIONAL_COMMA, "", text)
+
+    def _calmed(self, text: str) -> list[Edit]:
+        return [] if "¡" in text else self._replace("exclamation marks", _EXCLAMATION, ".", text)
 
     def _replace(self, mark: MarkName, pattern: regex.Pattern[str], new: str, text: str) -> list[Edit]:
         places = pattern.finditer(prose.masked(text)) if mark in self.marks and not self.max else ()

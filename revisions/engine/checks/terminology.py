@@ -8,13 +8,26 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from revisions.engine import prose
 from revisions.engine.checks.base import MOST_SPANS, Check, Outcome, Phrase
+from revisions.engine.checks.language import language_instead_of
 from revisions.engine.edits import Edit
+from revisions.engine.meaning import is_english
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.values import Value
 
 _ARROW = regex.compile(r"\s*(?:-+>|=>|→|\t)\s*")
 _ARTICLE = regex.compile(r"(?r)\b([Aa])n? ")
-_VOWEL_SOUND = regex.compile(r"(?!us[eu]|uni|uti|eu|one\b|once)[aeiou]|hour|honest", regex.I)
+# Spellings whose first sound is beyond doubt. "LED" may be spelt out or not, and "herb" goes either way.
+_ARTICLES = {
+    "an": regex.compile(
+        r"[AEIO]\p{Lu}(?<!EU|ONE)|[FHLMNRSX][^\P{Lu}AEIOUY]+\b(?<!SQL)|(?=.\p{Ll})"
+        r"(?i:[ai]|e(?![uw])|o(?!n[ce]|ui)|u(?!kr)[^aeiou]{2}|hour|hon[eo]|heir)"
+    ),
+    "a": regex.compile(
+        r"(?i:[bcdgjkpqtvwyz])|U\p{Lu}{1,2}\b|(?=.\p{Ll})"
+        r"(?i:[flmnrs]|h(?!our|on[eo]|eir|erb|istor|omage)|eu|ew|one\b|once|us[aeu]|uti|uni[cfqostv])"
+    ),
+}
+_WORD_BEFORE, _WORD_AFTER = regex.compile(r"(?r)\p{L}[\w.'’]{0,40} ?"), regex.compile(r" ?\p{L}{1,40}")
 _SENTENCE_START = regex.compile(r"(?r)(?:\A|\n|[.!?] )[\s#>*_\"“(-]*")
 
 
@@ -45,6 +58,10 @@ class Swap(Value):
 
     def places(self, text: str) -> list[prose.Span]:
         found = prose.find_phrase(self.avoid, text)
+        if not prose.words(self.avoid):  # The "&" of "R&D" is a letter of that word.
+            found = [
+                s for s in found if not (text[s.start - 1 : s.start].isupper() and text[s.end : s.end + 1].isupper())
+            ]
         if self.respells:
             return [span for span in found if text[slice(*span)] not in (self.use, _capitalised(self.use))]
         # Where "log" is to be "log in", the latter is no fault.
@@ -102,8 +119,11 @@ class Terminology(Check):
         return Outcome(detail=f"{listed(faults)}.", misses=misses, spans=tuple(s for s, _ in found[:MOST_SPANS]))
 
     def correct(self, text: str) -> list[Edit]:
+        """Whatever might be meant as it stands is only reported."""
         edits: list[Edit] = []
         for span, swap in self._found(text):
+            if prose.is_quoted(text, span) or _may_be_a_name(text, span, swap):
+                continue
             if regex.search(r"[*_`]", text[slice(*span)]):  # Emphasis runs through it, and would be left half open.
                 continue
             edit = _replacement(text, span, swap) if swap.use else _omission(text, span)
@@ -116,7 +136,30 @@ def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _replacement(text: str, span: prose.Span, swap: Swap) -> Edit:
+def _may_be_a_name(text: str, span: prose.Span, swap: Swap) -> bool:
+    """As in "the Labour Party" and "Johnson & Johnson", by capitals that neither the rule nor the sentence explains."""
+    old, before, after = (
+        text[slice(*span)],
+        _WORD_BEFORE.match(text, endpos=span.start),
+        _WORD_AFTER.match(text, span.end),
+    )
+    capital_follows = bool(after and after[0].lstrip()[0].isupper())
+    if not prose.words(old):
+        return capital_follows and bool(before and before[0][0].isupper())
+    shouted = old.isupper() and any(word and word[0].isupper() and len(word[0].strip()) > 1 for word in (before, after))
+    if swap.respells or shouted or not old[0].isupper() or swap.avoid[0].isupper():
+        return False
+    return capital_follows or not _SENTENCE_START.match(text, endpos=span.start)
+
+
+def _replacement(text: str, span: prose.Span, swap: Swap) -> Edit | None:
+    # A word in place of a sign would run into its neighbours.
+    if (
+        not prose.words(swap.avoid)
+        and prose.words(swap.use)
+        and regex.search(r"\w", text[max(span.start - 1, 0) : span.end + 1])
+    ):
+        return None
     old, new = text[slice(*span)], swap.use
     if not swap.respells and old != swap.avoid:
         new = new.upper() if old.isupper() and len(old) > 1 else _capitalised(new) if old[0].isupper() else new
@@ -138,7 +181,18 @@ def _omission(text: str, span: prose.Span) -> Edit | None:
     return _with_its_article(text, span.start, following.end(), following[2])
 
 
-def _with_its_article(text: str, start: int, end: int, new: str) -> Edit:
-    if article := _ARTICLE.match(text, endpos=start):
-        return Edit(start=article.start(), end=end, text=f"{article[1]}{'n' * bool(_VOWEL_SOUND.match(new))} {new}")
-    return Edit(start=start, end=end, text=new)
+def _with_its_article(text: str, start: int, end: int, new: str) -> Edit | None:
+    if not (article := _ARTICLE.match(text, endpos=start)):
+        return Edit(start=start, end=end, text=new)
+    wanted = next((name for name, pattern in _ARTICLES.items() if pattern.match(new)), None)
+    if wanted == article[0].strip().lower():
+        return Edit(start=start, end=end, text=new)
+    # The "A" of "Plan A" is no article, and nor is the "a" of Spanish.
+    is_an_article = article[1] == "a" or _SENTENCE_START.match(text, endpos=article.start())
+    if not wanted or not is_an_article or not _may_be_english(text[max(start - 300, 0) : end + 300]):
+        return None
+    return Edit(start=article.start(), end=end, text=f"{article[1]}{wanted[1:]} {new}")
+
+
+def _may_be_english(text: str) -> bool:
+    return is_english(text) or (text.isascii() and not language_instead_of("en", text))

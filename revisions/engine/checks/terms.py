@@ -17,7 +17,7 @@ PATTERN_SECONDS = 1.0
 
 def _occurrences(term: str, text: str) -> int:
     # A term may be a link's address, which only the source has, or run across marks, which only the reader skips.
-    return len(prose.find_phrase(term, prose.plain(text)) or prose.find_phrase(term, text))
+    return len(prose.find_phrase(term, prose.plain(text)) or prose.find_phrase(term, prose.without_front_matter(text)))
 
 
 class Includes(Occurring):

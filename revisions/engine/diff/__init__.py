@@ -1,11 +1,13 @@
 """What changed between two texts, as an editor would mark it. Any choice of the changes can be made."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from revisions.engine.diff.acts import together
 from revisions.engine.diff.lines import compare_lines
-from revisions.engine.diff.words import Gap
+from revisions.engine.diff.words import Gap, compare_words
 from revisions.engine.edits import Edit
 from revisions.engine.prose import Span
 
@@ -16,7 +18,7 @@ class Hunk(NamedTuple):
     new_start: int
     new_end: int
     change: int
-    """Counts from 1. A move is two hunks of one change."""
+    """Counts from 1. The halves of one act, such as a move, are hunks of one change."""
     moved: bool = False
 
     @property
@@ -41,8 +43,50 @@ class Segment(NamedTuple):
 def hunks(old: str, new: str) -> list[Hunk]:
     """In the order of both texts. What lies between them is the same in both."""
     gaps, moves = compare_lines(old, new)
-    numbers: dict[Gap | int, int] = {}
-    return [Hunk(*gap, numbers.setdefault(moves.get(gap, gap), len(numbers) + 1), gap in moves) for gap in gaps]
+    firsts = _firsts(old, new, gaps, moves)
+    if (closer := _compared_across(old, new, gaps, firsts, moves)) != gaps:
+        gaps, firsts = closer, _firsts(old, new, closer, moves)
+    numbers: dict[int, int] = {}
+    return [
+        Hunk(*gap, numbers.setdefault(first, len(numbers) + 1), gap in moves)
+        for gap, first in zip(gaps, firsts, strict=True)
+    ]
+
+
+def _firsts(old: str, new: str, gaps: list[Gap], moves: dict[Gap, int]) -> list[int]:
+    """For each gap, the place of the first that belongs to the same change."""
+    halves, firsts = defaultdict(list), list(range(len(gaps)))
+    for index, gap in enumerate(gaps):
+        if gap in moves:
+            halves[moves[gap]].append(index)
+
+    def first(index: int) -> int:
+        while firsts[index] != index:
+            firsts[index] = firsts[firsts[index]]
+            index = firsts[index]
+        return index
+
+    for group in (*halves.values(), *together(old, new, gaps)):
+        roots = {first(index) for index in group}
+        least = min(roots, default=0)
+        for root in roots:
+            firsts[root] = least
+    return [first(index) for index in range(len(gaps))]
+
+
+def _compared_across(old: str, new: str, gaps: list[Gap], firsts: list[int], moves: dict[Gap, int]) -> list[Gap]:
+    """Paragraphs that were joined or split look like words leaving one for its neighbour. Only the break changed."""
+    closer, index = [], 0
+    while index < len(gaps):
+        gap, index = gaps[index], index + 1
+        following = gaps[index] if index < len(gaps) else None
+        paired = following and firsts[index - 1] == firsts[index] and gap not in moves and following not in moves
+        if following and paired and not old[gap[1] : following[0]].strip():
+            closer += compare_words(old, new, (gap[0], following[1], gap[2], following[3]))
+            index += 1
+        else:
+            closer.append(gap)
+    return closer
 
 
 def diff(old: str, new: str) -> list[Segment]:

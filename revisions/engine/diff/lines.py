@@ -34,7 +34,7 @@ class _Lines:
 def compare_lines(old: str, new: str) -> tuple[list[Gap], dict[Gap, int]]:
     """Every gap; and for the two halves of each move, a number that they share."""
     a, b = _Lines(old), _Lines(new)
-    originals = _as_they_were(a.lines, b.lines)
+    originals = as_they_were(a.lines, b.lines)
     runs = list(shared_runs(a.lines, originals))
     _find_moves(a, b, originals, runs)
     gaps: list[Gap] = []
@@ -56,7 +56,7 @@ def compare_lines(old: str, new: str) -> tuple[list[Gap], dict[Gap, int]]:
     return gaps, moves
 
 
-def _as_they_were(olds: list[str], news: list[str]) -> list[str]:
+def as_they_were(olds: list[str], news: list[str]) -> list[str]:
     """The new lines, each edited one replaced by the old line that it came from."""
     had, has = set(olds), set(news)
     gone = dict.fromkeys(line for line in olds if line not in has and _SHORTEST <= len(line) <= _LONGEST)

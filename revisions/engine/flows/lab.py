@@ -20,6 +20,8 @@ from revisions.engine.values import UNSTORABLE, Value
 
 class Rewording(Value):
     task: str
+    kept: dict[str, str] = {}
+    """The person's own wordings, by their aims."""
 
 
 class Lab(Job):
@@ -28,6 +30,8 @@ class Lab(Job):
 
 async def reword_task(rt: Runtime, rewording: Rewording) -> None:
     async def reword(number: int, aim: str) -> tuple[str, str]:
+        if aim in rewording.kept:
+            return aim, rewording.kept[aim]
         prompt = Prompt(
             role="writer",
             messages=prompts.render("reword_task", task=rewording.task, aim=aim, how=AIMS[aim]),
