@@ -184,7 +184,7 @@ def test_a_colleagues_save_is_merged_and_both_texts_are_kept(pages, api, model):
     mine = DRAFT.replace("build", "write").replace("large", "huge")
     page = pages.post(f"{doc.url}versions/", {**form, "text": mine}, follow=True)
     assert [version["text"] for version in doc.versions] == [DRAFT, theirs, mine, mine.replace("keeps", "retains")]
-    assert doc.position == (1, 4, "pending") and "v3 won 1 overlap" in page.text
+    assert doc.position == (1, 4, "pending") and "Two people changed one passage" in page.text
 
 
 def test_a_models_candidate_is_never_merged_into_a_hand_edit(doc):

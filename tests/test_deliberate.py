@@ -115,6 +115,15 @@ def test_the_plan_is_edited_reordered_and_cut_before_anything_is_written(api, mo
     assert (len(doc.versions), doc.run["stop_reason"]) == (1, "step_cancelled")
 
 
+def test_a_title_that_a_person_words_is_in_the_text_though_the_planner_wanted_no_headings(api, model):
+    model.mender = lambda request: plan(headings=False)
+    model.writer = lambda request: section(title_in(request).removeprefix("Our "))
+    doc = start(api, attended=True, plan_first=True)
+    tides, *others = plan_of(doc)["outline"]["steps"]
+    api.post(f"/runs/{doc.run['id']}/approve", steps=[{**tides, "title": "Our Tides"}, *others])
+    assert re.findall("## (.*)", doc.work().version(1)["text"])[0] == "Our Tides"
+
+
 def test_a_failed_section_is_replanned_never_alike_and_then_restarts_alone_with_a_correction(api, pages, model):
     model.writer = lambda request: section(
         "Tides" if title_in(request) == "Boats" and "Mind" not in request.prompt else title_in(request)

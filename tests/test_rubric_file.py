@@ -35,7 +35,7 @@ DATA = {
 )
 def test_a_rubric_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "r").write_bytes(saved.encode())
-    rubric = read_rubric(tmp_path / "r")
+    rubric = read_rubric(tmp_path / "r").rubric
     assert rubric == parse_rubric(CLEAN)
     assert [(c.key, c.must, c.weight) for c in rubric.criteria] == [("length", True, 1), ("clarity", False, 2)]
 
@@ -70,7 +70,7 @@ def test_a_malformed_rubric_names_its_line_or_field(text, message):
 
 def test_a_file_that_is_not_utf8_or_too_large_is_refused_with_the_cause(tmp_path):
     file = tmp_path / "draft.txt"
-    file.write_bytes("café".encode("utf-16"))
+    file.write_bytes("明確であること".encode("shift_jis"))
     with pytest.raises(Invalid, match="isn't UTF-8"):
         read_path(file)
     file.write_bytes(b"a" * (2 * 1024 * 1024 + 1))

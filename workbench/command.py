@@ -3,6 +3,7 @@
 # ruff: noqa: PLC0415
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import click
 
 from revisions.engine.critique import Critique, run_checks
 from revisions.engine.refusals import Invalid, Refusal
+from revisions.engine.rubric import Rubric
 from revisions.formats.batch_table import read_batch
 from revisions.formats.rubric_file import read_rubric
 from revisions.formats.source_file import read_source_file
@@ -24,9 +26,19 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 def read_text(path: Path) -> str:
     imported = read_path(path)
-    for loss in imported.all_losses:
-        click.echo(f"{path.name}: {loss}", err=True)
+    tell(path, imported.all_losses)
     return imported.text
+
+
+def rubric_in(path: Path) -> Rubric:
+    read = read_rubric(path)
+    tell(path, read.remarks)
+    return read.rubric
+
+
+def tell(path: Path, losses: Iterable[str]) -> None:
+    for loss in losses:
+        click.echo(f"{path.name}: {loss}", err=True)
 
 
 class Commands(click.Group):
@@ -110,7 +122,7 @@ def restore(file: Path, replace: bool) -> None:
 @json_option
 def check(file: Path, rubric: Path, draft: Path | None, as_json: bool) -> None:
     """Run a rubric's checks on FILE. Exit 0: all pass, 1: some fail, 2: bad input or nothing to check."""
-    criteria = [criterion for criterion in read_rubric(rubric).criteria if criterion.check]
+    criteria = [criterion for criterion in rubric_in(rubric).criteria if criterion.check]
     results = run_checks(criteria, read_text(file), read_text(draft) if draft else None)
     if not results:
         raise Invalid(f"{rubric.name} has only judged criteria, so there is nothing to check.")
@@ -136,27 +148,29 @@ def check(file: Path, rubric: Path, draft: Path | None, as_json: bool) -> None:
     "--deliberate/--no-deliberate", default=None, help="Plan, and write in sections. Default: from 800 words."
 )
 @click.option("--source", "sources", type=FILE, multiple=True, help="A file to write from and check claims against.")
+@click.option("--max-calls", default=200, show_default=True, type=click.IntRange(1, 10_000))
+@click.option("--max-tokens", default=500_000, show_default=True, type=click.IntRange(1, 100_000_000))
+@click.option("--max-seconds", default=7200, show_default=True, type=click.IntRange(1, 86_400))
 @json_option
 def run(
     task: str,
     rubric: Path,
     draft: Path | None,
     material: Path | None,
-    rounds: int,
     user: str | None,
-    deliberate: bool | None,
     sources: tuple[Path, ...],
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Do one run in the foreground. Exit 0: confirmed, 1: not met or confirmed, 2: bad input, 3: the run failed."""
     texts = {name: read_text(path) for name, path in (("draft", draft), ("material", material)) if path}
     if draft and not texts["draft"].strip():
         raise Invalid(f"{draft.name} is empty.")
-    criteria = read_rubric(rubric)
+    criteria = rubric_in(rubric)
     read = [(path.stem, read_source_file(path.name, read_bytes(path)).text) for path in sources]
     from workbench.foreground import run_here
 
-    sys.exit(run_here(task, criteria, rounds, deliberate, read, username=user, as_json=as_json, **texts))
+    sys.exit(run_here(task, criteria, options, read, username=user, as_json=as_json, **texts))
 
 
 @main.command()
@@ -172,7 +186,8 @@ def batch(
     file: Path, rubric: Path, task: str, columns: str, rounds: int, user: str | None, estimate: bool, accept: bool
 ) -> None:
     """Run each row of a table, and print the results as CSV. Exit 0: all ran, 1: some were bad, 3: some failed."""
-    table, criteria = read_batch(file.name, read_bytes(file), task, columns), read_rubric(rubric)
+    table, criteria = read_batch(file.name, read_bytes(file), task, columns), rubric_in(rubric)
+    tell(file, table.losses)
     from workbench.foreground import batch_here
 
     sys.exit(batch_here(file.name, table, criteria, task, rounds, user, only_estimate=estimate, accept=accept))

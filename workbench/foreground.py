@@ -4,9 +4,11 @@ import json
 import logging
 import threading
 import time
+from typing import Any
 from uuid import UUID
 
 import click
+from django.db import transaction
 from django.db.models import Q
 
 from workbench.installation import prepare
@@ -41,8 +43,7 @@ MET, NOT_MET, FAILED = 0, 1, 3
 def run_here(
     task: str,
     rubric: Rubric,
-    rounds: int,
-    deliberate: bool | None,
+    options: dict[str, Any],
     sources: list[tuple[str, str]],
     *,
     username: str | None,
@@ -61,10 +62,11 @@ def run_here(
     )
     for title, content in sources:
         add_text(document, author=author, text=content, title=title[:200])
+    with transaction.atomic():  # A run that would be refused is, before any call is spent on a test.
+        start_run(document, author=author, options=RunOptions(**options), queued=False)
+        transaction.set_rollback(True)
     _prove_models(workspace, author)
-    run = _watch(
-        start_run(document, author=author, options=RunOptions(rounds=rounds, deliberate=deliberate), queued=False)
-    )
+    run = _watch(start_run(document, author=author, options=RunOptions(**options), queued=False))
     document = documents_of(workspace).get(pk=document.pk)
     click.echo(f"{stop_in_words(run) or 'Interrupted'}. {run.error or document.manager.reason}", err=True)
     number = document.manager.candidate or document.manager.baseline

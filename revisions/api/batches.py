@@ -44,6 +44,7 @@ class BatchOut(Out):
     name: str
     status: Literal["ready", "running", "done", "cancelled"]
     rubric_id: UUID
+    losses: list[str]
     least_calls: int
     most_calls: int
     counts: dict[str, int]

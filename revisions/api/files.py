@@ -7,7 +7,8 @@ from revisions.api.openapi import answers_with
 from revisions.api.review import get_version
 from revisions.api.schemas import DocumentOut, Out, VersionOut
 from revisions.formats.imported import Comment, uploaded
-from revisions.formats.record import Record, read_record
+from revisions.formats.record import MAX_BYTES as MAX_RECORD_BYTES
+from revisions.formats.record import Record, read_record, write_record
 from revisions.formats.text_file import read_file
 from revisions.queries.exports import WORD, Ending, record_of, version_file
 from revisions.services import records, versions
@@ -60,12 +61,13 @@ def take_back(
 
 @router.get("/documents/{id}/record", response=Record)
 def get_record(request: Request, id: str) -> Record:
-    return record_of(document_for(request, id))
+    write_record(record := record_of(document_for(request, id)))  # Which refuses one that couldn't be imported.
+    return record
 
 
 @router.post("/records", response={201: DocumentOut})
 def import_record(request: Request, file: File[UploadedFile]) -> Status[DocumentOut]:
-    member, record = request.auth, read_record(*uploaded(file))
+    member, record = request.auth, read_record(*uploaded(file, MAX_RECORD_BYTES))
     return Status(
         201, with_its_run(records.import_record(workspace=member.workspace, author=member.user, record=record))
     )

@@ -31,15 +31,24 @@ def idempotent(view: View) -> View:
             response = view(request, **kwargs)
             return response.status_code, response.content.decode()
 
-        asked = hashlib.sha256(request.get_full_path().encode() + b"\n" + _content(request)).hexdigest()
-        status, answer, replayed = at_most_once(member, key=key, path=request.path, request=asked, work=work)
+        status, answer, replayed = at_most_once(member, key=key, path=request.path, request=_digest(request), work=work)
         headers = {"Idempotent-Replayed": "true"} if replayed else {}
         return HttpResponse(answer, "application/json; charset=utf-8", status, headers=headers)
 
     return once
 
 
-def _content(request: HttpRequest) -> bytes:
-    """Clients choose a new boundary each time that they send the same file."""
-    boundary = (request.content_params or {}).get("boundary", "")
-    return request.body.replace(boundary.encode(), b"") if boundary else request.body
+def _digest(request: HttpRequest) -> str:
+    """Of a form's parts, since clients choose a new boundary each time, and a record may be too large to hold."""
+    digest = hashlib.sha256(request.get_full_path().encode() + b"\n")
+    if request.content_type != "multipart/form-data":
+        digest.update(request.body)
+        return digest.hexdigest()
+    digest.update(request.POST.urlencode().encode())
+    for field, files in request.FILES.lists():
+        for file in files:
+            digest.update(repr((field, file.name, file.size)).encode())
+            for chunk in file.chunks():
+                digest.update(chunk)
+            file.seek(0)
+    return digest.hexdigest()

@@ -1,8 +1,10 @@
 from datetime import datetime
+from operator import not_
 from typing import Literal
 from uuid import UUID
 
 from ninja import Body, Query, Router, Status
+from pydantic import Field
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
@@ -18,6 +20,7 @@ from revisions.queries.lookup import one
 from revisions.queries.reports import Report
 from revisions.queries.rubrics import saved_rubrics
 from revisions.services import preferences, proposals
+from revisions.services.enforcing import MOST_OFFERED, Enforcement, enforce
 
 router = Router(tags=["preferences"], by_alias=True)
 
@@ -54,6 +57,10 @@ class Approval(Scoped):
 
 class Promotion(In):
     rubric_id: str | None = None
+    share: bool = Field(default=False, exclude_if=not_, description="Lets everyone read a preference that was private.")
+    document_ids: list[str] = Field(
+        default=[], exclude_if=not_, max_length=MOST_OFFERED, description="They gain it at once."
+    )
 
 
 class NewExample(In):
@@ -169,7 +176,8 @@ def promote_preference(request: Request, id: str, body: Body[Promotion] = _NO_PR
     """Makes it a check or a criterion: of this rubric, else of its own rubric or document, else of “House style”."""
     preference = _preference(request, id)
     into = one(saved_rubrics(request.auth.workspace), body.rubric_id) if body.rubric_id is not None else None
-    where = preferences.promote(preference, author=request.auth.user, into=into)
+    documents = [document_for(request, id) for id in body.document_ids]
+    where = enforce(Enforcement.of(preference, into), author=request.auth.user, share=body.share, documents=documents)
     return rubric_out(where.current.rubric if isinstance(where, Document) else where.current)
 
 

@@ -33,6 +33,7 @@ class DestinationOut(Out):
     id: UUID
     name: str
     host: str
+    enabled: bool
 
 
 class NewDestinationOut(DestinationOut):
@@ -86,13 +87,22 @@ def list_destinations(request: Request, window: Query[Window]) -> Page[Destinati
 def add_destination(request: Request, body: NewDestination) -> Status[NewDestinationOut]:
     """For owners. The `secret` is given only here."""
     made, secret = publishing.add_destination(request.auth, name=body.name, url=body.url)
-    return Status(201, NewDestinationOut(id=made.pk, name=made.name, host=made.host, url=made.url, secret=secret))
+    return Status(
+        201, NewDestinationOut(id=made.pk, name=made.name, host=made.host, enabled=True, url=made.url, secret=secret)
+    )
 
 
 @router.delete("/destinations/{id}", response={204: None})
 def remove_destination(request: Request, id: str) -> Status[None]:
     publishing.remove_destination(one(destinations_of(request.auth.workspace), id), by=request.auth)
     return Status(204, None)
+
+
+@router.post("/destinations/{id}/enable", response=DestinationOut)
+def enable_destination(request: Request, id: str) -> DestinationOut:
+    """For owners, after it was switched off for answering 410."""
+    publishing.switch_on(destination := one(destinations_of(request.auth.workspace), id), by=request.auth)
+    return DestinationOut.model_validate(destination)
 
 
 @router.get("/documents/{id}/publications", response=Page[PublicationOut])

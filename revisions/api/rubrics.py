@@ -1,9 +1,10 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Body, File, Form, Query, Router, Status, UploadedFile
+from pydantic import TypeAdapter
 
 from revisions.api.access import Request
 from revisions.api.openapi import answers_with
@@ -16,6 +17,7 @@ from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.rubric_changes import RubricChange
 from revisions.formats.imported import uploaded
+from revisions.formats.rubric_columns import Answers, Meaning, Question
 from revisions.formats.rubric_file import Ending, read_rubrics, starters
 from revisions.models import Rubric
 from revisions.queries.exports import RUBRIC_TYPES, rubric_file
@@ -36,6 +38,7 @@ class ImportedOut(RubricOut):
 class PreviewOut(Out):
     rubric: RubricValue
     remarks: list[str]
+    questions: list[Question]
 
 
 class EditionOut(RubricOut):
@@ -117,20 +120,30 @@ def list_starters(request: Request) -> Page[RubricValue]:
     return Page(items=list(starters().values()), count=len(starters()))
 
 
+def _answers(columns: str) -> Answers:
+    try:
+        return TypeAdapter(dict[str, Meaning]).validate_json(columns)
+    except ValueError:
+        raise Invalid(f"`columns` is JSON that gives a heading {listed(get_args(Meaning), last='or')}.") from None
+
+
 @router.post("/rubrics/preview", response=Page[PreviewOut])
-def preview_file(request: Request, file: File[UploadedFile]) -> Page[PreviewOut]:
-    """The rubrics in a file. Nothing is stored."""
-    found = read_rubrics(*uploaded(file))
+def preview_file(request: Request, file: File[UploadedFile], columns: Form[str] = "{}") -> Page[PreviewOut]:
+    """The rubrics in a file. Nothing is stored. `columns` answers its `questions`, as in {"Score": "weight"}."""
+    found = read_rubrics(*uploaded(file), _answers(columns))
     return Page(items=list(map(PreviewOut.model_validate, found)), count=len(found))
 
 
 @router.post("/rubrics/import", response={201: ImportedOut})
-def import_file(request: Request, file: File[UploadedFile], name: Form[str] = "") -> Status[ImportedOut]:
+def import_file(
+    request: Request, file: File[UploadedFile], name: Form[str] = "", columns: Form[str] = "{}"
+) -> Status[ImportedOut]:
     """Saves every rubric in the file, or the one with this `name`. The answer is the first, with the `others`."""
-    found, member = read_rubrics(*uploaded(file)), request.auth
+    found, member = read_rubrics(*uploaded(file), _answers(columns)), request.auth
     if not (chosen := [read for read in found if name in ("", read.rubric.name)]):
         raise Invalid(f"The file has no such rubric, only {listed(quoted(read.rubric.name) for read in found)}.")
-    made = rubrics.create_rubrics(workspace=member.workspace, author=member.user, contents=[r.rubric for r in chosen])
+    contents = [read.if_sure('Say which with `columns`, as in {"Score": "weight"}.').rubric for read in chosen]
+    made = rubrics.create_rubrics(workspace=member.workspace, author=member.user, contents=contents)
     first, *others = (rubric_out(rubric.current) for rubric in made)
     return Status(201, ImportedOut(**dict(first), others=others, remarks=[r for read in chosen for r in read.remarks]))
 

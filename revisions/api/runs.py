@@ -15,7 +15,7 @@ from revisions.queries.plans import StepState, plan_of, step_states
 from revisions.queries.reports import Report, report_on
 from revisions.queries.runs import as_read_by, runs_of
 from revisions.services import plans, runs
-from revisions.services.jobs import RunOptions
+from revisions.services.jobs import Limits, RunOptions
 
 router = Router(tags=["runs"])
 DEFAULT_OPTIONS = RunOptions()
@@ -40,7 +40,7 @@ class PlanOut(Plan):
     states: dict[str, StepState]
 
 
-class Resumption(In):
+class Resumption(Limits):
     correction: str = ""
 
 
@@ -78,7 +78,12 @@ def cancel_run(request: Request, id: str) -> RunOut:
 
 @router.post("/runs/{id}/resume", response=RunOut)
 def resume_run(request: Request, id: str, body: Body[Resumption] = _AS_IT_IS) -> RunOut:
-    runs.resume_run(_run(request, id), author=request.auth.user, correction=body.correction)
+    runs.resume_run(
+        _run(request, id),
+        author=request.auth.user,
+        correction=body.correction,
+        limits=Limits(**body.model_dump(exclude={"correction"})),
+    )
     return get_run(request, id)
 
 

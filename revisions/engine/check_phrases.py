@@ -3,16 +3,16 @@
 from typing import Any, get_args
 
 import regex
-from text_to_num import alpha2digit
 
 from revisions.engine import prose
 from revisions.engine.checks.language import language_code
 from revisions.engine.checks.style import MarkName
+from revisions.engine.limits import in_digits, read_limit
 
 Fields = dict[str, Any]
 
-SOFT = regex.compile(r"[\s,(]*\b(?:ideally|preferably|if possible)\b[\s,:)]*", regex.I)
-QUOTED = regex.compile(r"(?<!\w)(?:\"([^\"]+)\"|'(.+?)'(?!\w)|`([^`]+)`|«\s*(.+?)\s*»)")
+SOFT = regex.compile(r"[\s,(]{0,9}\b(?:ideally|preferably|if possible)\b[\s,:)]*", regex.I)
+QUOTED = regex.compile(r"(?<!\w)(?:\"([^\"]+)\"|'(.{1,2000}?)'(?!\w)|`([^`]+)`|« ?([^«»]+?) ?»)")
 # Only a name for the whole text: "the title is under 10 words" says nothing about the text's length.
 _WHOLE = (
     r"(?:it|this|the (?:whole )?(?:text|thing|piece|draft|summary|abstract|e-?mail|note|post|article|essay|letter"
@@ -20,34 +20,10 @@ _WHOLE = (
 )
 _OPENING = regex.compile(
     rf"(?:(?:please|always|{_WHOLE}|keep|make|limit|shorten|cut|must(?! not| never)|should(?! not| never)|has to"
-    r"|needs to|be|is|has|have|use|write|stay|fit|aim for|in|to|length|format|total|a total of) )*"
+    r"|needs to|be|is|has|have|use|write|stay|fit|aim for|at(?= an? )|in|to|length|format|total|a total of) )*"
 )
-UNITS = {
-    "words": r"words?",
-    "characters": r"characters?|chars?",
-    "sentences": r"sentences?",
-    "paragraphs": r"paragraphs?|paras?",
-    "bullets": r"bullets?(?:[ -]points?)?|list items?",
-}
-UNIT = "(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in UNITS.items()) + ")"
 _NOT = r"(?:(?:must|should|do|does|can) ?(?:not|n't)|must never|should never|never|not|no|dont)"
 _LARGER = r"(?:(?:be |go |use |have )?(?:(?:more|longer|higher) than|over|above)|(?:to )?exceed(?:ing)?)"
-_SMALLER = r"(?:less|fewer|shorter) than"
-_RANGES = [
-    rf"(?:between |from )?(?P<min>\d+) ?(?:-|–|—|to|and|or) ?(?P<max>\d+){UNIT}",
-    rf"(?:at least|min|minimum(?: of)?) (?P<min>\d+)(?:{UNIT})?,? (?:and |but )?"
-    rf"(?:at most|max|maximum(?: of)?|no more than) (?P<max>\d+){UNIT}",
-    rf"(?:under|below|(?:less|fewer|shorter) than|<) ?(?P<below>\d+){UNIT}",
-    rf"(?:over|above|(?:more|longer) than|>) ?(?P<above>\d+){UNIT}",
-    rf"(?:at most|(?:a )?max(?:imum)?(?: length)?(?: of)?|up to|within|{_NOT} {_LARGER}|<=|≤) ?(?P<max>\d+){UNIT}",
-    rf"(?P<max>\d+){UNIT},? (?:at (?:the )?most|max(?:imum)?|or (?:less|fewer|under)|tops|limit)",
-    rf"(?P<max>\d+) (?:at most|or (?:less|fewer)|max){UNIT}",
-    rf"(?:at least|(?:a )?min(?:imum)?(?: length)?(?: of)?|{_NOT} {_SMALLER}|>=|≥) ?(?P<min>\d+){UNIT}",
-    rf"(?P<min>\d+)(?:{UNIT},? (?:at least|min(?:imum)?|or more)|(?:\+| or more){UNIT})",
-    rf"(?:about|around|roughly|approx(?:imately)?|~) ?(?P<about>\d+){UNIT}",
-    rf"(?:exactly |only |just )?(?P<exact>\d+){UNIT}(?: exactly| only)?",
-    rf"(?:max(?:imum)? ?{UNIT}(?: count)?|{UNIT} limit(?: of| is)?) (?P<max>\d+)",
-]
 _MARKED = {
     "placeholders": "placeholders?",
     "highlights": "highlights?|highlighted (?:sections?|phrases?)",
@@ -61,6 +37,7 @@ _SPELLINGS = {
     "exclamations?(?: (?:mark|point)s?)?": "exclamation marks",
     "question marks?": "question marks",
     "emojis?": "emoji",
+    "hash ?tags?": "hashtags",
     "(?<!square )(?:round )?brackets": "parentheses",
     "mandarin": "chinese",
     "headline": "title",
@@ -86,59 +63,24 @@ def check_fields(line: str) -> Fields | None:
     line = prose.folded(line)
     terms = [next(filter(None, groups)) for groups in QUOTED.findall(line)]
     bare = regex.sub(r",? (?:ever|please|anywhere)$", "", SOFT.sub(" ", QUOTED.sub("§", line)).strip(" .!;,*"))
+    if check := _count_check(bare):
+        return check
     lower = _in_digits(bare.lower())
     opening = _OPENING.match(lower)
     rest = lower[opening.end() :] if opening else lower
     said_in = bool(regex.search(r"\b(?:in|only|language)\b", lower))
     if terms:
         return _quoted_check(lower, terms) or _quoted_check(rest, terms)
-    return (
-        _count_check(rest)
-        or _style_check(rest)
-        or _form_check(rest, said_in=said_in)
-        or _facts_check(lower)
-        or _unquoted_check(bare)
-    )
+    return _style_check(rest) or _form_check(rest, said_in=said_in) or _facts_check(lower) or _unquoted_check(bare)
 
 
 def _in_digits(text: str) -> str:
-    text = regex.sub(r"\ba single\b|\bsingle\b|\ba(?= hundred| thousand)", "one", text)
-    text = alpha2digit(regex.sub(r"\btwice\b", "2 times", regex.sub(r"\bonce\b", "1 times", text)), "en", 0)
-    text = regex.sub(r"(?<=\b\d{1,3}(?:[,.' ]\d{3})*)[,.' ](?=\d{3}\b)", "", text)
-    text = regex.sub(r"\b(\d{1,6}(?:\.\d)?)k\b", lambda found: str(round(float(found[1]) * 1000)), text)
+    text = in_digits(regex.sub(r"\btwice\b", "2 times", regex.sub(r"\bonce\b", "1 times", text)))
     return " ".join(regex.sub(r"(?<=max|min|approx)\.|(?<!headings?|sections?):|[()]", " ", text).split())
 
 
 def _count_check(text: str) -> Fields | None:
-    text = regex.sub(r" (?:long|in (?:total|length|all)|total|overall|please|(?:including|with) spaces)$", "", text)
-    if found := regex.fullmatch(rf"{UNIT}(?: count)? (.*\d)", text):
-        unit = next(kind for kind in UNITS if found[kind])
-        if check := _count_check(f"{found[len(found.groups())]} {unit}"):
-            return check
-    if regex.fullmatch(rf"{_NOT}(?: use)? (?:{UNITS['bullets']})", text):
-        return {"kind": "bullets", "max": 0}
-    joined = regex.sub(rf"[ -](?=(?:{'|'.join(UNITS.values())})\b)", "", text)
-    for pattern in _RANGES:
-        if found := regex.fullmatch(pattern, joined):
-            given = {name: value for name, value in found.groupdict().items() if value}
-            kinds = [kind for kind in UNITS if given.pop(kind, None)]
-            if len(kinds) == 1:
-                return {"kind": kinds[0], **_bounds(kinds[0], {name: int(n) for name, n in given.items()}, text)}
-    return None
-
-
-def _bounds(kind: str, given: dict[str, int], text: str) -> dict[str, int]:
-    if "below" in given:
-        return {"max": max(given["below"] - 1, 0)}
-    if "above" in given:
-        return {"min": given["above"] + 1}
-    number = given.get("about", given.get("exact"))
-    if number is None:
-        return given
-    # Nobody who types "300 words" means to refuse 299.
-    loose = "about" in given or (kind in ("words", "characters") and number >= 20 and "exactly" not in text)
-    slack = max(round(number / 10), 1) if loose else 0
-    return {"min": max(number - slack, 0), "max": number + slack}
+    return {"kind": limit.kind, **limit.bounds} if (limit := read_limit(text)) else None
 
 
 def _style_check(text: str) -> Fields | None:
@@ -174,6 +116,8 @@ def _form_check(text: str, *, said_in: bool) -> Fields | None:
         text = regex.sub(rf"\b(?:{spelling})(?!\w)", name, text)
     mark = f"(?P<mark>{'|'.join(get_args(MarkName))})"
     never = rf"(?:{_NOT}|avoid|without)(?: use| leave)?(?: any| an?)?"
+    if regex.fullmatch(rf"{never} (?:bullets?(?:[ -]points?)?|list items?)", text):
+        return {"kind": "bullets", "max": 0}
     if found := regex.fullmatch(rf"{never} (?:{mark}(?:,? (?:or|and|nor) |, )?)+", text):
         return {"kind": "punctuation", "marks": list(dict.fromkeys(found.captures("mark")))}
     if (found := regex.fullmatch(rf"(.+) {mark}", text)) and (limits := _count_check(f"{found[1]} sentences")):
@@ -217,7 +161,9 @@ def _facts_check(text: str) -> Fields | None:
 
 
 def _quoted_check(text: str, terms: list[str]) -> Fields | None:
-    label = r"(?:(?:the|a|an|our|these|any of)(?: (?!like|such|without|not|about|than|or)[\w-]+){0,3} |words? )?"
+    # With no noun between, 'a "call to action"' is a kind of thing, and not those very words.
+    noun = r" (?!like|such|without|not|about|than|or)[\w-]+"
+    label = rf"(?:(?:the|our|these|any of)(?:{noun}){{0,3}} |an?(?:{noun}){{1,3}} |words? )?"
     say = r"(?:says?|saying|uses?|using|mentions?|mentioning|includes?|contains?|write)"
     if found := regex.fullmatch(
         rf"(?:(starts?|begins?|opens?)|ends?|closes?|finish(?:es)?|signs? off) with {label}§", text
@@ -231,13 +177,14 @@ def _quoted_check(text: str, terms: list[str]) -> Fields | None:
         rf"(?:{say} )?(?:the |these )?(?:headings?|sections?):? {_TERMS}(?:,? in (?:that |this )?order)?", text
     ):
         return {"kind": "headings", "titles": terms}
+    examples = r"(?:\w+ )?(?:\w*words|phrases|terms|expressions|jargon|clichés),? (?:like|such as) "
     preferring = rf"(?:{say} §,? (?:not|never|instead of|rather than)|prefers? § (?:over|to)) §"
     if found := regex.fullmatch(rf"({preferring})|(?:replace|change) § (?:with|to|by) §", text):
         use, avoid = terms if found[1] else terms[::-1]
         return {"kind": "terminology", "swaps": [{"avoid": avoid, "use": use}]}
     if regex.fullmatch(rf"(?:leaves? out|omit|cut out) {label}{_TERMS}", text):
         return {"kind": "terminology", "swaps": [{"avoid": term, "use": ""} for term in terms]}
-    if regex.fullmatch(rf"(?:{_NOT}|avoids?|without|ban)(?: {say})? {label}{_TERMS}", text):
+    if regex.fullmatch(rf"(?:{_NOT}|avoids?|without|ban)(?: {say})? (?:{label}|{examples}){_TERMS}", text):
         return {"kind": "avoids", "terms": terms}
     found = regex.fullmatch(
         rf"(?:{say}|names?) {label}{_TERMS}(?: (?P<how>at least |at most |exactly )?(?P<n>\d+) times)?", text

@@ -5,12 +5,14 @@ judged line is merely less exact.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 from pydantic import ValidationError
 
 from revisions.engine import prose
-from revisions.engine.check_phrases import QUOTED, SOFT, UNIT, UNITS, check_fields
+from revisions.engine.check_phrases import QUOTED, SOFT, check_fields
+from revisions.engine.limits import UNITS, Limit, figure_in, may_qualify, names_a_part, read_limit
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.refusals import Invalid, problems
 from revisions.engine.rubric import Criterion, Rubric, build_rubric, refuse_unless_few_enough
@@ -19,6 +21,7 @@ from revisions.engine.values import valid_remark, valid_text
 _MARKER = regex.compile(
     r"^(?:[-*+–—]\s+|[•◦▪‣·]\s*|\(?(?:\d{1,3}|[a-z])(?:\)\s*|\.\s+)|\d{1,3}\.(?=\p{L})|\[[ x]\]\s*)+", regex.I
 )
+_ONE_PARAGRAPH = {"kind": "paragraphs", "min": 1, "max": 1}
 _HARD = regex.compile(r"\b(?:must|mustn't|never)\b", regex.I)
 
 
@@ -33,13 +36,35 @@ def split_lines(typed: str | Iterable[str]) -> list[str]:
     return list({line.casefold(): line for line in lines if line}.values())
 
 
-def read_line(line: str) -> list[Criterion]:
+def is_about_a_part(line: str, lines: Iterable[str]) -> bool:
+    """A line such as "Abstract: 250 words" limits the whole text, unless another line limits something else."""
+    if not (mine := next((limit for limit in _limits_in(line) if limit.subject), None)):
+        return False
+    for other in (other for other in lines if other != line):
+        limits = _limits_in(other)
+        if any(one.subject != mine.subject and (one.subject or one.kind == mine.kind) for one in limits):
+            return True
+        if not limits and figure_in(other) and not check_fields(other):
+            return True
+    return False
+
+
+@lru_cache(maxsize=500)
+def _limits_in(line: str) -> list[Limit]:
+    return [limit for part in _parts(line) if (limit := read_limit(SOFT.sub(" ", part)))]
+
+
+def _parts(line: str) -> list[str]:
+    return [line] if check_fields(line) else _listed(line) or _split(line)
+
+
+def read_line(line: str, *, about_a_part: bool = False) -> list[Criterion]:
     """One criterion, or several where the line joins checks: "250 words at most with every number kept"."""
-    parts = [line] if check_fields(line) else _listed(line) or _split(line)
+    parts = [line] if about_a_part else _parts(line)
     criteria, soft = [], False
     for part in parts:
         soft = (soft and len(parts) == 2) or bool(SOFT.search(QUOTED.sub("", prose.straight(part))))
-        check = check_fields(part)
+        check = None if about_a_part else check_fields(part)
         must = not soft and bool(check or _HARD.search(prose.straight(part)))
         long = len(part) > 200
         fields = {"name": clipped(part, 200) if long else part, "description": part if long else ""}
@@ -51,7 +76,9 @@ def read_line(line: str) -> list[Criterion]:
 
 
 def read_lines(typed: str | Iterable[str]) -> Rubric:
-    criteria = {c.name.casefold(): c for line in split_lines(typed) for c in read_line(line)}
+    lines = split_lines(typed)
+    read = (read_line(line, about_a_part=is_about_a_part(line, lines)) for line in lines)
+    criteria = {criterion.name.casefold(): criterion for some in read for criterion in some}
     return build_rubric({"criteria": list(criteria.values())})
 
 
@@ -66,7 +93,7 @@ def named_truly(criterion: Criterion) -> Criterion:
 
 
 def looks_checkable(name: str) -> bool:
-    return bool(regex.search(rf"\d (?:\w+ )?{UNIT}\b|^(?:start|begin|end) with \p{{Lu}}", name, regex.I))
+    return bool(regex.search(r"^(?i:start|begin|end) with \p{Lu}", name))
 
 
 def _listed(line: str) -> list[str] | None:
@@ -74,12 +101,18 @@ def _listed(line: str) -> list[str] | None:
     items = regex.split(r"[,;] (?:and )?", line.rstrip("."), flags=regex.I)
     if not 3 <= len(items) <= 12 or regex.search(r"\b(?:each|every|per|bullets?|paragraphs?)\b|:", line, regex.I):
         return None
-    counts = any((check_fields(item) or {}).get("kind") in UNITS for item in items)
+    checks = [check_fields(item) for item in items]
+    counts = any(check and check["kind"] in UNITS for check in checks)
+    if any(may_qualify(item) for item, check in zip(items, checks, strict=True) if not check):
+        return None
     # A list that belongs to one item, as in "never say x, y, or z", must stay with it.
     return items if counts and not regex.search(r"\b(?:say|mention|or)\b|[\"“']", line, regex.I) else None
 
 
 def _split(line: str) -> list[str]:
+    whole, of, length = line.partition(" of ")
+    if of and check_fields(whole) == _ONE_PARAGRAPH and (check_fields(length) or {}).get("kind") in UNITS[:3]:
+        return [whole, length]
     for joint in list(regex.finditer(r"[,;] (?:and |with |but )?| (?:and|with|but) ", line, regex.I))[:6]:
         head, tail = line[: joint.start()], line[joint.end() :]
         check = check_fields(head)
@@ -92,7 +125,11 @@ def _split(line: str) -> list[str]:
         if check and regex.fullmatch(r"(?:ideally|preferably)[ a-z]* \d+\.?", tail, regex.I):
             return [head, f"{tail.rstrip('.')} {check['kind']}"]
         if check and tail and (check["kind"] in UNITS or check_fields(tail)):
-            return [head, *([tail] if check_fields(tail) else _split(tail))]
+            rest = [tail] if check_fields(tail) else _split(tail)
+            judged = [part for part in rest if not check_fields(part)]
+            # "Under 300 words, title and all" is one thought, and "under 300 words and a strong title" two.
+            is_apposed = not regex.search("and|but|with", joint[0], regex.I) and any(map(names_a_part, judged))
+            return [line] if is_apposed or any(map(may_qualify, judged)) else [head, *rest]
     return [line]
 
 

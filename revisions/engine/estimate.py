@@ -14,3 +14,11 @@ def calls_for(brief: Brief, rounds: int, context: int) -> tuple[int, int]:
     least = asking + (not draft)
     # A revision, its critique and two orders of comparison; then the lead against the baseline.
     return least, least + rounds * (parts + 3 * asking) + 2 * asking * (rounds > 1)
+
+
+def to_read_once(brief: Brief, context: int, text: str) -> tuple[int, int] | None:
+    """The least calls and tokens in which the critic reads a long text. None for one that it reads whole."""
+    if fits(brief, context, text):
+        return None
+    asking, tokens = len(list(batches_of(brief))), estimate_tokens(text)
+    return -(-tokens // part_size(brief, context)) * asking, tokens * asking

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from revisions.engine.facts import Fact, Facts, Kind, facts_of
 from revisions.engine.meaning import content_words
+from revisions.engine.prose import literal
 from revisions.engine.values import Value
 
 # Keeps two unrelated long texts from costing every pair of facts.
@@ -69,7 +70,7 @@ def _is_about(task: str, old: Fact, new: Fact) -> bool:
         old in facts_of(task)
         or any(map(facts_of(task).has_word, counted))
         or (all(_YEAR.fullmatch(fact.text) for fact in (old, new)) and 0 < int(new.text) - int(old.text) <= 2)
-        or bool(regex.search(rf"(?<!\d )\bto {regex.escape(new.text)}(?![ :-]?\w)", task))
+        or bool(regex.search(rf"(?<!\d )\bto {literal(new.text)}(?![ :-]?\w)", task))
     )
 
 

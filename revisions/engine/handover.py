@@ -20,7 +20,7 @@ _ENDS_WELL = regex.compile(
 )
 _ITEM = regex.compile(rf"^[ \t]*{prose.LIST_MARK}.*", regex.M)
 # The tag under which a writer is shown other sections, and those that it then makes up.
-_COPIED_TAG = regex.compile(r"^[ \t]*</?(?:section\d*|[a-z]+(?:_[a-z]+)+)>\s*|\s*</section\d*>\Z", regex.M)
+_COPIED_TAG = regex.compile(r"^[ \t]*</?(?:section\d*|[a-z]+(?:_[a-z]+)+)>\s*|(?<!\s)\s*+</section\d*>\Z", regex.M)
 _DANGLES = regex.compile(r"(?:[,;:]|\b(?:a|an|the|and|or|of|to|with|for|in|is|are))\Z")
 
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import regex
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
 from revisions.engine import prose
 
@@ -17,6 +18,7 @@ _OPTIONS = {"html": False, "maxNesting": prose.DEEPEST}
 # HTML stays text, and an image is only ever a link.
 MARKDOWN = MarkdownIt("commonmark", {**_OPTIONS, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
 _PARSER = MarkdownIt("commonmark", _OPTIONS).enable(["table", "strikethrough"]).disable(["image", "text_join"])
+_PARSER.use(footnote_plugin, inline=False, move_to_end=False)
 _LINK_END = regex.compile(r">|\](?:\((?:<[^>\n]*>|[^()\\]|\\.|\([^()]*\))*+\)|\[[^\]]*\])?")
 _EMPHASES = {"strong": "bold", "em": "italic", "s": "struck"}
 
@@ -28,6 +30,8 @@ class Style(NamedTuple):
     code: bool = False
     link: str = ""
     cell: int = 0
+    note: bool = False
+    """It is a footnote's mark, and its text the label."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,9 @@ class Shape:
     """Whether each list around it is numbered, the outermost first."""
     quotes: int = 0
     columns: int = 0
+    note: str = ""
+    """The label of the footnote that it is in."""
+    front_matter: bool = False
 
 
 class Paragraph(NamedTuple):
@@ -63,7 +70,9 @@ class Layout:
         self.runs: list[Run] = []
         self._source, self._at = markdown, 0
         self._lines = [0, *(found.end() for found in regex.finditer(r"\r\n|\r|\n", markdown)), len(markdown)]
-        tokens = _PARSER.parse(markdown)
+        tokens = _PARSER.parse(prose.without_front_matter(markdown))
+        if head := prose.front_matter(markdown).rstrip().replace("\r\n", "\n"):
+            tokens.insert(0, Token("front_matter", "", 0, map=[0, head.count("\n") + 1], content=head))
         if any(token.level >= prose.DEEPEST - 1 for token in tokens):  # Shown as source, rather than in part.
             tokens = [Token("code_block", "code", 0, map=[0, len(self._lines) - 1], content=markdown)]
         self._read(tokens)
@@ -87,6 +96,8 @@ class Layout:
                 numbers = [*numbers, int(token.attrs.get("start", 1)) - 1] if opens else numbers[:-1]
             elif name == "blockquote":
                 around = replace(around, quotes=around.quotes + token.nesting)
+            elif name == "footnote_reference":
+                around = replace(around, note=token.meta.get("label", "") if token.nesting > 0 else "")
             elif token.type == "list_item_open":
                 numbers[-1] += 1
                 if tokens[index + 1].type != "paragraph_open":
@@ -102,8 +113,8 @@ class Layout:
                 cell = 0
             elif name == "hr":
                 self._begin(token, replace(around, kind="rule"))
-            elif name in ("fence", "code_block"):
-                self._begin(token, replace(around, kind="code"))
+            elif name in ("fence", "code_block", "front_matter"):
+                self._begin(token, replace(around, kind="code", front_matter=name == "front_matter"))
                 self._code(token)
             elif name == "inline":
                 in_a_row = before.type in ("th_open", "td_open")
@@ -135,7 +146,7 @@ class Layout:
         first_line, lines, styles = self._line, token.content.split("\n"), [style]
         if not in_a_row:
             self._enter_line(lines[0].strip())
-        for child in token.children or ():
+        for child in _without_picture_marks(token.children or []):
             name, style = child.type.rpartition("_")[0], styles[-1]
             if child.type.endswith("break"):
                 self._break(style)
@@ -144,6 +155,8 @@ class Layout:
                 self._skip(child.markup)
                 self._add(child.content, child.content, style._replace(code=True))
                 self._skip(child.markup)
+            elif child.type == "footnote_ref":
+                self._add(child.meta["label"], f"[^{child.meta['label']}]", style._replace(note=True))
             elif not child.nesting:
                 self._add(child.content, child.markup or child.content, style)
             elif child.type == "link_open":
@@ -177,6 +190,14 @@ class Layout:
             start = self._source.find(spelling, self._at, self._end)
             start, self._at = (start, start + len(spelling)) if start >= 0 else (self._at, self._at)
             self.runs.append(Run(start, self._at, text, style, len(self.paragraphs) - 1))
+
+
+def _without_picture_marks(children: list[Token]) -> list[Token]:
+    """A picture is read as a link with its description, which would leave its "!" behind."""
+    for text, link, inside in zip(children, children[1:], children[2:], strict=False):
+        if (text.type, link.type, link.markup) == ("text", "link_open", "") and inside.type != "link_close":
+            text.content = text.content.removesuffix("!")
+    return children
 
 
 @lru_cache(maxsize=8)

@@ -91,7 +91,7 @@ def located_facts(markdown: str) -> list[Located]:
         if start >= 0:
             place = Span(start, start + len(fact.text))
         else:  # A line break, emphasis or an escape runs through it.
-            loose = regex.compile(r"[\W_]*".join(regex.findall(r"[^\W_]+", fact.text)))
+            loose = regex.compile(r"[\W_]*+".join(map(prose.literal, regex.findall(r"[^\W_]+", fact.text))))
             match = loose.search(source, earliest, fact.near.end)
             place = Span(*match.span()) if match else fact.near
         reached[fact.kind, fact.text] = place.end

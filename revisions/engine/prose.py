@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -52,6 +53,7 @@ _FRONT_MATTER = regex.compile(
 _CITED = regex.compile(
     r"(?<=\p{Ll}{3}[\"”’)]?)([.!?][\"”’)]?)([\d⁰¹²³⁴-⁹]{1,3}(?:[,–-][\d⁰¹²³⁴-⁹]{1,3}){0,9})(?= \p{Lu})"
 )
+_WINDOW = 2000
 DEEPEST = 100
 _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST}).enable(["table", "strikethrough"])
 _PARSER.use(footnote_plugin, inline=False, move_to_end=False)
@@ -176,12 +178,24 @@ def split_sentences(text: str) -> list[Span]:
     spans = []
     # The English rules of sentencex don't end a sentence at a full-width stop with no space after it.
     for piece in regex.finditer(r"[^。！？]+[。！？」』”]*", text):
-        for found in sentencex.get_sentence_boundaries("en", _CITED.sub(r"\2\1", piece[0])):
-            part = found["text"]
-            if _LETTER_OR_DIGIT.search(part):
-                start = piece.start() + found["start_index"]
-                spans.append(Span(start + len(part) - len(part.lstrip()), start + len(part.rstrip())))
+        starts = [piece.start() + start for start in _sentence_starts(_CITED.sub(r"\2\1", piece[0]))]
+        for start, end in pairwise([*starts, piece.end()]):
+            if _LETTER_OR_DIGIT.search(part := text[start:end]):
+                spans.append(Span(end - len(part.lstrip()), start + len(part.rstrip())))
     return spans
+
+
+def _sentence_starts(text: str) -> list[int]:
+    """A window at a time, since on some marks sentencex takes the square of a paragraph's length."""
+    starts, at = [0], 0
+    while True:
+        window = text[at : at + _WINDOW]
+        found = [at + one["start_index"] for one in sentencex.get_sentence_boundaries("en", window)][1:]
+        if at + _WINDOW >= len(text):
+            return starts + found
+        # Near the edge it can't see what follows, so the next window reads that again.
+        starts += (start for start in found if start <= at + _WINDOW * 3 // 4)
+        at = starts[-1] if starts[-1] > at + _WINDOW // 4 else at + _WINDOW * 3 // 4
 
 
 @lru_cache(maxsize=16)
@@ -243,13 +257,23 @@ def find_phrase(phrase: str, markdown: str) -> list[Span]:
     if not parts or any(digits not in markdown for digits in _DIGITS.findall(parts[0])):
         return []
     unseen = "\u00ad?" if "\u00ad" in markdown else ""  # Word's optional hyphen.
-    pattern = r"[*_`]*+\s++[*_`]*".join(unseen.join(map(_either_form, part)) for part in parts)
+    pattern = r"[*_`]*+\s++[*_`]*".join(_in_pieces([*map(_either_form, part)], unseen) for part in parts)
     # "$9" is not in "$9.99", and "don" is not in "don't"; but "Acme" is in "Acme's".
     if regex.match(_WORD_CHARACTER, parts[0], regex.V1):
         pattern = rf"(?<!{_WORD_CHARACTER})(?!(?<=\d[.,])\d){pattern}"
     if regex.match(_WORD_CHARACTER, parts[-1][-1], regex.V1):
         pattern += rf"(?!{_WORD_CHARACTER}|(?<=\d)[.,]\d|'t\b)"
     return [Span(*found.span()) for found in regex.finditer(pattern, straight(markdown), regex.I | regex.V1)]
+
+
+def literal(text: str) -> str:
+    """A pattern for just this text."""
+    return _in_pieces([*map(regex.escape, text)])
+
+
+def _in_pieces(letters: list[str], between: str = "") -> str:
+    """To search for one long string, `regex` first builds tables, in a time that grows as the cube of its length."""
+    return rf"{between}(?=[\s\S])".join(between.join(letters[at : at + 20]) for at in range(0, len(letters), 20))
 
 
 def _either_form(letter: str) -> str:

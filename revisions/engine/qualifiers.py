@@ -37,6 +37,8 @@ _INSTEAD: dict[Qualifier, regex.Pattern[str]] = {
         regex.I,
     ),
 }
+# Each is looked for in the whole passage.
+_MOST_READ = 100
 _OPPOSITE = regex.compile(r"\b(?:un|in|im|ir|il|dis|non-?)(\w{4,})", regex.I)
 
 
@@ -46,7 +48,7 @@ def lost_qualifiers(old: str, new: str) -> Iterator[tuple[Qualifier, prose.Span]
         had = [prose.Span(*found.span()) for found in pattern.finditer(old)]
         if not had or (lost := len(had) - len(pattern.findall(new)) - _made_up_for(kind, old, new)) <= 0:
             continue
-        unqualified = [span for span in had if _stands_without(old, span, new)]
+        unqualified = [span for span in had[:_MOST_READ] if _stands_without(old, span, new)]
         if kind == "hedge":  # One is enough: "could potentially" says no more than "could".
             unqualified = [span for span in unqualified if not _is_doubled(old, span, new)]
         yield from ((kind, span) for span in unqualified[:lost])
@@ -65,7 +67,7 @@ def _is_doubled(old: str, hedge: prose.Span, new: str) -> bool:
 
 def _stands_without(old: str, qualifier: prose.Span, new: str) -> bool:
     following = regex.findall(r"\w+", old[qualifier.end : qualifier.end + 80])[:5]
-    if regex.search(r"(?i)\b" + r"\W+".join([regex.escape(old[slice(*qualifier)]), *following[:2]]), new):
+    if regex.search(r"(?i)\b" + r"\W+".join(map(prose.literal, [old[slice(*qualifier)], *following[:2]])), new):
         return False
     if following[:1] == ["hesitate"]:  # "Don't hesitate to call" may become "call".
         return "hesitate" in new

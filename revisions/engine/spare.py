@@ -113,7 +113,8 @@ def _adjoins(text: str, one: prose.Span, other: prose.Span) -> bool:
 
 
 def _asides(text: str, sentence: prose.Span) -> Iterator[Edit]:
-    for found in _ASIDES.finditer(text[sentence.start : sentence.end]):
+    # The pattern looks ahead and behind from every comma, and no real sentence is longer.
+    for found in _ASIDES.finditer(text[slice(*sentence)]) if sentence.end - sentence.start <= 1000 else ():
         start, end = (sentence.start + offset for offset in found.span())
         edit = Edit(start=start, end=end, text="")
         if found["opener"]:

@@ -31,6 +31,7 @@ class BatchTable:
     columns: list[str]
     """The others, which are carried into the results."""
     rows: list[Work]
+    losses: tuple[str, ...] = ()
 
 
 def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "") -> BatchTable:
@@ -56,7 +57,9 @@ def read_batch(name: str, data: bytes, task: str = "", material_columns: str = "
     others = [column for column, label in enumerate(header.cells) if column not in at.values() and label]
     columns = [UNSTORABLE.sub("", header.cell(column)) for column in others]
     more = {column: header.cell(column) for column in others if column in given}
-    return BatchTable(columns, [_work(row, len(header.cells), at, more, others, task) for row in rows])
+    return BatchTable(
+        columns, [_work(row, len(header.cells), at, more, others, task) for row in rows], tables[0].losses
+    )
 
 
 def _its_columns(name: str, data: bytes) -> str:

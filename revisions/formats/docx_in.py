@@ -1,6 +1,7 @@
 """Reads a Word file as Markdown, with every tracked change accepted."""
 
 import io
+import re
 from collections import defaultdict
 
 import docx
@@ -32,6 +33,10 @@ r[style-name='Code Text'] => code
 r[style-name='Emphasis'] => em
 u => u
 """
+_NOTE_MARK = re.compile(r'<sup><a href="#((?:foot|end)note-[-\d]+)" id="[\w-]+">\[(\d+)\]</a></sup>')
+_NOTE = re.compile(r'<li id="((?:foot|end)note-[-\d]+)">(.*?) ?<a href="#[\w-]+">↑</a></p></li>', re.S)
+# In place of the colon, which the converter would escape.
+_NOTE_COLON = "\uf8fe"
 
 
 def read_docx(data: bytes, name: str) -> Imported:
@@ -48,12 +53,28 @@ def read_docx(data: bytes, name: str) -> Imported:
         raise
     except Exception:  # Three libraries read it, and each fails on a damaged file in ways of its own.
         raise Invalid(f"{name} is damaged, or isn't a Word file. Open it in Word and save it as .docx.") from None
-    text = read_html(html.replace("↑</a>", "</a>"))
+    text = read_html(_with_markdown_notes(html))
     names = document.element.xpath("(//w:ins | //w:del | //w:moveTo)/@w:author")
     editors = tuple(dict.fromkeys(str(name) for name in names if name.strip() and name != AUTHOR))
     lost += (f"Tracked changes by {listed(editors, 5)}: accepted.",) * bool(editors)
     origin = document.core_properties.identifier
-    return Imported(text.text, (*text.losses, *lost), comments, origin, from_word=True, editors=editors)
+    return Imported(
+        text.text.replace(_NOTE_COLON, ":"), (*text.losses, *lost), comments, origin, from_word=True, editors=editors
+    )
+
+
+def _with_markdown_notes(html: str) -> str:
+    """Mammoth writes a link for each mark, and a list of the notes in the same order."""
+    numbers = {found[1]: found[2] for found in _NOTE_MARK.finditer(html)}
+
+    def note(found: re.Match[str]) -> str:
+        words = re.sub(r"</?p>", " ", found[2]).strip()
+        return f"<p>[^{numbers.get(found[1])}]{_NOTE_COLON} {words}</p>"
+
+    body, opening, notes = html.rpartition(f'<ol><li id="{next(iter(numbers), "")}">')
+    if not opening:
+        return html
+    return _NOTE_MARK.sub(r"[^\2]", body) + _NOTE.sub(note, opening.removeprefix("<ol>") + notes.removesuffix("</ol>"))
 
 
 def _losses(document: Document) -> tuple[str, ...]:
@@ -63,7 +84,7 @@ def _losses(document: Document) -> tuple[str, ...]:
     margins = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(("header", "footer"))]
     return losses(
         (count("//w:pStyle[@w:val = 'Title'][//w:pStyle/@w:val = 'Heading1']"), "titles", "made a first-level heading"),
-        (count("//w:footnoteReference | //w:endnoteReference"), "footnotes", "put in a list at the end"),
+        (count("//w:endnoteReference"), "endnotes", "made footnotes"),
         (count("//m:oMath"), "equations", "left out"),
         (count("//w:drawing[not(.//pic:pic or .//w:txbxContent)] | //w:object"), "drawings", "left out"),
         (count("//w:pict//w:txbxContent"), "text frames", "put into the running text"),

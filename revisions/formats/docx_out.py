@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from revisions.engine.layout import Style
 from revisions.engine.overlay import Overlay
 from revisions.engine.prose import Span
 from revisions.engine.redline import Line, Op, Piece, lines_of, redline
+from revisions.formats.docx_notes import Footnotes, raised
 from revisions.formats.docx_styles import AUTHOR, PAGE_WIDTH, Setter, blank_document, run_properties, w
 
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -56,8 +58,21 @@ class _Writer:
             [(remark.new, n) for n, remark in enumerate(remarks) if remark.new],
         )
         self._covered: dict[int, list[Any]] = {}
+        self._notes: dict[str, list[Line]] = {}
+        self._part: Any = self.document.part
+
+    @cached_property
+    def _footnotes(self) -> Footnotes:
+        return Footnotes(self.document)
 
     def write(self, lines: list[Line]) -> None:
+        # A note that nothing refers to stays in the text, where it isn't lost.
+        marked = {
+            piece.text for line in lines if not line.paragraph.shape.note for piece in line.pieces if piece.style.note
+        }
+        for line in (line for line in lines if line.paragraph.shape.note in marked):
+            self._notes.setdefault(line.paragraph.shape.note, []).append(line)
+        lines = [one for one in lines if not (one.paragraph.shape.front_matter or one.paragraph.shape.note in marked)]
         table, sides, before = None, set[Op](), None
         for line in lines:
             shape = line.paragraph.shape
@@ -104,14 +119,14 @@ class _Writer:
             elements = self._linked(address, runs, {piece.op for piece, _ in parts}) if address else runs
             paragraph.extend(elements)
             for run, (_, over) in zip(runs, parts, strict=True):
-                for remark in over:
+                for remark in over if self._part is self.document.part else ():
                     self._covered.setdefault(remark, []).extend(elements if address else [run])
         return paragraph
 
     def _linked(self, address: str, runs: list[Any], ops: set[Op]) -> list[Any]:
         """A link that comes or goes with its text is a field, since only that can be tracked."""
         if ops == {"equal"} or len(ops) > 1:
-            relation = self.document.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+            relation = self._part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             (link := w("hyperlink", *runs)).set(qn("r:id"), relation)
             return [link]
         (op,) = ops
@@ -120,11 +135,24 @@ class _Writer:
         return [self._tracked(op, begin, w("r", code), middle), *runs, self._tracked(op, end)]
 
     def _run(self, piece: Piece) -> Any:
-        element = w("r", run_properties(piece.style))
-        element.text = _NOT_IN_XML.sub("", piece.text)
+        if piece.style.note and piece.text in self._notes and self._part is self.document.part:
+            element = self._footnote(self._notes[piece.text], piece.op)
+        else:
+            element = raised() if piece.style.note else w("r", run_properties(piece.style))
+            element.text = _NOT_IN_XML.sub("", piece.text)
         for text in element.findall(qn("w:t")) if piece.op == "delete" else ():
             text.tag = qn("w:delText")
         return element if piece.op == "equal" else self._tracked(piece.op, element)
+
+    def _footnote(self, lines: list[Line], op: Op) -> Any:
+        """Word's notes have one mark each. One that comes or goes with its mark has only that version's words."""
+        self._part, other = self._footnotes.part, {"insert": "delete", "delete": "insert"}.get(op)
+        paragraphs = [
+            self._paragraph([p._replace(op=op) if other else p for p in line.pieces if p.op != other], "equal", [])
+            for line in lines
+        ]
+        self._part = self.document.part
+        return self._footnotes.add(paragraphs)
 
     def _tracked(self, op: Op, *children: Any) -> Any:
         return w(_TAGS[op], *children, id=next(self._ids), author=self._by, date=self._when) if op in _TAGS else None

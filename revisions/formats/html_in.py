@@ -1,12 +1,18 @@
 """Reads HTML as Markdown: a saved page, or what Word or a browser puts on the clipboard."""
 
 import warnings
+from contextlib import suppress
+from dataclasses import replace
+from string import ascii_lowercase
 
 import regex
+import webencodings
 from bs4 import BeautifulSoup, Comment, Tag, UnusualUsageWarning
+from bs4.dammit import EncodingDetector
 from markdownify import MarkdownConverter
 
 from revisions.engine.refusals import Invalid, TooLarge
+from revisions.formats.encoding import decoded
 from revisions.formats.imported import MOST_ELEMENTS, Imported, losses
 
 # Its advice is for programmers who passed it a file's name by mistake.
@@ -15,18 +21,22 @@ warnings.simplefilter("ignore", UnusualUsageWarning)
 # The converter counts from the first item again for each one.
 MOST_ITEMS = 3000
 _UNSEEN = "head, script, style, template, noscript, xml, [hidden]"
+_HIDING = regex.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)")
+_PLAIN_SELECTOR = regex.compile(r"[a-z]*[.#][A-Za-z_][\w-]*")
+# Each is looked for in the whole page.
+_MOST_RULES = 20
 _MEDIA = "video, audio, iframe, object, embed, canvas"
 _ADDRESS = regex.compile(r"(?i)https?://|mailto:|tel:")
 _STYLED = {
     "strong": regex.compile(r"(?<![\w-])font-weight: *(?:bold|[6-9]00)"),
     "em": regex.compile(r"(?<![\w-])font-style: *italic"),
-    "del": regex.compile(r"text-decoration[\w-]*:[^;]*line-through"),
+    "del": regex.compile(r"text-decoration[\w-]{0,9}:[^;]{0,99}line-through"),
 }
 _WORD_LEVEL = regex.compile(r"mso-list: *\w+ +level([1-9])")
 _NUMBERED = regex.compile(r"\w+[.)]|\(\w+\)|\d")
 # Only what would be read as a mark where it stands, so that the Markdown stays pleasant to edit.
 _MARK = regex.compile(
-    r"[*`]|\\(?!\w| )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w+;)|<(?=\S+[:@]\S+>)|\](?=[(:])"
+    r"[*`]|\\(?!\w| )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w+;)|<(?=[^\s<>:@]++[:@][^\s<>]++>)|\](?=[(:])"
     r"|(?<=^\s*)(?:>|#(?=#*(?:\s|$))|[-+](?=\s|-*$)|=(?==*$))|(?<=^\s*\d{1,9})[.)](?=\s|$)"
 )
 
@@ -38,7 +48,18 @@ class _Converter(MarkdownConverter):
         return text.replace("|", "\\|") if parent_tags & {"td", "th"} else text
 
 
-def read_html(html: str | bytes) -> Imported:
+def read_html_file(name: str, data: bytes) -> Imported:
+    """By the charset that it declares, as a browser would; and otherwise as any text."""
+    label = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    # A page that is saved as UTF-16 can't say so in a way that this would find.
+    if (declared := webencodings.lookup(label)) and not declared.name.startswith("utf-16"):
+        with suppress(UnicodeDecodeError):
+            return read_html(webencodings.decode(data, declared, "strict")[0])
+    page = decoded(name, data)
+    return replace(read := read_html(page.text), losses=(*page.losses, *read.losses))
+
+
+def read_html(html: str) -> Imported:
     try:
         page = BeautifulSoup(html, "lxml")
         _refuse_unless_quick_to_read(page)
@@ -61,6 +82,7 @@ def _refuse_unless_quick_to_read(page: BeautifulSoup) -> None:
 
 
 def _tidy(page: BeautifulSoup) -> tuple[str, ...]:
+    hidden = _remove_hidden(page)
     for unseen in (*page.select(_UNSEEN), *page.find_all(string=lambda text: isinstance(text, Comment))):
         unseen.extract()
     _lists_from_word(page)
@@ -72,6 +94,8 @@ def _tidy(page: BeautifulSoup) -> tuple[str, ...]:
         caption.find_parents("table")[0].insert_before(caption.extract())
     dead = [link for link in page.select("a") if not _ADDRESS.match(str(link.get("href", "")))]
     lost = losses(
+        (hidden, "hidden passages", "left out"),
+        (_letter_lists(page), "lettered lists", "kept as bullets with their letters"),
         (_remove(page, "img, svg"), "pictures", "left out"),
         (_remove(page, _MEDIA), "embedded items", "left out"),
         (_remove(page, "math"), "equations", "left out"),
@@ -90,6 +114,51 @@ def _tidy(page: BeautifulSoup) -> tuple[str, ...]:
     for link in page.select("a"):
         link.attrs = {"href": regex.sub(r"[\s()<>]", lambda found: f"%{ord(found[0]):02X}", str(link["href"]))}
     return lost
+
+
+def _remove_hidden(page: BeautifulSoup) -> int:
+    """By an element's own style, or by a plain rule of the page's."""
+    hidden = [tag for tag in page.select("[style]") if _HIDING.search(str(tag["style"]))]
+    for sheet in page.select("style"):
+        for selectors, declarations in _rules(sheet.get_text()):
+            plain = [one for one in map(str.strip, selectors.split(",")) if _PLAIN_SELECTOR.fullmatch(one)]
+            hidden += page.select(", ".join(plain)) if plain and _HIDING.search(declarations) else []
+    return len([tag.extract() for tag in hidden if tag.get_text().strip() and tag.name not in ("html", "body")])
+
+
+def _rules(css: str) -> list[tuple[str, str]]:
+    """Those that always apply, which none inside an @media does."""
+    depth, found, before = 0, [], ""
+    for text, brace in regex.findall(
+        r"(?<![^{}])([^{}]*+)([{}])", regex.sub(r"/\*.*?(?:\*/|\Z)|<!--|-->", "", css, flags=regex.S) + "{"
+    ):
+        if brace == "{" and not depth:
+            before = text
+        elif brace == "}" and depth == 1 and not before.lstrip().startswith("@"):
+            found.append((before, text))
+        depth = max(depth + (1 if brace == "{" else -1), 0)
+    return [rule for rule in found if _HIDING.search(rule[1])][:_MOST_RULES]
+
+
+def _letter_lists(page: BeautifulSoup) -> int:
+    """Markdown numbers only with digits, and "see (c)" needs its c."""
+    lists = page.select("ol:is([type='a' i], [type='i' i])")
+    for listed in lists:
+        kind, start = str(listed["type"]), str(listed.get("start", ""))
+        for number, item in enumerate(listed.find_all("li", recursive=False), int(start) if start.isdecimal() else 1):
+            label = _roman(number) if kind in "iI" else ascii_lowercase[(number - 1) % 26] * min((number + 25) // 26, 9)
+            first = item.find(recursive=False)
+            (first if first and first.name == "p" else item).insert(
+                0, f"({label.upper() if kind.isupper() else label}) "
+            )
+        listed.name = "ul"
+    return len(lists)
+
+
+def _roman(number: int) -> str:
+    ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+    tens = ones[number // 10 % 10].translate(str.maketrans("ivx", "xlc"))
+    return tens + ones[number % 10] if 0 < number < 100 else str(number)
 
 
 def _remove(page: BeautifulSoup, selector: str) -> int:

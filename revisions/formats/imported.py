@@ -46,9 +46,12 @@ class Upload(Protocol):
     def name(self) -> str | None: ...
 
     @property
+    def size(self) -> int | None: ...
+
+    @property
     def read(self) -> Callable[[int], bytes]: ...
 
 
-def uploaded(file: Upload) -> tuple[str, bytes]:
+def uploaded(file: Upload, most: int = MAX_FILE_BYTES) -> tuple[str, bytes]:
     """Its name, and enough of it to tell that it is too large."""
-    return file.name or "The file", file.read(MAX_FILE_BYTES + 1)
+    return file.name or "The file", file.read(min(file.size or most, most) + 1)

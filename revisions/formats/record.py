@@ -16,11 +16,12 @@ from revisions.engine.fact_changes import FactChange
 from revisions.engine.manager import Action
 from revisions.engine.refusals import Invalid, TooLarge, problems
 from revisions.engine.rubric import Rubric
-from revisions.engine.values import Value, valid_text
-from revisions.formats.imported import MAX_FILE_BYTES
+from revisions.engine.values import UNSTORABLE, Value
 
 KIND = "revision-workbench record"
 FORMAT = 1
+# For exporting and importing alike.
+MAX_BYTES = 500 * 1024 * 1024
 
 Number = Annotated[int, Field(ge=1, le=10**9)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -106,7 +107,7 @@ class DismissalRecord(Signed):
 
 class SourceRecord(Signed):
     title: Annotated[str, StringConstraints(max_length=200)]
-    url: Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$")]
+    url: Annotated[str, StringConstraints(pattern=r"^([Hh][Tt][Tt][Pp][Ss]?://\S+)?$")]
     text: str
     status: Literal["ready", "rejected"]
     reason: str
@@ -154,9 +155,16 @@ class Record(Dated):
     questions: list[QuestionRecord] = []
 
 
+def write_record(record: Record) -> bytes:
+    if len(content := record.model_dump_json(indent=1).encode()) > MAX_BYTES:
+        why = f"This document's record is larger than the {MAX_BYTES >> 20} MB that can be imported."
+        raise TooLarge(f"{why} `workbench backup` keeps all of it.")
+    return content
+
+
 def read_record(name: str, data: bytes) -> Record:
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"{name} is larger than the limit of 20 MB.")
+    if len(data) > MAX_BYTES:
+        raise TooLarge(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB.")
     try:
         given = json.loads(data, parse_constant=_refuse_constant)
     except (ValueError, RecursionError):
@@ -168,8 +176,9 @@ def read_record(name: str, data: bytes) -> Record:
     if isinstance(given.get("format"), int) and given["format"] > FORMAT:
         raise Invalid(f"A newer release made {name}. Install that release to import it.")
     try:
-        for text in _strings(given):
-            valid_text(text, f"text in {name}", required=False)
+        # A model's text may be longer than a person's can, so only the whole has a limit.
+        if any(map(UNSTORABLE.search, _strings(given))):
+            raise Invalid(f"A text in {name} holds a NUL or a broken character.")
         record = Record.model_validate(given)
     except RecursionError:
         raise Invalid(f"{name} is nested too deeply to be a record.") from None

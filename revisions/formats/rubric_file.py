@@ -6,11 +6,13 @@ from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any, Literal
 
+import regex
 import yaml
 
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid
 from revisions.engine.rubric import Rubric, build_rubric
+from revisions.formats.rubric_columns import Answers
 from revisions.formats.rubric_table import ReadRubric, read_rubric_tables, write_rubric_table
 from revisions.formats.text_file import read_bytes, read_file
 
@@ -24,22 +26,28 @@ _LISTS = {"terms", "titles", "only", "swaps"}
 _MOST_VALUES = 100_000
 
 
-def read_rubrics(name: str, data: bytes) -> list[ReadRubric]:
+def read_rubrics(name: str, data: bytes, answers: Answers | None = None) -> list[ReadRubric]:
     """By the name's ending. One that is unknown is taken for YAML."""
     path = PurePath(name)
     try:
-        if path.suffix.lower() in (*_TABLES, ".xls", ".ods", ".numbers"):
-            return read_rubric_tables(name, data, path.stem.replace("_", " "))
-        return [ReadRubric(parse_rubric(read_file(name, data).text))]
+        if path.suffix.lower() in (*_TABLES, ".xls", ".ods", ".numbers") or _is_from_excel(name, data):
+            return read_rubric_tables(name, data, path.stem.replace("_", " "), answers or {})
+        read = read_file(name, data)
+        return [ReadRubric(parse_rubric(read.text), list(read.losses))]
     except Invalid as error:
         raise Invalid(str(error) if name in str(error) else f"{name}: {error}", code="invalid_rubric") from None
 
 
-def read_rubric(path: Path) -> Rubric:
+def _is_from_excel(name: str, data: bytes) -> bool:
+    """Its "Unicode text" is a .txt file with tabs between the cells, where YAML and JSON have none."""
+    return name.lower().endswith(".txt") and bool(regex.search(r"(?m)^[^\t\n:]*+(?<=\S)\t", read_file(name, data).text))
+
+
+def read_rubric(path: Path) -> ReadRubric:
     first, *others = read_rubrics(path.name, read_bytes(path))
     if others:
         raise Invalid(f"{path.name} has {len(others) + 1} rubrics. Keep one, or import them on the Rubrics page.")
-    return first.rubric
+    return first.if_sure("Rename the column Weight or Notes, or import it on the Rubrics page.")
 
 
 def write_rubric(rubric: Rubric, ending: Ending) -> bytes:

@@ -2,35 +2,31 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
+from math import isclose
 from typing import Any
 
 import regex
 from pydantic import ValidationError
 
 from revisions.engine.check_phrases import check_fields
-from revisions.engine.criteria_lines import read_line
+from revisions.engine.criteria_lines import is_about_a_part, read_line
+from revisions.engine.limits import UNITS, figure_in, may_qualify, names_a_part
 from revisions.engine.phrasing import clipped, listed, quoted
 from revisions.engine.refusals import Invalid, problems
 from revisions.engine.rubric import Criterion, Rubric, build_rubric, refuse_unless_few_enough
-from revisions.formats.table import Row, Table, read_tables, write_csv
+from revisions.engine.values import MAX_CRITERIA
+from revisions.formats.rubric_columns import HEADINGS, NUMBER, Answers, Columns, Question, columns_of
+from revisions.formats.table import Row, Table, is_a_total, read_tables, write_csv
 
 Fields = dict[str, Any]
 
 MOST_RUBRICS = 50
-_COLUMNS = {
-    "name": ("criterion", "criteria", "criteria name", "criterion name", "name", "category", "dimension"),
-    "description": ("description", "criteria description", "criterion description", "details", "definition"),
-    "weight": ("weight", "weights", "weighting", "points", "max points", "pts"),
-    "must": ("must have", "must", "required"),
-    "check": ("check",),
-    "levels": ("levels",),
-    "key": ("key",),
-}
-_NOT_A_LEVEL = regex.compile(r"|no|id|number|notes?|comments?|remarks?|feedback|score|total|owner|unnamed \d+")
-_YES, _NO = ("yes", "y", "true", "x", "1", "must", "✓"), ("", "no", "n", "false", "0", "-")
-_WEIGHT = regex.compile(r"[x×]? ?(\d+(?:[.,]\d+)?|[.,]\d+)(e[+-]?\d+)? ?(?:%|pts?\.?|points?|[x×])?", regex.I)
+# Checks that are about a part by their nature.
+_OF_PARTS = ("title", "headings", "starts_with", "ends_with", "postscript", "keeps_facts")
+_YES = ("yes", "y", "true", "x", "1", "must", "✓", "sí", "si", "ja", "oui", "是")
+_NO = ("", "no", "n", "false", "0", "-", "nein", "non", "否")
 
 
 @dataclass(frozen=True)
@@ -38,10 +34,22 @@ class ReadRubric:
     rubric: Rubric
     remarks: list[str] = field(default_factory=list)
     """What was assumed, or left out."""
+    questions: list[Question] = field(default_factory=list)
+
+    def if_sure(self, remedy: str) -> "ReadRubric":
+        if unsure := [quoted(question.column) for question in self.questions if question.is_open]:
+            raise Invalid(
+                f"The figures under {listed(unsure)} may or may not be weights. {remedy}", code="invalid_rubric"
+            )
+        return self
 
 
-def read_rubric_tables(name: str, data: bytes, default_name: str) -> list[ReadRubric]:
-    found = [one for table in read_tables(name, data, _is_header) for one in _rubrics_in(table, default_name)]
+def read_rubric_tables(name: str, data: bytes, default_name: str, answers: Answers) -> list[ReadRubric]:
+    found = [
+        replace(one, remarks=[*table.losses, *one.remarks])
+        for table in read_tables(name, data, _is_header)
+        for one in _rubrics_in(table, default_name, answers)
+    ]
     if not found:
         raise Invalid(
             "It has no table of criteria. The header needs a column called Criterion, and may have Description, "
@@ -62,14 +70,14 @@ def write_rubric_table(rubric: Rubric) -> bytes:
 
 
 def _is_header(row: Row) -> bool:
-    return _is_classrooms(row) or any(label in _COLUMNS["name"] for label in row.labels)
+    return _is_classrooms(row) or any(label in HEADINGS["name"] for label in row.labels)
 
 
 def _is_classrooms(row: Row) -> bool:
     return row.labels == ["v1 0 s"]
 
 
-def _rubrics_in(table: Table, default_name: str) -> Iterator[ReadRubric]:
+def _rubrics_in(table: Table, default_name: str, answers: Answers) -> Iterator[ReadRubric]:
     title = table.title or default_name
     if _is_classrooms(table.header):
         yield _built(title, list(_classroom(table.rows)), [])
@@ -77,7 +85,7 @@ def _rubrics_in(table: Table, default_name: str) -> Iterator[ReadRubric]:
         yield from _canvas(table, title)
     elif table.rows:
         titles = [row.cells[0] for row in table.above if len(row.cells) == 1 and not row.cells[0].startswith("sep=")]
-        yield _plain(table, titles[0].lstrip("# ") if titles else title)
+        yield _plain(table, titles[0].lstrip("# ") if titles else title, answers)
 
 
 def _built(name: str, criteria: list[tuple[Row, Fields]], remarks: list[str]) -> ReadRubric:
@@ -96,58 +104,84 @@ def _built(name: str, criteria: list[tuple[Row, Fields]], remarks: list[str]) ->
     return ReadRubric(rubric, remarks)
 
 
-def _plain(table: Table, title: str) -> ReadRubric:
-    header, criteria = table.header, list[tuple[Row, Fields]]()
-    at = {part: header.column(*names) for part, names in _COLUMNS.items()}
-    others = [column for column in range(len(header.cells)) if column not in at.values()]
-    # One column alone is no scale.
-    levels = [column for column in others if not _NOT_A_LEVEL.fullmatch(header.labels[column])]
-    described = len(levels) == 1 and at["description"] is None
-    if described:
-        others.remove(levels[0])
-        at["description"] = levels[0]
-    levels = levels if len(levels) > 1 else []
-    unused = [quoted(header.cell(column)) for column in others if column not in levels and header.cell(column)]
-    remarks = [f"Left out: {listed(unused)}."] if unused else []
-    remarks += [f"{quoted(header.cell(at['description']))} is taken for the description."] if described else []
+def _plain(table: Table, title: str, answers: Answers) -> ReadRubric:
+    table, totals = _without_totals(table, columns_of(table, answers))
+    header, columns, criteria = table.header, columns_of(table, answers), list[tuple[Row, Fields]]()
+    at, remarks = columns.at, [f"{row} is taken for a sum, and left out." for row in totals]
+    if columns.left_out:
+        remarks.append(f"Left out: {listed(quoted(header.cell(column)) for column in columns.left_out)}.")
+    remarks += [
+        f"{quoted(q.column)} is taken for the description." for q in columns.questions if q.meaning == "description"
+    ]
+    lines = [f"{row.cell(at['name'])}: {row.cell(at['description'])}" for row in table.rows[: MAX_CRITERIA + 1]]
     for row in table.rows:
-        name = row.cell(at["name"])
+        name = _unwrapped(row.cell(at["name"]))
         if len(row.cells) > len(header.cells):
             raise Invalid(f"{row} has more cells than the header. Put quotation marks around a cell with a separator.")
-        if not name and (not levels or len(table.rows) > 1):
+        if not name and (not columns.levels or len(table.rows) > 1):
             raise Invalid(f"{row} has no name under {quoted(header.cell(at['name']))}.")
         remarks += [] if name else ["The one criterion had no name, and is called “Overall”."]
-        fields: Fields = {
-            "name": name or "Overall",
-            "description": row.cell(at["description"]),
-            "key": row.cell(at["key"]),
-        }
-        fields["levels"] = _json(row, at["levels"]) or [
-            {"name": header.cell(column), "description": row.cell(column)} for column in levels if row.cell(column)
+        ratings = [_rating(row, rating) for rating in columns.ratings]
+        fields = _scored(row, name or "Overall", row.cell(at["description"]), ratings) | {"key": row.cell(at["key"])}
+        fields["levels"] += _json(row, at["levels"]) or [
+            {"name": _unwrapped(header.cell(n)), "description": row.cell(n)} for n in columns.levels if row.cell(n)
         ]
         if check := row.cell(at["check"]):
             fields["check"] = _json(row, at["check"]) if check.startswith("{") else check_fields(check)
             if not fields["check"]:
                 raise Invalid(f"{row}: code can't check {quoted(check)}. Leave that cell empty, and a model judges it.")
-        elif at["check"] is None and not fields["levels"] and (line := _as_a_check(name, fields["description"])):
-            fields |= {"check": line.check, "must": line.must}
+        elif at["check"] is None and not fields["levels"]:
+            line = _as_a_check(row.cell(at["name"]), fields["description"], lines)
+            fields |= {"check": line.check, "must": line.must} if line else {}
         if at["must"] is not None:
             fields["must"] = _yes_or_no(row, row.cell(at["must"]))
-        criteria.append((row, {**fields, "weight": _number(row, row.cell(at["weight"]), default=1)}))
-    return _built(title, criteria, remarks)
+        criteria.append((row, {**fields, "weight": _number(row, row.cell(at["weight"]), default=fields["weight"])}))
+    return replace(_built(title, criteria, remarks), questions=columns.questions)
 
 
-def _as_a_check(name: str, description: str) -> Criterion | None:
-    """As if it had been typed: "Length, under 120 words" is for code to check."""
-    return next(
-        (read_line(line)[0] for line in (description, name) if 0 < len(line) < 200 and check_fields(line)), None
+def _without_totals(table: Table, columns: Columns) -> tuple[Table, list[Row]]:
+    """A row called "Total" is a criterion only if it has a weight of its own, which isn't the sum of the others."""
+    weights = {row: NUMBER.fullmatch(row.cell(columns.at["weight"])) for row in table.rows}
+    given = {row: float(found[1].replace(",", ".")) for row, found in weights.items() if found}
+    named = (row for row in table.rows if is_a_total(row.cell(columns.at["name"])))
+    totals = [row for row in named if row not in given or isclose(2 * given[row], sum(given.values()))]
+    return replace(table, rows=[row for row in table.rows if row not in totals]), totals
+
+
+def _unwrapped(cell: str) -> str:
+    """A name is one line, however it was wrapped to fit its column."""
+    return " ".join(cell.split())
+
+
+def _rating(row: Row, columns: dict[str, int]) -> tuple[str, str, str]:
+    name, short, long, points = (
+        row.cell(columns.get(n)) for n in ("name", "description", "long description", "points")
     )
+    # Where there is no column of names, Canvas's "description" is the name.
+    return (name, long or short, points) if "name" in columns or len(short) > 60 else (short, long, points)
+
+
+def _as_a_check(name: str, description: str, lines: list[str]) -> Criterion | None:
+    """As if "Word limit: 250 words" had been typed. A row's name says what its limit is on, so "Title" makes none."""
+    whole = f"{name}: {description}"
+    if len(whole) > 300 or is_about_a_part(whole, lines):
+        return None
+    for line in (whole, description, name):
+        if not (fields := check_fields(line)):
+            continue
+        is_a_count = fields["kind"] in UNITS and figure_in(line)
+        if (line == description and (is_a_count or (names_a_part(name) and fields["kind"] not in _OF_PARTS))) or (
+            line == name and is_a_count and may_qualify(description)
+        ):
+            return None
+        return read_line(line)[0]
+    return None
 
 
 def _canvas(table: Table, title: str) -> Iterator[ReadRubric]:
     header = table.header
     rubric, name, description = (
-        header.column(*names) for names in (["rubric name"], _COLUMNS["name"], _COLUMNS["description"])
+        header.column(*names) for names in (["rubric name"], HEADINGS["name"], HEADINGS["description"])
     )
     ratings = [
         [column for column, label in enumerate(header.labels) if label == f"rating {part}"]
@@ -173,7 +207,7 @@ def _classroom(rows: list[Row]) -> Iterator[tuple[Row, Fields]]:
         if len(heading) > 2 or len(scale) > 3 or not heading[0].cells[0]:
             raise Invalid(f"{heading[0]} doesn't start a criterion as Google Classroom lays one out.")
         lines = [row.cells[1:] for row in scale]
-        scored = bool(lines) and all(_WEIGHT.fullmatch(cell) for cell in lines[0] if cell)
+        scored = bool(lines) and all(NUMBER.fullmatch(cell) for cell in lines[0] if cell)
         points, titles, texts = (*lines, (), ())[:3] if scored else ((), *lines, (), ())[:3]
         levels = list(zip_longest(titles, texts, points, fillvalue=""))
         description = heading[1].cells[0] if heading[1:] else ""
@@ -183,11 +217,11 @@ def _classroom(rows: list[Row]) -> Iterator[tuple[Row, Fields]]:
 def _scored(row: Row, name: str, description: str, levels: Sequence[tuple[str, ...]]) -> Fields:
     """Levels are a title, a description and points. The most points that a criterion can earn are its weight."""
     return {
-        "name": name,
+        "name": _unwrapped(name),
         "description": description,
         "weight": max((_number(row, points, default=0) for *_, points in levels), default=0) or 1,
         "levels": [
-            {"name": title or f"{points or number} points", "description": text}
+            {"name": _unwrapped(title) or f"{points or number} points", "description": text}
             for number, (title, text, points) in enumerate(levels, 1)
             if title or text
         ],
@@ -199,7 +233,7 @@ def _number(row: Row, cell: str, *, default: float) -> float:
         return default
     if regex.match(r"[1-9]\d{0,2},\d{3}(?!\d)", cell):
         raise Invalid(f"{row}: {quoted(cell)} could be a decimal or thousands. Write it without the comma.")
-    if not (found := _WEIGHT.fullmatch(" ".join(cell.split()))):
+    if not (found := NUMBER.fullmatch(" ".join(cell.split()))):
         raise Invalid(f"{row}: {quoted(cell)} should be a number above 0, such as 2 or 25%.")
     return float(found[1].replace(",", ".") + (found[2] or ""))
 

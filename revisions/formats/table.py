@@ -2,21 +2,20 @@
 
 import csv
 import io
-import warnings
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, time
-from itertools import count
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
 import regex
 
 from revisions.engine.layout import MARKDOWN
-from revisions.engine.refusals import Invalid, Refusal, TooLarge
+from revisions.engine.refusals import Invalid, TooLarge
+from revisions.formats.encoding import decoded
 from revisions.formats.imported import MAX_FILE_BYTES
-from revisions.formats.packages import refuse_unless_safe_to_unpack
-from revisions.formats.text_file import decoded
+from revisions.formats.workbook import read_workbook
 
 ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".md")
 MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
@@ -24,8 +23,28 @@ MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
 HEADER_WITHIN = 20
 # A spreadsheet would run a cell that starts so as a formula. Behind an apostrophe, it stays text.
 _FORMULA = regex.compile(r"(?![+-]\d+(?:\.\d+)?\Z)'*\s*[=+\-@]")
-_FOOTER = regex.compile(r"(?:grand )?total(?: points| weight)?:?|```|[-=: ]{3,}", regex.I)
-
+_RULE = regex.compile(r"```\w*|[-=: ]{3,}")
+_FIGURE = regex.compile(r"(?i)\P{L}*+(?:(?:pts?|points?|marks?|puntos|punkte|rows?|items?)\P{L}*+)?")
+_TOTAL = {"total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtpunktzahl", "totale", "suma", "合计", "总分"}
+_OF_A_TOTAL = {
+    "grand",
+    "score",
+    "points",
+    "marks",
+    "weight",
+    "possible",
+    "max",
+    "of",
+    "puntuacion",
+    "puntos",
+    "de",
+    "des",
+}
+# Empty ones too, of which a spreadsheet may write a million.
+_MOST_LINES = 1_100_000
+# In one line, which may hold a text of 2 MB.
+_MOST_SEPARATORS = 500_000
+_TOO_LARGE = f"The table has over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns. Split it into parts."
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
@@ -42,8 +61,7 @@ class Row(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        """The cells as column names: "Must-have " is "must have"."""
-        return [" ".join(regex.findall(r"[^\W_]+", cell[:200].casefold())) for cell in self.cells]
+        return [label_of(cell) for cell in self.cells]
 
     def column(self, *names: str) -> int | None:
         """The first of these that the row has."""
@@ -56,6 +74,13 @@ class Row(NamedTuple):
         return None
 
 
+class Merged(NamedTuple):
+    first: int
+    last: int
+    column: int
+    text: str
+
+
 @dataclass
 class Table:
     rows: list[Row]
@@ -63,6 +88,8 @@ class Table:
     title: str = ""
     above: list[Row] = field(default_factory=list)
     header: Row = field(default_factory=lambda: Row(0, ()))
+    merged: list[Merged] = field(default_factory=list)
+    losses: tuple[str, ...] = ()
 
 
 def read_tables(name: str, data: bytes, is_header: Callable[[Row], bool]) -> list[Table]:
@@ -74,7 +101,11 @@ def read_tables(name: str, data: bytes, is_header: Callable[[Row], bool]) -> lis
         raise TooLarge(f"{name} is larger than the limit of 20 MB. Split it into parts.")
     if ending == ".xlsx":
         return _headed(_sheets(name, data), is_header)
-    text = decoded(name, data)
+    read = decoded(name, data)
+    return [replace(table, losses=read.losses) for table in _typed_tables(read.text, ending, is_header)]
+
+
+def _typed_tables(text: str, ending: str, is_header: Callable[[Row], bool]) -> list[Table]:
     if ending == ".md":
         return _headed(_markdown_tables(text), is_header)
     # The separator is the one by which the header has the most columns, which is surer than a guess from the body.
@@ -96,70 +127,83 @@ def _headed(tables: Iterable[Table], is_header: Callable[[Row], bool]) -> list[T
         if header := next((row for row in headers if sum(map(bool, row.cells)) > 1), headers[0] if headers else None):
             at = table.rows.index(header)
             body = [row for row in table.rows[at + 1 :] if row.cells != header.cells and not _is_a_footer(row)]
-            found.append(Table(body, table.title, table.rows[:at], header))
+            above = [row for row in table.rows[:at] if not _RULE.fullmatch(row.cell(0))]
+            found.append(Table([_filled(row, table.merged, header) for row in body], table.title, above, header))
     return found
 
 
+def _filled(row: Row, merged: Sequence[Merged], header: Row) -> Row:
+    """A cell that is merged over several rows is each one's."""
+    cells = list(row.cells)
+    for first, last, column, text in merged:
+        if header.number < first < row.number <= last:
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+    return Row(row.number, tuple(cells))
+
+
 def _is_a_footer(row: Row) -> bool:
-    """A sum, or the end of a code block that the table was copied from."""
+    """A sum, or the end of a code block that the table was copied from. A row with words of its own is neither."""
     first, *rest = filter(None, row.cells)
-    return bool(_FOOTER.fullmatch(first)) and not any(regex.search(r"\p{L}{7}", cell) for cell in rest)
+    return (is_a_total(first) or bool(_RULE.fullmatch(first))) and all(_FIGURE.fullmatch(cell) for cell in rest)
+
+
+def is_a_total(name: str) -> bool:
+    words = set(label_of(name).split())
+    return bool(words & _TOTAL) and words <= _TOTAL | _OF_A_TOTAL
+
+
+def label_of(cell: str) -> str:
+    """A cell as a column's name: "Must-have " is "must have", and "Descripción" is "descripcion"."""
+    letters = regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", cell[:200].casefold()))
+    return " ".join(regex.findall(r"[^\W_]+", letters))
+
+
+def _lines(text: str, mark: str) -> Iterator[str]:
+    """One at a time, so that a file which is too large is refused before it has been taken apart."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        if text.count(mark, start, end) > _MOST_SEPARATORS:
+            raise TooLarge(_TOO_LARGE)
+        yield text[start:end]
+        start = end
 
 
 def _head(text: str, mark: str) -> list[Row]:
-    lines = zip(
-        range(1, 5 * HEADER_WITHIN), csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True), strict=False
-    )
-    return [Row(number, cells) for number, line in lines if (cells := _trimmed(line))]
+    reader = csv.reader(_lines(text, mark), delimiter=mark, skipinitialspace=True)
+    lines = enumerate(islice(reader, 5 * HEADER_WITHIN), 1)
+    return [Row(number, cells) for number, line in lines if (cells := _trimmed(line[: MOST_COLUMNS + 1]))]
 
 
 def _separated(text: str, mark: str) -> Iterator[tuple[int, Sequence[str]]]:
     """A cell may open with a quotation that isn't all of it. Such a row is one line, and is taken as it was typed."""
-    lines, start = list(io.StringIO(text)), 0
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
+    last, start = "", 0
+    reader = csv.reader(
+        (last := line for line in _lines(text, mark)), delimiter=mark, skipinitialspace=True, strict=True
+    )
     for number in count(1):
         try:
             yield number, next(reader)
         except StopIteration:
             return
         except csv.Error:
-            if reader.line_num > start + 1 or lines[start].count('"') % 2:
+            if reader.line_num > start + 1 or last.count('"') % 2:
                 advice = "Close it, or write one inside a cell twice."
                 raise Invalid(
                     f"Row {number} has a quotation mark that is left open or out of place. {advice}"
                 ) from None
-            yield number, lines[start].split(mark)
+            yield number, last.split(mark)
         start = reader.line_num
 
 
-def _sheets(name: str, data: bytes) -> list[Table]:
-    """Streamed, since a reader that lays out the whole grid runs out of memory on one far-off cell."""
-    import openpyxl  # noqa: PLC0415  With NumPy it takes 20 MB, and few processes read a workbook.
-
-    try:
-        refuse_unless_safe_to_unpack(data, name)
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:MOST_SHEETS]
-            tables = []
-            for sheet in sheets:
-                lines = sheet.iter_rows(1, 4 * MOST_ROWS, 1, MOST_COLUMNS + 1)
-                shown = ([_shown(cell.value, cell.number_format) for cell in line] for line in lines)
-                title = "" if regex.fullmatch(r"\p{L}+ ?\d+|Sheet", sheet.title) else sheet.title
-                tables.append(Table(_rows(enumerate(shown, 1)), title))
-            return tables
-    except Refusal:
-        raise
-    except Exception:  # A damaged file fails in the zip, the XML or the workbook, each in ways of its own.
-        raise Invalid(f"{name} is damaged, or isn't an Excel file. Open it and save it as .xlsx or .csv.") from None
-
-
-def _shown(value: object, format: str | None) -> str:
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return f"{value * 100:.10g}%" if "%" in (format or "") else f"{value:.15g}"
-    return "" if value is None else str(value)
+def _sheets(name: str, data: bytes) -> Iterator[Table]:
+    for sheet in read_workbook(name, data, MOST_SHEETS, 4 * MOST_ROWS, MOST_COLUMNS + 1):
+        rows = _rows(enumerate(sheet.lines, 1))
+        cells = {row.number: row for row in rows}
+        merged = [(top, end, column, cells[top].cell(column)) for top, end, column in sheet.merged if top in cells]
+        title = "" if regex.fullmatch(r"\p{L}+ ?\d+|Sheet", sheet.title) else sheet.title
+        yield Table(rows, title, merged=[Merged(*one) for one in merged if one[3]])
 
 
 def _markdown_tables(text: str) -> Iterator[Table]:
@@ -180,10 +224,12 @@ def _markdown_tables(text: str) -> Iterator[Table]:
 def _rows(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     rows = []
     for number, line in lines:
-        if cells := _trimmed(line):
+        if number > _MOST_LINES:
+            raise TooLarge(_TOO_LARGE)
+        if cells := _trimmed(line) if any(line) else ():
             rows.append(Row(number, cells))
         if len(rows) > MOST_ROWS or len(cells) > MOST_COLUMNS:
-            raise TooLarge(f"The table has over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns. Split it into parts.")
+            raise TooLarge(_TOO_LARGE)
     return rows
 
 

@@ -1,6 +1,5 @@
 """Reads a text from a file of any kind that the workbench takes."""
 
-import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +8,8 @@ from pathlib import Path, PurePath
 from revisions.engine.refusals import Invalid, TooLarge
 from revisions.engine.values import MAX_TEXT_BYTES, valid_text
 from revisions.formats.docx_in import read_docx
-from revisions.formats.html_in import read_html
+from revisions.formats.encoding import decoded
+from revisions.formats.html_in import read_html_file
 from revisions.formats.imported import MAX_FILE_BYTES, Imported
 from revisions.formats.record import KIND as RECORD
 
@@ -18,9 +18,9 @@ MAX_HTML_BYTES = 5 * 1024 * 1024
 Reader = tuple[int, Callable[[str, bytes], Imported]]
 _READERS: dict[str, Reader] = {
     ".docx": (MAX_FILE_BYTES, lambda name, data: read_docx(data, name)),
-    **dict.fromkeys((".html", ".htm"), (MAX_HTML_BYTES, lambda name, data: read_html(data))),
+    **dict.fromkeys((".html", ".htm"), (MAX_HTML_BYTES, read_html_file)),
 }
-_AS_TEXT: Reader = MAX_TEXT_BYTES, lambda name, data: Imported(decoded(name, data))
+_AS_TEXT: Reader = MAX_TEXT_BYTES, decoded
 _OTHER_PROGRAMS = re.compile(r"\.(?:docm?|dotx|odt|rtf|pages|pdf|xlsx|pptx|png|jpe?g)")
 
 
@@ -49,11 +49,3 @@ def read_bytes(path: Path) -> bytes:
             return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Invalid(f"{path} can't be read: {error.strerror}.") from None
-
-
-def decoded(name: str, data: bytes) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
-    except UnicodeDecodeError:
-        form = "“CSV UTF-8”, or as .xlsx" if name.lower().endswith(".csv") else "plain text with the encoding UTF-8"
-        raise Invalid(f"{name} isn't UTF-8 text. Save it as {form}.") from None

@@ -6,7 +6,7 @@ from django import forms
 from revisions.engine.ports import Role
 from revisions.llm.presets import PRESETS, preset_for
 from revisions.models import Connection
-from revisions.queries.connections import ROLES, choices
+from revisions.queries.connections import ROLES, assignments
 from revisions.services.connections import with_key
 
 
@@ -67,9 +67,13 @@ class RolesForm(forms.Form):
         super().__init__(*args, **kwargs)
         self._connections = {str(connection.pk): connection for connection in Connection.objects.all()}
         options = [(id, f"{label_of(connection)}: {connection.model}") for id, connection in self._connections.items()]
-        for role, choice in choices().items():
-            other = "" if choice.model == choice.connection.model else choice.model
-            self.fields[role] = forms.ChoiceField(choices=options, initial=str(choice.connection.pk))
+        assigned = assignments()
+        for role in ROLES if options else ():
+            choice = assigned.get(role)
+            other = choice.model if choice and choice.model != choice.connection.model else ""
+            self.fields[role] = forms.ChoiceField(
+                choices=options if choice else [("", "Choose…"), *options], initial=choice and str(choice.connection.pk)
+            )
             self.fields[f"{role}_model"] = forms.CharField(
                 required=False, max_length=500, initial=other, label="Another model on that server (optional)"
             )

@@ -1,5 +1,6 @@
 """The criteria editor: rows that exist, and typed lines that become rows. Documents and rubrics share it."""
 
+import json
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,15 @@ from django.http import QueryDict
 from pydantic import ValidationError
 
 from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import is_vague, looks_checkable, named_truly, read_line, split_lines
+from revisions.engine.criteria_lines import (
+    is_about_a_part,
+    is_vague,
+    looks_checkable,
+    named_truly,
+    read_line,
+    split_lines,
+)
+from revisions.engine.limits import figure_in
 from revisions.engine.phrasing import quoted
 from revisions.engine.refusals import Invalid, Refusal, problems
 from revisions.engine.rubric import MOST_LEVELS, Criterion, Rubric, build_rubric
@@ -24,6 +33,7 @@ class CriterionForm(CheckFields):  # type: ignore[misc, valid-type]
 
     key = forms.CharField(required=False, widget=forms.HiddenInput)
     line = forms.CharField(required=False, widget=forms.HiddenInput)
+    about_a_part = forms.BooleanField(required=False, widget=forms.HiddenInput)
     remove = forms.BooleanField(required=False, label="Remove this criterion")
     name = forms.CharField()
     description = TextField(required=False, rows=2)
@@ -34,13 +44,20 @@ class CriterionForm(CheckFields):  # type: ignore[misc, valid-type]
     criterion: Criterion | None = None
 
     @classmethod
-    def showing(cls, criterion: Criterion, line: str = "") -> "CriterionForm":
+    def showing(cls, criterion: Criterion, line: str = "", *, about_a_part: bool = False) -> "CriterionForm":
         prefix, values = f"c{secrets.token_hex(4)}", criterion.model_dump(mode="json")
         values |= {name: as_typed(name, value) for name, value in (values.pop("check") or {}).items()}
-        values |= {"line": line, "weight": f"{criterion.weight:.10g}"}
+        values |= {"line": line, "about_a_part": about_a_part, "weight": f"{criterion.weight:.10g}"}
         for number, level in enumerate(values.pop("levels")):
             values |= {f"level{number}": level["name"], f"level{number}_is": level["description"]}
-        return cls({f"{prefix}-{name}": value for name, value in values.items() if value or value == 0}, prefix=prefix)
+        return cls(
+            {
+                f"{prefix}-{name}": value
+                for name, value in values.items()
+                if value or (value == 0 and value is not False)
+            },
+            prefix=prefix,
+        )
 
     @property
     def levels(self) -> list[dict[str, str]]:
@@ -86,6 +103,22 @@ class CriterionForm(CheckFields):  # type: ignore[misc, valid-type]
         return self.criterion is not None and not self.criterion.check and looks_checkable(self.criterion.name)
 
     @property
+    def other_readings(self) -> list[tuple[str, str]]:
+        """What else a typed line may have meant: a label, and as JSON the values that one click gives the fields."""
+        if not (self["line"].value() and self.is_valid() and self.criterion):
+            return []
+        check, readings = self.criterion.check, dict[str, dict[str, object]]()
+        if figure := figure_in(self.cleaned_data["name"]):
+            for wording in (f"{how} {figure[0]:,} {figure[1]}" for how in ("At most", "About", "At least")):
+                (other,) = read_line(wording)
+                if other.check and other.check != check:
+                    limits = {name: getattr(other.check, name) or "" for name in ("min", "max")}
+                    readings[wording] = {"kind": other.check.kind, "must": True, **limits}
+        if check:
+            readings["Let a model judge it"] = {"kind": ""}
+        return [(label, json.dumps(values)) for label, values in readings.items()]
+
+    @property
     def looks_vague(self) -> bool:
         return self.criterion is not None and is_vague(self.criterion)
 
@@ -93,7 +126,7 @@ class CriterionForm(CheckFields):  # type: ignore[misc, valid-type]
         """What the person set here, beyond what the typed line says."""
         if not (self.is_valid() and self.criterion):
             return {}
-        typed = read_line(self.cleaned_data["line"])[0]
+        typed = read_line(self.cleaned_data["line"], about_a_part=self.cleaned_data["about_a_part"])[0]
         chosen = {name: getattr(self.criterion, name) for name in ("must", "weight", "description", "levels")}
         return {name: value for name, value in chosen.items() if value != getattr(typed, name)}
 
@@ -120,14 +153,21 @@ class CriteriaEditor:
         with self._noting_refusals():
             lines = split_lines(self.lines)
             gone = [row for row in posted if row["line"].value() and row["line"].value() not in lines]
+            others = [*lines, *(row["name"].value() or "" for row in self.kept)]
             for line in lines:
+                of_a_part = is_about_a_part(line, others)
                 # A row keeps any changes made to it while its line stands, and its settings when that is reworded.
-                if rows := [row for row in posted if row["line"].value() == line]:
+                if rows := [
+                    row
+                    for row in posted
+                    if (row["line"].value(), bool(row["about_a_part"].value())) == (line, of_a_part)
+                ]:
                     self.typed += rows
                     continue
                 settings = gone.pop().own_settings() if len(gone) == 1 else {}
                 with self._noting_refusals():
-                    self.typed += [CriterionForm.showing(c.model_copy(update=settings), line) for c in read_line(line)]
+                    read = (c.model_copy(update=settings) for c in read_line(line, about_a_part=of_a_part))
+                    self.typed += [CriterionForm.showing(c, line, about_a_part=of_a_part) for c in read]
 
     @contextmanager
     def _noting_refusals(self) -> Iterator[None]:

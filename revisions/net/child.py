@@ -13,11 +13,11 @@ from revisions.net.client import PRIVATE
 SILENCE_SECONDS = 15
 
 
-def http() -> httpx2.Client:
-    return httpx2.Client(timeout=SILENCE_SECONDS, max_redirects=5, headers={"User-Agent": "Revision Workbench"})
+def http(silence: int = SILENCE_SECONDS) -> httpx2.Client:
+    return httpx2.Client(timeout=silence, max_redirects=5, headers={"User-Agent": "Revision Workbench"})
 
 
-def serve(errand: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+def serve(errand: Callable[[dict[str, Any]], dict[str, Any]], silence: int = SILENCE_SECONDS) -> None:
     request = json.load(sys.stdin)
     guard_this_process(request["allowed"])
     answer: dict[str, Any]
@@ -28,7 +28,7 @@ def serve(errand: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     except httpx2.TooManyRedirects:
         answer = {"error": "It redirects more than five times."}
     except httpx2.TimeoutException:
-        answer = {"error": f"It was silent for {SILENCE_SECONDS} seconds."}
+        answer = {"error": f"It was silent for {silence} seconds."}
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         answer = {"error": f"It couldn't be reached: {str(error)[:200].rstrip('.') or 'the connection broke'}."}
         answer |= {"unsent": True} if isinstance(error, httpx2.ConnectError | httpx2.InvalidURL) else {}

@@ -8,11 +8,16 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 FETCH_SECONDS, POST_SECONDS = 60, 20
+# The receiver's time doesn't include starting the process, connecting and sending.
+_TO_START = 10
+MOST_RETRY_AFTER = 120
 PRIVATE = (
     "It is at a private or local address, or redirects to one. "
     "An administrator can allow that host with WORKBENCH_PRIVATE_HOSTS."
@@ -35,6 +40,7 @@ class Posted:
     final: bool = False
     """Trying again would be no use."""
     may_have_arrived: bool = False
+    retry_after: float = 0
 
 
 def fetch(url: str, allowed: Sequence[str]) -> Fetched:
@@ -45,14 +51,28 @@ def fetch(url: str, allowed: Sequence[str]) -> Fetched:
 
 
 def post(url: str, body: str, headers: Mapping[str, str], allowed: Sequence[str]) -> Posted:
-    found = _errand({"post": url, "body": body, "headers": headers, "allowed": allowed}, POST_SECONDS)
+    found = _errand({"post": url, "body": body, "headers": headers, "allowed": allowed}, POST_SECONDS + _TO_START)
     if not (status := found.get("status")):
         return Posted(error=found["error"], final=found["error"] == PRIVATE, may_have_arrived="unsent" not in found)
     if 200 <= status < 300:
         return Posted(status)
     advice = " A redirect isn't followed: give the destination its final address." if 300 <= status < 400 else ""
     final = status < 500 and status not in (408, 425, 429)
-    return Posted(status, f"It answered {status}.{advice}", final=final, may_have_arrived=status in (502, 504))
+    advice = " It is gone, so the destination is switched off." if status == 410 else advice
+    return Posted(status, f"It answered {status}.{advice}", final, status in (502, 504), _wait(found["retry_after"]))
+
+
+def _wait(retry_after: str) -> float:
+    """It is in seconds, or a date."""
+    try:
+        seconds = (
+            int(retry_after)
+            if retry_after.isdecimal()
+            else parsedate_to_datetime(retry_after).timestamp() - time.time()
+        )
+    except (ValueError, OverflowError):
+        return 0
+    return min(max(seconds, 0), MOST_RETRY_AFTER)
 
 
 def _errand(request: dict[str, Any], seconds: int) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 import hashlib
+from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -19,10 +20,18 @@ def setup_token() -> str | None:
     return salted_hmac("set-up link", "", algorithm="sha256").hexdigest()[:32]
 
 
+class _ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}:{user.resets}"
+
+
+RESET_TOKENS = _ResetTokens()
+
+
 def reset_path(user: User) -> str:
-    """It works for a day, or until the person next signs in or changes their password."""
+    """It works for a day, or until a newer one is made, or the person signs in or changes their password."""
     who = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("reset-password", args=[who, default_token_generator.make_token(user)])
+    return reverse("reset-password", args=[who, RESET_TOKENS.make_token(user)])
 
 
 def digest_of(secret: str) -> str:

@@ -88,23 +88,28 @@ def from_environment() -> Connection | None:
 
 
 def choices() -> dict[Role, Choice]:
-    """Empty unless every role has a model. The environment wins; a role never assigned uses the first connection."""
+    """Empty unless every role has a model. The environment wins."""
     if connection := from_environment():
         return dict.fromkeys(ROLES, Choice(connection, connection.model))
+    assigned = assignments()
+    return assigned if len(assigned) == len(ROLES) else {}
+
+
+def assignments() -> dict[Role, Choice]:
+    """As saved. A role that was never assigned uses the first connection, and a vacant one is left out."""
     if not (first := Connection.objects.first()):
         return {}
-    assigned = {}
-    for row in Assignment.objects.select_related("connection"):
-        if not row.connection:
-            return {}
-        assigned[row.role] = Choice(row.connection, row.model or row.connection.model)
-    return {role: assigned.get(role, Choice(first, first.model)) for role in ROLES}
+    assigned = {
+        row.role: row.connection and Choice(row.connection, row.model or row.connection.model)
+        for row in Assignment.objects.select_related("connection")
+    }
+    return {role: choice for role in ROLES if (choice := assigned.get(role, Choice(first, first.model)))}
 
 
 def vacant_roles() -> list[str]:
     """Their server was removed. No other gets their texts until an administrator chooses it."""
-    vacant = set(Assignment.objects.filter(connection=None).values_list("role", flat=True))
-    return [role for role in ROLES if role in vacant]
+    assigned = assignments()
+    return [role for role in ROLES if role not in assigned] if Connection.objects.exists() else []
 
 
 def least_context(models: dict[Role, Choice]) -> int:

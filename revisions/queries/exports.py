@@ -91,7 +91,7 @@ def batch_file(batch: Batch) -> File:
 
 
 def record_file(document: Document) -> File:
-    content = record_of(document).model_dump_json(indent=1).encode()
+    content = record.write_record(record_of(document))
     return File(f"{_stem(document)}-record.json", "application/json", content)
 
 

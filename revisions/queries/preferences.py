@@ -84,11 +84,12 @@ def _rubrics_of(preference: Preference) -> set[str]:
     return within(preference.rubric.current) if preference.rubric else set()
 
 
-def enforced_in(preference: Preference, rubrics: Sequence[Rubric]) -> list[Rubric | Document]:
-    """Its document, or those of the rubrics that have all that it would add."""
+def enforced_in(preference: Preference, rubrics: Sequence[Rubric]) -> list[str]:
+    """The names of its document, or of those of the rubrics that have all that it would add."""
     if document := preference.document:
-        return [] if lacking(preference.text, document.current.rubric.value.criteria) else [document]
-    return [rubric for rubric in rubrics if not lacking(preference.text, rubric.current.value.criteria)]
+        return [] if lacking(preference.text, document.current.rubric.value.criteria) else [document.title]
+    values = (rubric.current.value for rubric in rubrics)
+    return [rubric.name for rubric in values if not lacking(preference.text, rubric.criteria)]
 
 
 def examples_of(workspace: Workspace) -> QuerySet[Example]:

@@ -17,6 +17,7 @@ from revisions.queries.documents import brief_of, refuse_if_binned
 from revisions.queries.preferences import taste_for
 
 V = TypeVar("V", bound=Value)
+LIMITS = {"call_limit": "max_calls", "token_limit": "max_tokens", "time_limit": "max_seconds"}
 
 
 def runs_of(member: Membership) -> QuerySet[Run]:
@@ -53,12 +54,19 @@ def latest_runs(documents: Collection[UUID]) -> QuerySet[Run]:
 
 
 def is_resumable(run: Run, document: Document) -> bool:
+    """As it is, after it failed or was cancelled."""
+    broke_off = (run.status == Run.Status.FAILED and run.stop_reason not in LIMITS) or run.stop_reason == "cancelled"
+    return broke_off and _still_applies(run, document)
+
+
+def limit_to_raise(run: Run, document: Document) -> str:
+    """The one that it stopped at, if it can go on with a higher one."""
+    return LIMITS[run.stop_reason] if run.stop_reason in LIMITS and _still_applies(run, document) else ""
+
+
+def _still_applies(run: Run, document: Document) -> bool:
     """Its frozen inputs must still describe the document, or it would build on a state that is gone."""
-    failed = run.status == Run.Status.FAILED and not run.stop_reason.endswith("_limit")
-    if not (failed or run.stop_reason == "cancelled") or (run.format, run.state) != (
-        Run.FORMAT,
-        document.manager.state,
-    ):
+    if (run.format, run.state) != (Run.FORMAT, document.manager.state):
         return False
     if (
         document.place == Document.Place.BIN

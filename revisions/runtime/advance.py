@@ -119,7 +119,7 @@ async def _conclude(run: Run) -> None:
     except FlowFailed as failure:
         await in_database(leases.fail, run, "no_text", str(failure), step=failure.step)
     except LimitReached as limit:
-        advice = "it had a draft. Start one with higher limits." if run.flow == "improve" else "it had finished."
+        advice = "it had a draft. It can go on with a higher one." if run.flow == "improve" else "it had finished."
         message = f"The run reached a limit before {advice}"
         spent = "The workspace's budget for this month is spent. An owner can raise it on the Usage page."
         await in_database(leases.fail, run, str(limit), spent if str(limit) == "monthly_budget" else message)

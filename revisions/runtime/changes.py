@@ -30,6 +30,7 @@ from revisions.models import Document, Run, Scratch, Version
 from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import Choice, choices
 from revisions.queries.documents import basis_of, version_of
+from revisions.queries.runs import LIMITS
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
 from revisions.services.notes import end_proofreading
@@ -188,10 +189,11 @@ class DocumentChanges:
         end_runs(Run.objects.filter(pk=self._run.pk), Run.Status.DONE, change.stop_reason)
         if change.offer:
             move(document, document.manager.position.offered(change.offer))
+            Run.objects.filter(pk=self._run.pk).update(state=document.manager.state)  # It may go on from here.
             # The judge may have been found out while this run was under way.
             withdrawn = withdraw_advice(document)
             if change.accept and not withdrawn and not blockers_of(document, change.offer):
                 reason, author = "Recommended, with every check passing.", self._run.author
                 decide(document, author=author, action="accept", version=change.offer, reason=reason, automatic=True)
-        elif not document.manager.candidate:
+        elif not document.manager.candidate and change.stop_reason not in LIMITS:
             end_proofreading(document)

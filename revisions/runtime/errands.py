@@ -67,6 +67,8 @@ async def _deliver(run: Run) -> Delivered:
     publication = await in_database(cleared.get, run=run)
     if arrived := await in_database(publication.deliveries.filter(error="").first):  # Its worker died before saying so.
         return Delivered(status=arrived.status)
+    if not publication.destination.enabled:
+        return Delivered(error="The destination has been switched off.", final=True)
     try:
         body, headers = await in_database(_signed, publication)
         posted = await asyncio.to_thread(
@@ -83,7 +85,7 @@ async def _deliver(run: Run) -> Delivered:
         may_have_arrived=posted.may_have_arrived,
     )
     await in_database(Delivery.objects.bulk_create, [delivery], ignore_conflicts=True)
-    return Delivered(status=delivery.status, error=delivery.error, final=posted.final)
+    return Delivered(status=delivery.status, error=delivery.error, final=posted.final, retry_after=posted.retry_after)
 
 
 def _signed(publication: Publication) -> tuple[str, dict[str, str]]:

@@ -1,5 +1,6 @@
 from axes.utils import reset
 from django.db import transaction
+from django.db.models import F
 
 from revisions.engine.refusals import Invalid, NotFound
 from revisions.models import Activity, Membership, User, Workspace
@@ -43,6 +44,8 @@ def change_account(user: User, *, by: User, active: bool | None = None, administ
 def issue_reset(user: User, *, by: User | None) -> str:
     """Returns the link's path. It gives the account to whoever has it, so its workspaces are told."""
     _tell_their_workspaces(user, by, f"made a link that resets {user.username}'s password")
+    User.objects.filter(pk=user.pk).update(resets=F("resets") + 1)
+    user.refresh_from_db()
     return reset_path(user)
 
 

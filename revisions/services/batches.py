@@ -65,6 +65,7 @@ def create_batch(
             "task": task,
             "rounds": rounds,
             "columns": table.columns,
+            "losses": list(table.losses),
         }
         batch = Batch.objects.create(
             workspace=workspace, author=author, rubric=rubric.current, least_calls=least, most_calls=most, **about
@@ -101,7 +102,8 @@ def start_batch(batch: Batch, *, author: User | None, queued: bool = True) -> No
         _record(batch, author, f"started {counted(rows, 'rows')} of")
         if queued:  # The command has seen to this itself.
             prove_models(workspace=batch.workspace, author=author)
-    feed(batch.pk, most=FIRST_ROWS, queued=queued)
+    # Its first rows' checks can be slow, and a request with an Idempotency-Key is one transaction.
+    transaction.on_commit(lambda: feed(batch.pk, most=FIRST_ROWS, queued=queued))
 
 
 def cancel_batch(batch: Batch, *, author: User | None) -> None:

@@ -16,7 +16,7 @@ from revisions.llm.chat import Completion, ModelFault, Quirks
 from revisions.llm.presets import BUILTIN
 from revisions.llm.retry import with_retries
 from revisions.models import Assignment, Connection
-from revisions.queries.connections import Choice, key_cipher
+from revisions.queries.connections import ROLES, Choice, key_cipher
 
 
 def with_key(connection: Connection, *, api_key: str) -> Connection:
@@ -29,13 +29,27 @@ def with_key(connection: Connection, *, api_key: str) -> Connection:
 
 
 def save_connection(connection: Connection) -> None:
+    is_new = connection._state.adding
     connection.save()
+    if is_new:
+        _fill_vacancies()
+
+
+def _fill_vacancies() -> None:
+    """The only connection that there is was added to do the work."""
+    if Connection.objects.count() == 1:
+        Assignment.objects.filter(connection=None).delete()
 
 
 def remove_connection(connection: Connection) -> None:
+    """Its roles fall vacant. Handing them to another server would send it texts that nobody meant it to have."""
     if connection.preset == BUILTIN:
         builtin.stop(settings.DATA_DIR)
-    connection.delete()
+    with transaction.atomic():
+        for role in ROLES:
+            Assignment.objects.get_or_create(role=role, defaults={"connection": Connection.objects.first()})
+        connection.assignments.update(model="")
+        connection.delete()
 
 
 def use_builtin(*, model: str) -> None:
@@ -43,7 +57,8 @@ def use_builtin(*, model: str) -> None:
         builtin.start(settings.DATA_DIR, model)
     except ModelFault as fault:
         raise Invalid(str(fault)) from None
-    Connection.objects.update_or_create(preset=BUILTIN, defaults={"model": model})
+    if Connection.objects.update_or_create(preset=BUILTIN, defaults={"model": model})[1]:
+        _fill_vacancies()
 
 
 @transaction.atomic

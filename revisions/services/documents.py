@@ -6,17 +6,16 @@ from revisions.engine import prose
 from revisions.engine.critique import Result, run_checks
 from revisions.engine.phrasing import clipped, quoted
 from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.rubric import Criterion, build_rubric
+from revisions.engine.rubric import Criterion
 from revisions.engine.rubric import Rubric as RubricValue
 from revisions.engine.values import valid_remark, valid_text
 from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.queries.documents import brief_of
-from revisions.queries.rubrics import included_in
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.jobs import RunOptions
 from revisions.services.manager import managing, move
-from revisions.services.rubrics import create_rubric, edit_rubric
+from revisions.services.rubrics import create_rubric, edit_rubric, extend_edition
 from revisions.services.runs import start_run
 from revisions.services.versions import add_own_draft
 
@@ -105,14 +104,8 @@ def change_document(
 def add_own_criteria(document: Document, *, author: User | None, criteria: Sequence[Criterion]) -> None:
     """For this document alone. A saved rubric stays as it is, and the document goes on following it."""
     with managing(document):
-        old = document.current.rubric
-        includes = [old.rubric] if old.rubric.listed else included_in(old)
-        own = [] if old.rubric.listed else old.own_criteria
-        content = build_rubric({"name": old.value.name, "criteria": [*own, *criteria]})
-        made = create_rubric(
-            workspace=document.workspace, author=author, content=content, includes=includes, listed=False
-        )
-        change_document(document, author=author, criteria=made.current)
+        extended = extend_edition(document.current.rubric, author=author, criteria=criteria)
+        change_document(document, author=author, criteria=extended)
 
 
 def update_rubric(document: Document, *, author: User | None, critique: bool = False) -> None:

@@ -4,6 +4,7 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any
 
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import TruncMonth
 
@@ -53,6 +54,15 @@ def delete_document(document: Document, *, by: Membership) -> None:
         batches = Batch.objects.filter(rubric__rubric__in=used).values("rubric__rubric")
         Rubric.objects.filter(pk__in=used, listed=False).exclude(pk__in=shared).exclude(pk__in=batches).delete()
         record(by.workspace, by.user, Activity.Kind.DOCUMENT, f"deleted “{document.title}” for good")
+        transaction.on_commit(_clear_free_space, robust=True)
+
+
+def _clear_free_space() -> None:
+    """SQLite leaves what was deleted in its file and its log. `secure_delete` misses copies that it has moved."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _delete_runs(runs: QuerySet[Run]) -> None:

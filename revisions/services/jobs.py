@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from revisions.engine.bounds import Bounds, Depth
 from revisions.engine.brief import Version as Written
 from revisions.engine.claims import checkable
+from revisions.engine.estimate import to_read_once
 from revisions.engine.job import ROUNDS, Deliberation, Job
 from revisions.engine.outline import is_long
 from revisions.engine.places import chosen
@@ -25,6 +26,11 @@ from revisions.queries.judges import use_of
 from revisions.queries.preferences import taste_for
 from revisions.queries.review import accepted_by_a_person, comparisons_of, critiques_of, rejected_versions
 from revisions.queries.sources import sources_of
+
+Calls = Annotated[int, Field(ge=1, le=10_000)]
+Tokens = Annotated[int, Field(ge=1, le=100_000_000)]
+Seconds = Annotated[int, Field(ge=1, le=86_400)]
+_IF_GIVEN = Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Selection(BaseModel):
@@ -57,9 +63,33 @@ class RunOptions(BaseModel):
     min_confidence: Annotated[float, Field(ge=0, le=1, description="A planner that is less sure asks.")] = 0.5
     max_replans: Annotated[int, Field(ge=0, le=5, description="For each section.")] = 2
     check_claims: Annotated[bool, Field(description="Those in the selection, or all that state a fact.")] = False
-    max_calls: Annotated[int, Field(ge=1, le=10_000)] = 200
-    max_tokens: Annotated[int, Field(ge=1, le=100_000_000)] = 500_000
-    max_seconds: Annotated[int, Field(ge=1, le=86_400)] = 7200
+    max_calls: Calls = 200
+    max_tokens: Tokens = 500_000
+    max_seconds: Seconds = 7200
+
+
+class Limits(BaseModel):
+    """Higher ones, for a run to go on under."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    max_calls: Calls | None = _IF_GIVEN
+    max_tokens: Tokens | None = _IF_GIVEN
+    max_seconds: Seconds | None = _IF_GIVEN
+
+
+def refuse_if_it_cant_finish(job: Job, options: RunOptions) -> None:
+    """Before the first call, rather than after the last."""
+    if not job.start or job.start.number in job.critiques:
+        return
+    calls, tokens = to_read_once(job.brief, job.context, job.start.text) or (0, 0)
+    if calls > options.max_calls or tokens > options.max_tokens:
+        raise Invalid(
+            f"Just reading this text once takes at least {calls:,} calls and {tokens:,} tokens, and revising it about "
+            f"five times that. The run's limits are {options.max_calls:,} calls and {options.max_tokens:,} tokens. "
+            "Raise them, or split the text.",
+            code="over_the_limits",
+        )
 
 
 def start_and_bounds(document: Document, options: RunOptions) -> tuple[Version | None, Bounds]:

@@ -3,23 +3,18 @@
 from django.db import transaction
 from django.db.models import Q
 
-from revisions.engine.preferences import as_criteria, lacking
 from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import build_rubric
 from revisions.engine.values import valid_remark
 from revisions.models import Activity, Document, Example, Preference, Rubric, User, Workspace
 from revisions.queries.documents import version_of
 from revisions.services.activity import record, record_on
-from revisions.services.documents import add_own_criteria
 from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing
-from revisions.services.rubrics import add_criteria, create_rubric
 
 # Whose a preference is.
 Owner = Workspace | User | Rubric | Document
 
 MOST_PREFERENCES = MOST_EXAMPLES = 200
-HOUSE_STYLE = "House style"
 
 
 def add_preference(
@@ -76,30 +71,6 @@ def change_preference(
 def delete_preference(preference: Preference, *, author: User | None) -> None:
     if preference.delete()[0]:
         _record(preference, author, "deleted a preference")
-
-
-@transaction.atomic
-def promote(preference: Preference, *, author: User | None, into: Rubric | Document | None = None) -> Rubric | Document:
-    """Makes criteria of it, checks where code can read it. By default they go where it applies, or to a house style."""
-    criteria = as_criteria(preference.text)
-    into = into or preference.document or preference.rubric or _house_style(preference.workspace)
-    if into is None:
-        content = build_rubric({"name": HOUSE_STYLE, "criteria": criteria})
-        return create_rubric(workspace=preference.workspace, author=author, content=content)
-    had = (into.current.rubric if isinstance(into, Document) else into.current).value.criteria
-    if not (criteria := lacking(preference.text, had)):
-        raise Invalid("That is among its criteria already.")
-    if isinstance(into, Document):
-        add_own_criteria(into, author=author, criteria=criteria)
-    else:
-        add_criteria(into, author=author, criteria=criteria)
-    if into == preference.document:  # A rubric's stays on, for the documents on its earlier editions.
-        change_preference(preference, author=author, enabled=False)
-    return into
-
-
-def _house_style(workspace: Workspace) -> Rubric | None:
-    return workspace.rubrics.filter(listed=True, archived=False, edition__content__name=HOUSE_STYLE).first()
 
 
 def _record(preference: Preference, author: User | None, deed: str, wording: str | None = None) -> None:

@@ -45,6 +45,19 @@ def remove_destination(destination: Destination, *, by: Membership) -> None:
         record(by.workspace, by.user, Activity.Kind.PEOPLE, f"removed the destination “{destination.name}”")
 
 
+@transaction.atomic
+def switch_on(destination: Destination, *, by: Membership) -> None:
+    _refuse_unless_owner(by)
+    _switch(destination, by.user, enabled=True)
+
+
+def _switch(destination: Destination, by: User | None, *, enabled: bool) -> None:
+    destination.enabled = enabled
+    if Destination.objects.filter(pk=destination.pk).exclude(enabled=enabled).update(enabled=enabled):
+        deed = f"switched the destination “{destination.name}” {'on' if enabled else 'off, since it answered 410'}"
+        record(destination.workspace, by, Activity.Kind.PEOPLE, deed)
+
+
 def _refuse_unless_owner(member: Membership) -> None:
     if not member.is_owner:
         raise Forbidden("Only an owner of this workspace can change its destinations.")
@@ -101,6 +114,8 @@ def _start(publication: Publication, author: User | None, *, reviewed: bool) -> 
     refuse_if_binned(document)
     if publication.destination.removed:
         raise Invalid("That destination has been removed.")
+    if not publication.destination.enabled:
+        raise Invalid("That destination answered 410, Gone, and is switched off. An owner can switch it on again.")
     used, version = document.current.rubric, version_with_results(document, number)
     job = Publishing(
         brief=brief_of(document, number),
@@ -134,6 +149,9 @@ def pass_gate(run: Run, document: Document, gate: Gate) -> bool:
 
 
 def note_delivery(run: Run, delivered: Delivered) -> None:
+    if delivered.status == 410:
+        destination = Publication.objects.select_related("destination__workspace").get(run=run).destination
+        _switch(destination, None, enabled=False)
     if delivered.final or not delivered.error:
         Publication.objects.filter(run=run).update(status=Stage.FAILED if delivered.error else Stage.SENT)
         end_runs(Run.objects.filter(pk=run.pk), Run.Status.DONE, "undelivered" if delivered.error else "sent")

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from uuid import UUID
 
 from revisions.engine.contradictions import refuse_contradictions
 from revisions.engine.refusals import Conflict, Invalid, Refusal
@@ -61,6 +62,19 @@ def add_criteria(rubric: Rubric, *, author: User | None, criteria: Sequence[Crit
         return _save(rubric, author, old.value, [*old.own_criteria, *criteria], included_in(old))
 
 
+def extend_edition(old: RubricEdition, *, author: User | None, criteria: Sequence[Criterion]) -> RubricEdition:
+    """A rubric for one document: just this edition, and these criteria. It goes on offering what has changed since."""
+    pinned = [(str(old.rubric_id), old.number)] if old.rubric.listed else [(i.id, i.edition) for i in old.inclusions]
+    others = [(id, number, RubricEdition.objects.get(rubric=UUID(id), number=number).value) for id, number in pinned]
+    content, included = with_included(old.value, [*([] if old.rubric.listed else old.own_criteria), *criteria], others)
+    refuse_contradictions(content.criteria)
+    with exclusively("rubrics", old.rubric.workspace_id):
+        rubric = Rubric.objects.create(workspace_id=old.rubric.workspace_id, listed=False)
+        first = _store(rubric, author, content, included)
+        _pass_on(rubric, author, old.value.name)
+        return first
+
+
 def restore_edition(rubric: Rubric, *, author: User | None, number: int) -> Rubric:
     """As a new edition. The rubrics that it included come back as they are now."""
     with exclusively("rubrics", rubric.workspace_id):
@@ -112,13 +126,18 @@ def _add_edition(
     old = rubric.edition
     if old and old.value == content and [(i.id, i.keys) for i in old.inclusions] == [(i.id, i.keys) for i in included]:
         return
-    number = old.number + 1 if old else 1
-    stored = {"content": content.model_dump(mode="json"), "included": [one.model_dump() for one in included]}
-    rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number, author=author, **stored)
-    rubric.save(update_fields=["edition"])
+    number = _store(rubric, author, content, included).number
     if rubric.listed:
         deed = deed or (f"saved edition {number} of" if old else "added")
         record(rubric.workspace, author, Activity.Kind.GUIDANCE, f"{deed} the rubric “{content.name}”")
+
+
+def _store(rubric: Rubric, author: User | None, content: RubricValue, included: Sequence[Included]) -> RubricEdition:
+    number = rubric.edition.number + 1 if rubric.edition else 1
+    stored = {"content": content.model_dump(mode="json"), "included": [one.model_dump() for one in included]}
+    rubric.edition = RubricEdition.objects.create(rubric=rubric, number=number, author=author, **stored)
+    rubric.save(update_fields=["edition"])
+    return rubric.edition
 
 
 def _pass_on(rubric: Rubric, author: User | None, changed: str) -> None:

@@ -15,8 +15,10 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from revisions.engine.bounds import PROOFREAD
+from revisions.engine.flows.offer import ENDING
 from revisions.engine.flows.try_judge import Trial
 from revisions.engine.job import Job
+from revisions.engine.phrasing import listed
 from revisions.engine.places import quotation
 from revisions.engine.ports import Role
 from revisions.engine.refusals import Conflict, Invalid
@@ -24,13 +26,13 @@ from revisions.engine.trust import pairs
 from revisions.engine.values import Value, valid_remark
 from revisions.models import Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
-from revisions.queries.connections import Choice, choices
+from revisions.queries.connections import Choice, choices, vacant_roles
 from revisions.queries.judges import tests_of, unproved, use_of
-from revisions.queries.runs import is_resumable, refuse_while_running
+from revisions.queries.runs import is_resumable, limit_to_raise, refuse_while_running
 from revisions.queries.sources import sources_of
 from revisions.services.activity import record_on
 from revisions.services.exclusion import exclusively
-from revisions.services.jobs import RunOptions, job_for, start_and_bounds
+from revisions.services.jobs import Limits, RunOptions, job_for, refuse_if_it_cant_finish, start_and_bounds
 from revisions.services.manager import managing
 from revisions.services.notes import add_note, end_proofreading
 
@@ -56,6 +58,7 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             quote = quotation(start.text, bounds.editable(start.text)) if start and bounds.outside else ""
             add_note(document, author=author, text=note or PROOFREAD, quote=quote, proofreading=proofreading)
         job = job_for(document, author, options, models, start.number if start else None, bounds)
+        refuse_if_it_cant_finish(job, options)
         if document.next_run:
             Document.objects.filter(pk=document.pk).update(next_run={})
         record_on(document, author, "started a run", options.note or "")
@@ -123,6 +126,10 @@ def start_flow(
 
 def models_or_refusal() -> dict[Role, Choice]:
     if not (models := choices()):
+        if vacant := listed(vacant_roles()):
+            raise Invalid(
+                f"The server of the {vacant} was removed. Choose another on the Models page.", code="no_model"
+            )
         raise Invalid("No model is set up. Set one up on the Models page, or set WORKBENCH_MODEL.", code="no_model")
     return models
 
@@ -139,18 +146,27 @@ def cancel_run(run: Run, *, author: User | None) -> None:
             record_on(run.document, author, "cancelled a run")
 
 
-def resume_run(run: Run, *, author: User | None, correction: str = "", queued: bool = True) -> None:
-    """A `correction` is for the step at which it failed."""
+def resume_run(
+    run: Run, *, author: User | None, correction: str = "", limits: Limits | None = None, queued: bool = True
+) -> None:
+    """A `correction` is for the step at which it failed. One that reached a limit needs that among its `limits`."""
     correction = valid_remark(correction, "correction", required=False)
     if not run.document:
         raise Conflict("Only a run on a document can be resumed. Start a new one.", code="not_resumable")
     with managing(run.document):
         refuse_while_running(run.document)
         run.refresh_from_db()
-        if not is_resumable(run, run.document):
-            why = "has finished" if run.status == Run.Status.DONE else "was for other inputs or reached a limit"
+        raised = limits.model_dump() if limits else {}
+        if limit := limit_to_raise(run, run.document):
+            if raised.get(limit, 0) <= (was := getattr(run, limit)):
+                why = f"This run stopped at its limit of {was:,} {limit.removeprefix('max_')}."
+                raise Conflict(f"{why} To go on, give it a higher `{limit}`.", code="not_resumable")
+            run.steps.filter(path=ENDING).delete()  # Or a run that ends in the same way again would never be ended.
+        elif not is_resumable(run, run.document):
+            why = "has finished" if run.status == Run.Status.DONE else "was for other inputs"
             raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")
         fresh: dict[str, object] = {
+            **raised,
             "stop_reason": "",
             "error": "",
             "finished_at": None,

@@ -126,7 +126,7 @@ def link_to(request: HttpRequest, path: str) -> str:
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
-def document_for(request: Request, id: UUID, *, even_in_the_bin: bool = False) -> Document:
+def document_for(request: Request, id: UUID | str, *, even_in_the_bin: bool = False) -> Document:
     document = one(documents_of(request.member.workspace), id)
     if request.method != "GET" and not even_in_the_bin:
         refuse_if_binned(document)

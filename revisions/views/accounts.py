@@ -20,7 +20,7 @@ from revisions.engine.values import UNSTORABLE
 from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
 from revisions.models import User
-from revisions.queries.accounts import ownerless_without, setup_token
+from revisions.queries.accounts import RESET_TOKENS, ownerless_without, setup_token
 from revisions.queries.connections import choices
 from revisions.queries.lookup import one
 from revisions.services.accounts import change_account, create_owner, issue_reset, lift_lockout
@@ -58,7 +58,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 @method_decorator(require_http_methods(["GET", "POST"]), "dispatch")
 class ResetPassword(PasswordResetConfirmView):
-    form_class = NewPasswordForm
+    form_class, token_generator = NewPasswordForm, RESET_TOKENS
     template_name = "accounts/reset.html"
     post_reset_login, post_reset_login_backend = True, BACKEND
     success_url = reverse_lazy("documents")
@@ -69,7 +69,9 @@ class ResetPassword(PasswordResetConfirmView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if not self.validlink:
-            raise NotFound("This reset link has expired or been used. Ask the administrator for a new one.")
+            raise NotFound(
+                "This reset link has expired, been used or been replaced. Ask the administrator for a new one."
+            )
         return super().get_context_data(**kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from revisions.engine.phrasing import listed
 from revisions.engine.refusals import Refusal
 from revisions.engine.trust import pairs
 from revisions.engine.values import valid_remark
@@ -18,7 +19,7 @@ from revisions.llm import builtin
 from revisions.llm.chat import ModelFault
 from revisions.llm.presets import BUILTIN, PRESETS
 from revisions.models import Connection
-from revisions.queries.connections import choices, from_environment
+from revisions.queries.connections import choices, from_environment, vacant_roles
 from revisions.queries.judges import tests_of, verdict_on
 from revisions.queries.lookup import one
 from revisions.services import connections, judges
@@ -68,6 +69,7 @@ def models(request: Request) -> HttpResponse:
         "environment": from_environment(),
         "choices": choices(),
         "roles": RolesForm(),
+        "vacant": listed(vacant_roles()),
     }
     return render(request, "connections/models.html", context | _builtin_context() | _judge_context())
 

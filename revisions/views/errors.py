@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from revisions.engine.refusals import Refusal
-from revisions.runtime.database import OUTAGES
+from revisions.runtime.database import OUTAGES, is_a_full_disk
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,10 @@ def _error(request: HttpRequest, status: int, code: str, detail: str) -> HttpRes
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if is_a_full_disk(error):
+            log.error("A request failed because the disk is full.")
+            detail = "The server's disk is full, so this wasn't saved. Nothing that was saved is lost. Free some space."
+            return _error(request, 503, "disk_full", detail)
         if isinstance(error, OUTAGES):
             log.warning("A request failed because the database didn't answer: %s", type(error).__name__)
             detail = "The database isn't answering. Nothing that was saved is lost. Try again in a moment."

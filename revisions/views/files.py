@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from revisions.engine.phrasing import counted, sentence
 from revisions.engine.refusals import Conflict, Invalid, NotFound, Refusal
 from revisions.formats.imported import uploaded
+from revisions.formats.record import MAX_BYTES as MAX_RECORD_BYTES
 from revisions.formats.record import read_record
 from revisions.formats.text_file import read_file
 from revisions.forms.base import first_error, number_in, refusals_on
@@ -86,7 +87,7 @@ def import_record(request: Request) -> HttpResponse:
     form = FileForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            record = read_record(*uploaded(form.cleaned_data["file"]))
+            record = read_record(*uploaded(form.cleaned_data["file"], MAX_RECORD_BYTES))
             return redirect(
                 records.import_record(workspace=request.member.workspace, author=request.user, record=record)
             )

@@ -14,7 +14,7 @@ from revisions.engine.prose import Span
 from revisions.engine.redline import Line, Passage, Piece, lines_of, redline
 
 _CHANGES = {"delete": "del", "insert": "ins"}
-_EMPHASES = {"code": "code", "struck": "s", "italic": "em", "bold": "strong"}
+_EMPHASES = {"note": "sup", "code": "code", "struck": "s", "italic": "em", "bold": "strong"}
 _WHITE_SPACE = str.maketrans({" ": "·", "\n": "↵", "\r": "", "\t": "→"})
 
 
@@ -79,7 +79,8 @@ class MarkedText:
         if shape.kind == "rule":
             return f"<hr>{inline(line.pieces)}"
         tag = {"heading": f"h{shape.level}", "code": "pre"}.get(shape.kind, "p")
-        return f'<{tag} dir="auto">{content}</{tag}>' if (content := inline(line.pieces)) else ""
+        label = f"<sup>{escape(shape.note)}</sup> " if shape.note else ""
+        return f'<{tag} dir="auto">{label}{content}</{tag}>' if (content := inline(line.pieces)) else ""
 
     def _piece(self, piece: Piece, flags: list[Flag], selectable: bool) -> str:
         html, is_change = escape(piece.text), piece.op != "equal"

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from revisions.engine.flows.propose import Proposed
+from revisions.engine.phrasing import counted
 from revisions.engine.preferences import as_criteria
 from revisions.engine.refusals import Invalid, Refusal
 from revisions.engine.taste import budget
@@ -21,8 +22,8 @@ from revisions.queries.documents import brief_of, documents_of
 from revisions.queries.lookup import one
 from revisions.queries.rubrics import saved_rubrics
 from revisions.queries.runs import outcome_of
+from revisions.services import enforcing, proposals
 from revisions.services import preferences as services
-from revisions.services import proposals
 from revisions.views.access import Request, document_for, page
 from revisions.views.progress import Progress
 from revisions.views.review import back
@@ -75,8 +76,8 @@ def _acting(request: Request, act: Callable[[], object], editing: UUID | None = 
     return redirect(f"{reverse('preferences')}?{request.GET.urlencode()}".removesuffix("?"))
 
 
-def _owner(request: Request, field: str = "scope") -> services.Owner | None:
-    scope, _, id = request.POST.get(field, "").partition(":")
+def _owner(request: Request) -> services.Owner | None:
+    scope, _, id = request.POST.get("scope", "").partition(":")
     return queries.owner_named(request.member, scope, id) if scope else None
 
 
@@ -101,8 +102,6 @@ def preference(request: Request, id: UUID) -> HttpResponse:
             services.delete_preference(preference, author=request.user)
         elif action in ("on", "off"):
             services.change_preference(preference, author=request.user, enabled=action == "on")
-        elif action == "promote":
-            _promote(request, preference)
         else:
             text = request.POST.get("text", "")
             services.change_preference(preference, author=request.user, text=text, owner=_owner(request))
@@ -110,17 +109,30 @@ def preference(request: Request, id: UUID) -> HttpResponse:
     return _acting(request, change, editing=None if action else id)
 
 
-def _promote(request: Request, preference: Preference) -> None:
-    if not isinstance(into := _owner(request, "into"), Rubric | Document | None):
+@page("GET", "POST", of=Preference, reads="editor")
+def enforce(request: Request, id: UUID) -> HttpResponse:
+    """Says what it will touch, and does that once the form comes back."""
+    preference, given = one(queries.preferences_of(request.member), id), request.POST or request.GET
+    scope, _, named = given.get("into", "").partition(":")
+    into = queries.owner_named(request.member, scope, named) if scope else None
+    if not isinstance(into, Rubric | Document | None):
         raise Invalid("Criteria belong to a rubric or a document.")
-    where = services.promote(preference, author=request.user, into=into)
-    if isinstance(where, Document):
-        messages.success(request, f"It is now enforced in “{where.title}”.")
-    else:
-        later = "Documents that have the rubric already offer its new edition."
-        messages.success(
-            request, f"It is now enforced wherever the rubric “{where.current.value.name}” is used or included. {later}"
-        )
+    plan, refusal = enforcing.Enforcement.of(preference, into), None
+    if request.method == "POST":
+        try:
+            documents = [
+                document_for(request, one) for one in request.POST.getlist("document")[: enforcing.MOST_OFFERED]
+            ]
+            enforcing.enforce(plan, author=request.user, share="share" in request.POST, documents=documents)
+        except Refusal as refused:
+            refusal = refused
+        else:
+            also = f", and in {counted(len(documents), 'documents')}" if documents else ""
+            messages.success(request, f"It is now enforced in “{plan.name}”{also}.")
+            return redirect("preferences")
+    clashes = queries.clashes_among(list(queries.preferences_of(request.member)))[preference.pk]
+    context = {"plan": plan, "into": given.get("into", ""), "clashes": clashes, "refusal": refusal}
+    return render(request, "preferences/enforce.html", context, status=refusal.status if refusal else 200)
 
 
 @page("POST", of=Proposal)

@@ -15,7 +15,7 @@ from revisions.queries.health import living_workers
 from revisions.queries.judges import cost_of_testing, tests_under_way
 from revisions.queries.plans import StepState, plan_of, step_states
 from revisions.queries.reports import report_on, stop_in_words
-from revisions.queries.runs import is_resumable
+from revisions.queries.runs import is_resumable, limit_to_raise
 
 
 class Progress:
@@ -25,7 +25,13 @@ class Progress:
         self.steps_begun, self.steps_done = len(report.steps), sum(bool(step.finished_at) for step in report.steps)
         self.stop = stop_in_words(run)
         self.resumable = document is not None and is_resumable(run, document)
+        self.limit = limit_to_raise(run, document) if document else ""
         self._last_step = max((step.finished_at or step.created_at for step in report.steps), default=timezone.now())
+
+    @property
+    def higher_limit(self) -> tuple[int, str]:
+        """To suggest, with its unit."""
+        return 2 * getattr(self.run, self.limit), self.limit.removeprefix("max_")
 
     @cached_property
     def plan(self) -> Plan | None:

@@ -31,6 +31,12 @@ def remove_destination(request: Request, id: UUID) -> HttpResponse:
     return redirect("destinations")
 
 
+@page("POST", of=Destination, writes="owner")
+def enable_destination(request: Request, id: UUID) -> HttpResponse:
+    publishing.switch_on(one(destinations_of(request.member.workspace), id), by=request.member)
+    return redirect("destinations")
+
+
 @page("GET", "POST", of=Document)
 def publications(request: Request, id: UUID) -> HttpResponse:
     document, workspace = document_for(request, id), request.member.workspace

@@ -1,5 +1,6 @@
 """Saved rubrics: the list, the editor, their editions, files, and how far their verdicts are trusted."""
 
+from base64 import b64encode
 from typing import get_args
 from uuid import UUID
 
@@ -10,11 +11,10 @@ from django.shortcuts import redirect, render
 
 from revisions.engine.phrasing import counted
 from revisions.engine.refusals import Invalid, NotFound, Refusal
-from revisions.formats.imported import uploaded
 from revisions.formats.rubric_file import Ending, parse_rubric, read_rubrics, starters
 from revisions.forms.base import refusals_on
 from revisions.forms.criteria import CriteriaEditor
-from revisions.forms.files import FileForm
+from revisions.forms.files import RubricFileForm
 from revisions.forms.rubrics import RubricForm, TryoutForm
 from revisions.models import Rubric
 from revisions.queries.exports import rubric_file
@@ -124,9 +124,9 @@ def download(request: Request, id: UUID, ending: Ending) -> HttpResponse:
 @page("GET", "POST", reads="editor")
 def import_file(request: Request) -> HttpResponse:
     """A file is previewed, and the preview posts back those of its rubrics that are ticked."""
-    form, found = FileForm(request.POST or None, request.FILES or None), []
+    form, found, file = RubricFileForm(request.POST or None, request.FILES or None), [], ("", b"")
     if "previewed" in request.POST:
-        form = FileForm()
+        form = RubricFileForm()
         try:
             contents = [parse_rubric(chosen) for chosen in request.POST.getlist("rubric")]
             made = services.create_rubrics(workspace=request.member.workspace, author=request.user, contents=contents)
@@ -137,5 +137,14 @@ def import_file(request: Request) -> HttpResponse:
             return redirect("edit-rubric", made[0].pk) if len(made) == 1 else redirect("rubrics")
     elif form.is_valid():
         with refusals_on(form):
-            found = read_rubrics(*uploaded(form.cleaned_data["file"]))
-    return render(request, "rubrics/import.html", {"form": form, "found": found}, status=422 if form.errors else 200)
+            found = read_rubrics(*(file := form.given()), form.answers())
+    questions = list({question.column: question for read in found for question in read.questions}.values())
+    context = {
+        "form": form,
+        "found": found,
+        "questions": questions,
+        "is_unsure": any(question.is_open for question in questions),
+        "name": file[0],
+        "content": b64encode(file[1]).decode() if questions else "",
+    }
+    return render(request, "rubrics/import.html", context, status=422 if form.errors else 200)

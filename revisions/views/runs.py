@@ -10,12 +10,14 @@ from pydantic import ValidationError
 
 from revisions.engine.outline import Step
 from revisions.engine.refusals import Invalid, Refusal, problems
+from revisions.forms.base import number_in
 from revisions.models import Run
 from revisions.queries.judges import answers_in
 from revisions.queries.labs import FLOWS as LAB_FLOWS
 from revisions.queries.lookup import one
 from revisions.queries.runs import as_read_by, runs_of
 from revisions.services import plans
+from revisions.services.jobs import Limits
 from revisions.services.runs import cancel_run, resume_run
 from revisions.views.access import Request, page
 from revisions.views.progress import Progress
@@ -91,7 +93,15 @@ def _acting(request: Request, id: UUID, act: Callable[[Run], None], typed: str =
 @page("POST", of=Run)
 def resume(request: Request, id: UUID) -> HttpResponse:
     correction = request.POST.get("correction", "")
-    return _acting(request, id, lambda run: resume_run(run, author=request.user, correction=correction), correction)
+
+    def act(run: Run) -> None:
+        try:
+            limits = Limits(**{name: number_in(request.POST, name) for name in Limits.model_fields})
+        except ValidationError as error:
+            raise Invalid(f"The limit: {problems(error)[0][1]}.") from None
+        resume_run(run, author=request.user, correction=correction, limits=limits)
+
+    return _acting(request, id, act, correction)
 
 
 @page("POST", of=Run)

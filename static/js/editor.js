@@ -1,4 +1,4 @@
-// The editors of criteria and of plans: moving a row, offering another level, and taking a suggestion.
+// The editors of criteria and of plans: moving a row, correcting how a line was read, offering another level, and taking a suggestion.
 const MOST_LEVELS = 10;
 const changed = () => document.querySelector(".editor").dispatchEvent(new Event("change", { bubbles: true }));
 
@@ -11,6 +11,17 @@ document.addEventListener("click", ({ target }) => {
   else row.nextElementSibling && row.before(row.nextElementSibling);
   const rows = [...row.parentElement.children];
   document.getElementById("moved").textContent = `Now ${rows.indexOf(row) + 1} of ${rows.length}.`;
+  changed();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const { row, reading } = target.dataset;
+  if (!reading) return;
+  for (const [name, value] of Object.entries(JSON.parse(reading))) {
+    const field = target.form.elements[`${row}-${name}`];
+    field[field.type === "checkbox" ? "checked" : "value"] = value;
+  }
+  document.querySelector(`#${row}-row > summary`).focus(); // This button is about to go.
   changed();
 });
 

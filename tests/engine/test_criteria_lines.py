@@ -191,3 +191,89 @@ def test_a_list_on_one_line_is_split_when_it_holds_a_limit():
 @pytest.mark.parametrize("line", ["ends with a title", "starts with a postscript", "at least 2 commas"])
 def test_a_line_that_no_check_fits_stays_judged(line):
     assert read_lines(line).criteria[0].check is None
+
+
+def checks_in(*lines):
+    return [criterion.check and criterion.check.describe() for criterion in read_lines(lines).criteria]
+
+
+@pytest.mark.parametrize(
+    ("line", "understood"),
+    [
+        ("Limit to 150 words", "at most 150 words"),
+        ("Keep it to 200 words", "at most 200 words"),
+        ("Cut it down to 200 words", "at most 200 words"),
+        ("Cut to about 200 words", "180 to 220 words"),
+        ("Limit: 250 words", "at most 250 words"),
+        ("Limit to 280 characters", "at most 280 characters"),
+        ("Must fit in 280 characters", "at most 280 characters"),
+        ("Abstract must not exceed 1,500 characters including spaces", "at most 1,500 characters"),
+        ("Abstracts should not exceed 300 words", "at most 300 words"),
+        ("Abstract: 150-250 words", "150 to 250 words"),
+        ("Abstract: 250 words", "at most 250 words"),
+        ("Essay: 1,000 words", "900 to 1,100 words"),
+        ("Word count: 800–1,000 words", "800 to 1,000 words"),
+        ("Manuscripts should be between 2,000 and 5,000 words in length", "2,000 to 5,000 words"),
+        ("1500 words (+/- 10%)", "1,350 to 1,650 words"),
+        ("2000 words ±5%", "1,900 to 2,100 words"),
+        ("Keep your response to 3 sentences or less", "at most 3 sentences"),
+        ("2-3 short paragraphs", "2 to 3 paragraphs"),
+        ("No emojis or hashtags", "no emoji or hashtags"),
+        ('Avoid words like "delve", "tapestry" and "leverage"', "never says “delve”, “tapestry” or “leverage”"),
+        ("Write at an 8th grade reading level", "a reading grade of 8 or lower"),
+        ("höchstens 200 Wörter", "at most 200 words"),
+        ("Der Text darf 2.000 Zeichen nicht überschreiten", "at most 2,000 characters"),
+        ("zwischen 100 und 150 Wörtern", "100 to 150 words"),
+        ("mindestens drei Absätze", "at least 3 paragraphs"),
+        ("Máximo 300 palabras", "at most 300 words"),
+        ("no más de 500 palabras", "at most 500 words"),
+        ("Entre 200 y 300 palabras", "200 to 300 words"),
+        ("250 mots maximum", "at most 250 words"),
+        ("Ne pas dépasser 1 500 signes, espaces compris", "at most 1,500 characters"),
+        ("environ deux cents mots", "180 to 220 words"),
+        ("400字以内", "at most 400 characters"),
+        ("不超过五百字", "at most 500 characters"),
+        ("字数：300～500字", "300 to 500 characters"),
+        ("800字左右", "720 to 880 characters"),
+        ("Up to 4,000 words, excluding references", None),
+        ("Maximum 2,000 characters, without spaces", None),
+        ("max 300 words; the title doesn't count", None),
+        ("clear, under 300 words, references excluded", None),
+        ("max. 2000 Zeichen, ohne Leerzeichen", None),
+        ("400字以内（不含标点）", None),
+        ("Cut 200 words", None),
+        ("Shorten by 200 words", None),
+        ("Cut 100 to 200 words", None),
+        ("Cut at least 50 words", None),
+        ("Add 200 words", None),
+        ("200 words more", None),
+        ("Limit to about 200 words", None),
+        ("Not 200 words", None),
+        ("Paragraph 3", None),
+        ("50 words a post", None),
+        ("3 paragraphs of 100 words", None),
+        ("Title: 10 words", None),
+        ('Include a "call to action"', None),
+    ],
+)
+def test_a_limit_as_people_word_it_is_read_rightly_or_left_to_a_model(line, understood):
+    assert checks_in(line) == [understood]
+
+
+def test_one_paragraph_of_some_length_is_two_checks():
+    assert checks_in("A single paragraph of about 200 words") == ["exactly 1 paragraph", "180 to 220 words"]
+
+
+@pytest.mark.parametrize(
+    ("other", "whole"),
+    [
+        ("Manuscript: 5,000 words", False),
+        ("Title: under 12 words", False),
+        ("at most 5,000 words", False),
+        ("one paragraph", True),
+        ("no sentence over 25 words", True),
+        ("clear to a newcomer", True),
+    ],
+)
+def test_a_limit_on_a_kind_of_text_covers_the_whole_unless_another_names_something_else(other, whole):
+    assert checks_in("Abstract: 250 words", other)[0] == ("at most 250 words" if whole else None)

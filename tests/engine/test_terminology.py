@@ -46,3 +46,44 @@ def test_pairs_that_chase_each_other_are_refused():
     with pytest.raises(Invalid, match="both a replacement and a word to avoid"):
         parse_rubric("criteria: [{name: Terms, check: {kind: terminology, swaps: {a: b, b: c}}}]")
     assert contradictions(read_lines(['say "use", not "utilise"', 'replace "use" with "employ"']).criteria)
+
+
+@pytest.mark.parametrize(
+    ("swaps", "text", "edited"),
+    [
+        (
+            ["& -> and"],
+            "Johnson & Johnson funds R&D and Q&A for cats & dogs.",
+            "Johnson & Johnson funds R&D and Q&A for cats and dogs.",
+        ),
+        (["& -> and"], "We sell fish&chips.", "We sell fish&chips."),
+        (
+            ["web address -> URL", "text message -> SMS"],
+            "Send a web address in a text message.",
+            "Send a URL in an SMS.",
+        ),
+        (["email address -> URL"], "It is an email address.", "It is a URL."),
+        (["lamp -> LED"], "Fit a lamp to the lamp.", "Fit a lamp to the LED."),
+        (["plant -> herb"], "It is a plant.", "It is a plant."),
+        (
+            ["labour -> labor"],
+            "Labour Party men spoke of labour to Labour.",
+            "Labour Party men spoke of labor to Labour.",
+        ),
+        (
+            ["colour -> color"],
+            'Colour it. She wrote, "The colour of money."',
+            'Color it. She wrote, "The colour of money."',
+        ),
+        (
+            ["colour -> color"],
+            "> The colour.\n\nHer ‘colour’ isn't my colour.",
+            "> The colour.\n\nHer ‘colour’ isn't my color.",
+        ),
+        (["casa -> oficina"], "Mañana voy a casa con mi hermano.", "Mañana voy a casa con mi hermano."),
+    ],
+)
+def test_where_there_is_no_one_right_answer_the_checker_reports_and_does_not_edit(swaps, text, edited):
+    check = Terminology(kind="terminology", swaps=swaps)
+    assert apply_edits(text, check.correct(text)) == edited
+    assert check.run(text, None).status == "fail"

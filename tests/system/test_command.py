@@ -84,3 +84,13 @@ def test_a_batch_prints_its_results_and_names_its_bad_rows(install, files, serve
         "Done: Two.",
         "Done: Three.",
     ]
+
+
+def test_run_tests_its_model_once_and_does_not_confirm_what_nothing_judged(install, files, server):
+    server.texts, workbench = [words(9), words(9)], install(server)
+    command = "run", "--task", "Shorten", "--rubric", "r.yaml", "--draft", "long.md"
+    assert "scripted: Sound (24 calls" in workbench.run(*command).stderr
+    server.judge = lambda *_: "mumble"
+    done = workbench.run(*command)
+    assert (done.returncode, done.stdout, len(server.test_requests)) == (1, words(9) + "\n", 24)
+    assert "Not confirmed (no_verdict)" in done.stderr

@@ -13,7 +13,7 @@ from revisions.engine.phrasing import listed, quoted
 
 Mark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=r"^[^\r\n]*$")]
 _LABEL = regex.compile(
-    r"(?i)(^|\s*\n(?:[-*_]{3,}\s*\n)?)[#*_ ]*(?:alternative|answer|option|response|version) (?:\d+|[a-e])\b"
+    r"(?i)(^|(?<!\s)\s*\n(?:[-*_]{3,}+\s*\n)?)[#*_ ]{0,9}(?:alternative|answer|option|response|version) (?:\d+|[a-e])\b"
 )
 
 
@@ -94,14 +94,18 @@ class Postscript(Check):
 
     def run(self, text: str, own: str | None) -> Outcome:
         marker = r"\. ?".join(map(regex.escape, self.marker.split(".")))
-        if regex.search(rf"(?<![\w.]|\A\W*|\b(?-i:\p{{Ll}}+) ){marker}(?!(?<=\w)\w)\W{{0,9}}\w", text, regex.I):
+        if regex.search(
+            rf"(?={marker})(?<![\w.]|\A\W{{0,99}}|\b(?-i:\p{{Ll}}{{1,40}}) ){marker}(?!(?<=\w)\w)\W{{0,9}}\w",
+            text,
+            regex.I,
+        ):
             return Outcome(detail="It has a postscript.")
         return Outcome(detail=f"It has no postscript that starts with {quoted(self.marker)}.", misses={"": 1})
 
     def correct(self, text: str) -> list[Edit]:
         """A postscript under another marker."""
-        found = regex.search(r"(?mr)^(?:(?:P\.? ?)+S\b[.:]*|(?:p\.? ?)+s[.:]+|[Pp]ostscript:)", prose.masked(text))
-        return [Edit(start=found.start(), end=found.end(), text=self.marker)] if found else []
+        found = regex.finditer(r"(?m)^(?:(?:P\.? ?)++S\b[.:]*|(?:p\.? ?)++s[.:]+|[Pp]ostscript:)", prose.masked(text))
+        return [Edit(start=last.start(), end=last.end(), text=self.marker) for last in list(found)[-1:]]
 
 
 class Divided(Ranged):

@@ -103,6 +103,7 @@ MarkName = Literal[
     "parentheses",
     "square brackets",
     "emoji",
+    "hashtags",
 ]
 _MARKS: dict[MarkName, str] = {
     "commas": "[,，、،]",
@@ -112,7 +113,8 @@ _MARKS: dict[MarkName, str] = {
     "exclamation marks": r"[!！](?![\[=])",
     "question marks": "[?？؟]",
     "parentheses": r"(?<!\])[(（]",
-    "square brackets": r"\[(?![^\]\n]*\]\()",
+    "square brackets": r"\[(?![^\[\]\n]*+\]\()",
+    "hashtags": r"(?<![\w&#/])[#＃](?=\d*\p{L})\w+",
     "emoji": r"(?=\p{Emoji_Presentation}|.\uFE0F)\X",
 }
 _OPENERS = (

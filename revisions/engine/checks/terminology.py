@@ -14,7 +14,7 @@ from revisions.engine.meaning import is_english
 from revisions.engine.phrasing import listed, quoted
 from revisions.engine.values import Value
 
-_ARROW = regex.compile(r"\s*(?:-+>|=>|→|\t)\s*")
+_ARROW = regex.compile(r"-{1,9}>|=>|→|\t")
 _ARTICLE = regex.compile(r"(?r)\b([Aa])n? ")
 # Spellings whose first sound is beyond doubt. "LED" may be spelt out or not, and "herb" goes either way.
 _ARTICLES = {

@@ -80,7 +80,7 @@ class Wording(Check):
         # "US" is not "us".
         if not words or (self.kind == "verbatim" and len(words) < 3 and not regex.search(r"\p{Ll}\p{Lu}", self.text)):
             return None
-        pattern = r"(?<!\w)" + r"\W+".join(map(regex.escape, words)) + r"(?!\w)"
+        pattern = r"(?<!\w)" + r"\W+".join(map(prose.literal, words)) + r"(?!\w)"
         pattern += r"[.!?,\"”]*" if regex.search(r"\W$", self.text) else ""
         pattern = (r"[\"“]?" if regex.match(r"\W", self.text) else "") + pattern
         if prose.is_finished(self.text):

@@ -14,7 +14,7 @@ _LETTERS = rf"[[\w\p{{M}}]--[{UNSPACED}_]]+"
 _TOKEN = regex.compile(
     rf"https?://[^\s<>)\]]*[\w/]|{_LETTERS}(?:(?:['’_-]|(?<=\d)[.,:](?=\d)){_LETTERS})*|\s+|\*+|`+|~+|\\?\X", regex.V1
 )
-_STOP = re.compile(r"[.!?][\"”’)*_]*(?: +|$)|[。！？]|\s*\n\s*| \| ")
+_STOP = re.compile(r"[.!?][\"”’)*_]*+(?: +|$)|[。！？]|[^\S\n]{0,9}+\n\s*| \| ")
 _PAIRED = re.compile(r"[*`~\"“”()\[\]]|(?<![^\W_])_|_(?![^\W_])")
 _CLOSING = str.maketrans(")]”", "([“")
 # A sentence that keeps less than this share of itself has been rewritten.
@@ -131,5 +131,5 @@ def _balanced(old: str, new: str, gaps: list[Gap]) -> list[Gap]:
 def _odd_marks(text: str) -> set[str]:
     if text.isalpha() or not (marks := "".join(_PAIRED.findall(text)).translate(_CLOSING)):
         return set()
-    odd = {mark for mark in marks if marks.count(mark) % 2}
+    odd = {mark for mark in set(marks) if marks.count(mark) % 2}
     return odd | {mark for mark in ("**", "__", "~~") if text.count(mark) % 2}

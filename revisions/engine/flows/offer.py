@@ -8,6 +8,8 @@ from revisions.engine.job import Job
 from revisions.engine.ports import Finish, Runtime
 from revisions.engine.revising import Attempt, Critiqued, Search, StopReason
 
+ENDING = "end/offer"
+
 
 async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, cancelled: bool) -> None:
     """`first` is what the run began with. `cancelled` says that a person took revising out of its plan."""
@@ -29,7 +31,7 @@ async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, canc
     reason: StopReason = (
         (search.reason_to_stop() or ("step_cancelled" if cancelled else "round_limit")) if job.rounds else "compared"
     )
-    await rt.save("end/offer", Finish(stop_reason=rt.limit_reached or reason, offer=number, accept=accept))
+    await rt.save(ENDING, Finish(stop_reason=rt.limit_reached or reason, offer=number, accept=accept))
 
 
 async def _against(

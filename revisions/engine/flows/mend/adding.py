@@ -79,7 +79,7 @@ async def add_terms(work: Work, key: str, check: Includes) -> None:
         line = " ".join(_new_sentences(work, line))
         used = [term for term in terms if check.count(term, line)]
         # A term in quotation marks is mentioned, not used.
-        mentions = any(regex.search(rf"[\"“'‘]{regex.escape(term)}[.,]?[\"”'’]", line, regex.I) for term in used)
+        mentions = any(regex.search(rf"[\"“'‘]{prose.literal(term)}[.,]?[\"”'’]", line, regex.I) for term in used)
         sound = used and not mentions and not is_stuffed(line, sum(check.count(term, line) for term in check.terms))
         kept = sound and await work.keep(key, _joined(work, place, line))
         tried |= {term: tried.get(term, 0) + 1 for term in terms if not (kept and term in used)}
@@ -140,9 +140,9 @@ def _new_sentences(work: Work, passage: str) -> list[str]:
 def _before_closing(work: Work) -> int:
     """Where the running text ends: before a conclusion, a sign-off or a postscript."""
     start, end = work.body
-    while (gap := regex.search(r"(?r)(?<=\S)\s*\n\s*\n", work.text, pos=start, endpos=end)) and _CLOSING.match(
-        work.text[gap.end() : end]
-    ):
+    while (
+        gap := regex.search(r"(?r)(?<=\S)\s{0,99}\n\s{0,99}\n", work.text, pos=start, endpos=end)
+    ) and _CLOSING.match(work.text[gap.end() : end]):
         end = gap.start()
     return end
 
