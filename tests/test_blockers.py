@@ -67,7 +67,7 @@ def test_a_deep_cut_is_offered_but_not_accepted_unread(api, proved):
 
 def test_reading_answers_a_missing_verdict_but_not_a_failed_check_or_a_placeholder(api):
     doc = api.document("at most 2 words", draft="Dear [first name][last name], hello.", start=False)
-    assert doc.blockers(1) == ["must_have_failed", "no_verdict", "placeholder"]
+    assert doc.blockers(1) == ["must_have_failed", "placeholder", "no_verdict"]
     doc.decide("accept", 1)
     assert doc.blockers(1) == ["must_have_failed", "placeholder"]
 

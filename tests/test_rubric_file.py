@@ -70,7 +70,7 @@ def test_a_malformed_rubric_names_its_line_or_field(text, message):
 
 def test_a_file_that_is_not_utf8_or_too_large_is_refused_with_the_cause(tmp_path):
     file = tmp_path / "draft.txt"
-    file.write_bytes("明確であること".encode("shift_jis"))
+    file.write_bytes("これは日本語の文章です。".encode("shift_jis"))
     with pytest.raises(Invalid, match="isn't UTF-8"):
         read_path(file)
     file.write_bytes(b"a" * (2 * 1024 * 1024 + 1))

@@ -111,7 +111,7 @@ def test_a_limit_in_words_becomes_a_check_and_an_unused_column_is_pointed_out():
         ("a.csv", "Criterion,Description\nClarity,Clear, and short", "Row 2 has more cells"),
         ("a.csv", 'Criterion,Description\nClarity,"Clear\nTone,Warm', "Row 2 has a quotation mark"),
         ("a.csv", "Criterion,Weight,Weight\nClarity,1,2", "two columns are called"),
-        ("a.csv", "Criterion\n明確であること".encode("shift_jis"), "isn't UTF-8"),
+        ("a.csv", "Criterion\nこれは日本語の文章です。".encode("shift_jis"), "isn't UTF-8"),
         ("a.csv", "Criterion\n" + "\n".join(f"C{n}" for n in range(101)), "limit is 100"),
         ("a.xlsx", b"not a workbook", "damaged"),
         ("a.xls", b"old", "Save it as .xlsx"),

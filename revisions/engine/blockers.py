@@ -11,6 +11,7 @@ from revisions.engine.values import Value
 
 # A version may be recommended despite these, since the person who gets the advice can read it.
 ONLY_UNPROVED: frozenset[Code] = frozenset({"judge_untested", "judge_unsound"})
+_ONLY_UNCONFIRMED: frozenset[Code] = ONLY_UNPROVED | {"no_verdict", "not_compared", "cut_short"}
 # Reading a text answers every other blocker.
 _EVEN_IF_READ: frozenset[Code] = frozenset({"must_have_failed", "not_checked", "placeholder", "claim_contradicted"})
 
@@ -36,6 +37,7 @@ class Case(Value):
 
 def blockers(case: Case) -> list[Blocker]:
     found = [*_in_its_critique(case), *case.concerns, *_in_its_comparison(case), *_unproved(case)]
+    found.sort(key=lambda blocker: blocker.code in _ONLY_UNCONFIRMED)  # What is wrong comes before what may be.
     return [blocker for blocker in found if not case.accepted or blocker.code in _EVEN_IF_READ]
 
 

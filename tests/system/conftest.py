@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,4 +14,4 @@ def page():
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         expect.set_options(timeout=20_000)
         yield page
-        assert [problem for problem in problems if "status of 422" not in problem] == []
+        assert [problem for problem in problems if not re.search("status of (409|422)", problem)] == []

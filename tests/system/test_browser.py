@@ -175,7 +175,7 @@ def test_editing_the_task_keeps_what_a_colleague_changed_meanwhile(page, install
 
 @pytest.mark.once
 def test_a_judge_is_tested_with_one_click_and_found_out(page, install, server):
-    server.judge, server.delay = lambda label, a, b: "A", 0.05
+    server.judge, server.is_sound, server.delay = lambda label, a, b: "A", False, 0.05
     install(server).serve().create_owner(page)
     follow(page, "Models")
     press(page, "Test this judge")

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from revisions.engine.trust import pairs
 from tests.scripted import error
 from tests.support import finished, words
 
@@ -64,7 +63,7 @@ def test_bad_input_exits_with_2_and_the_cause(install, files, args, message):
 
 @pytest.mark.parametrize(("sound", "code", "said"), [(True, 0, "Sound."), (False, 1, "No better than chance.")])
 def test_the_judge_can_be_tested_from_the_command(install, server, sound, code, said):
-    server.judge = lambda label, a, b: "B" if sound and any(b == pair.sound for pair in pairs()) else "A"
+    server.judge, server.is_sound = lambda label, a, b: "A", sound
     done = install(server).run("test-judge")
     assert (done.returncode, done.stdout.startswith(said)) == (code, True)
 
