@@ -217,3 +217,13 @@ def test_a_table_that_is_too_large_is_refused_without_being_taken_apart(body):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * len(data)
+
+
+def test_a_weight_may_be_typed_in_full_width():
+    (found,) = read_rubrics("a.csv", "标准,权重\n清晰,２．５".encode())
+    assert found.rubric.criteria[0].weight == 2.5
+
+
+def test_a_rubric_file_may_have_been_copied_with_its_fence():
+    (found,) = read_rubrics("a.yaml", b"```yaml\ncriteria:\n- name: Clear\n```\n")
+    assert [criterion.name for criterion in found.rubric.criteria] == ["Clear"]

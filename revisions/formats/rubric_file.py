@@ -71,6 +71,8 @@ def starters() -> dict[str, Rubric]:
 
 
 def parse_rubric(text: str) -> Rubric:
+    if text.lstrip().startswith("```"):  # Copied from a chat with its fence. The lines keep their numbers.
+        text = "\n".join("" if line.startswith("```") else line for line in text.split("\n"))
     try:
         # JSON is YAML too, except that it may be indented with tabs, which can't occur inside its strings.
         root = yaml.compose(text.replace("\t", " ") if _is_json(text) else text, yaml.SafeLoader)

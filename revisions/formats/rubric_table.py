@@ -1,6 +1,7 @@
 """Rubrics from tables: a plain one, one with a column for each level, and Canvas's and Google Classroom's."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
@@ -231,6 +232,7 @@ def _scored(row: Row, name: str, description: str, levels: Sequence[tuple[str, .
 def _number(row: Row, cell: str, *, default: float) -> float:
     if not cell:
         return default
+    cell = unicodedata.normalize("NFKC", cell)  # A Chinese keyboard types "２．５".
     if regex.match(r"[1-9]\d{0,2},\d{3}(?!\d)", cell):
         raise Invalid(f"{row}: {quoted(cell)} could be a decimal or thousands. Write it without the comma.")
     if not (found := NUMBER.fullmatch(" ".join(cell.split()))):
