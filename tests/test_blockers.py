@@ -150,6 +150,7 @@ def test_a_preference_that_code_sees_broken_gets_no_tick_and_is_mended(api, mode
     assert [doc.statuses(number)["Follows the preferences"] for number in (1, 2)] == ["fail", "pass"]
     assert sorted(use["breached"] for use in api.get(f"/preferences/{preference}/uses")["items"]) == [False, True]
     assert "Never say" not in str(doc.versions)
+    assert "reach out" not in str(doc.findings(1))
 
 
 @pytest.mark.parametrize(
@@ -167,3 +168,28 @@ def test_support_is_for_the_sentence_that_was_checked(api, text, shown):
     claim = Claim(sentence="The ferry has 40 cabins.", status="supported", source=source, quote="It has 40 cabins.")
     place = claim.value.place_in(text)
     assert (place and text[slice(*place)]) == shown
+
+
+def test_the_checkers_edit_does_not_vouch_for_an_unsound_critic(api, model):
+    model.is_sound, model.judge = False, lambda *_: "mumble"
+    swap = {"name": "Plain", "must": True, "check": {"kind": "terminology", "swaps": {"utilise": "use"}}}
+    rubric = api.post("/rubrics", criteria=[{"name": "Polite", "must": True}, swap])
+    doc = api.document(rubric_id=rubric["id"], draft="You fools can utilise it.", run=UNREAD)
+    assert (doc.manager["baseline"], doc.blockers(2)) == (1, ["judge_unsound"])
+
+
+def test_saying_more_than_the_task_is_no_verdict_that_it_is_done(api, model):
+    task = "Why does the library close early on Friday?"
+    model.is_sound, model.judge, model.writer = False, lambda *_: "mumble", lambda _: f"{task}\n\nFigs are best ripe."
+    doc = api.document(f'start with "{task}"', task=task, draft=task, run=UNREAD)
+    assert (doc.manager["baseline"], doc.blockers(2)) == (1, ["judge_unsound"])
+
+
+def test_a_models_revision_of_a_merge_settles_no_clash(api, proved, colleague):
+    text = f"Dogs must be on a lead.\n\n{DRAFT}"
+    doc = api.document(BAN, draft=text, start=False)
+    Doc(colleague, doc.id).edit(text.replace("Dogs", "Cats"), 1, last_seen=1)
+    merged = doc.edit(text.replace("lead", "leash"), 1, last_seen=1)
+    proved.writer = lambda _: merged["text"].replace(DRAFT, REVISED)
+    doc.revise(**UNREAD)
+    assert (doc.manager["baseline"], doc.blockers(doc.manager["candidate"])) == (1, ["edits_clash"])

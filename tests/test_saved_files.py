@@ -3,6 +3,7 @@
 import io
 import tracemalloc
 import zipfile
+from datetime import datetime, time, timedelta
 
 import openpyxl
 import pytest
@@ -191,6 +192,10 @@ def workbook(*rows, formats=(), merged=()):
         (3.5, '0.0 "kg"', "3.5 kg"),
         (1500000, '#,##0,"k"', "1500000"),
         (12.5, "General", "12.5"),
+        (datetime(2026, 3, 1), "mmm-yy", "2026-03"),
+        (datetime(2026, 3, 1), "d-mmm-yy", "2026-03-01"),
+        (timedelta(hours=26.5), "[h]:mm", "26:30"),
+        (time(14, 30), "h:mm AM/PM", "14:30"),
     ],
 )
 def test_a_workbooks_figure_reaches_the_model_as_it_is_shown(value, format, shown):
@@ -220,7 +225,7 @@ def test_a_table_that_is_too_large_is_refused_without_being_taken_apart(body):
 
 
 def test_a_weight_may_be_typed_in_full_width():
-    (found,) = read_rubrics("a.csv", "标准,权重\n清晰,２．５".encode())
+    (found,) = read_rubrics("a.csv", "标准,权重\n清晰,２．５分".encode())
     assert found.rubric.criteria[0].weight == 2.5
 
 

@@ -50,7 +50,9 @@ def _in_its_critique(case: Case) -> Iterator[Blocker]:
     unknown = case.critique.must_haves("unknown")
     if unchecked := [result for result in unknown if result.checked]:
         yield Blocker(code="not_checked", detail=f"Code couldn't check {names(unchecked)}.")
-    if unjudged := [result for result in unknown if not result.checked]:
+    compared = case.comparison and not (case.is_first or case.by_checker)
+    said = {result.key for result in too_unclear(case.comparison.results)} if case.comparison and compared else set()
+    if unjudged := [result for result in unknown if not result.checked and result.key not in said]:
         yield Blocker(code="no_verdict", detail=f"Nothing confirms that it meets {names(unjudged)}.")
 
 
@@ -87,9 +89,8 @@ def _unproved(case: Case) -> Iterator[Blocker]:
     """The models whose word it rests on. A person's verdict needs no proof."""
     relied_on: list[tuple[str, Grade | None]] = []
     if case.critique:
-        # Where a person has read the old text, the judge's verdict on the changes says that it still does the task.
         passed = (r for r in case.critique.must_haves("pass") if not r.checked and not r.overruled_by)
-        if any(not case.replaces_a_read_text or (r.key != TASK_KEY and not case.by_checker) for r in passed):
+        if any(result.key != TASK_KEY or not _still_does_the_task(case) for result in passed):
             relied_on.append((case.critique.model, case.critic))
     if case.comparison and not case.by_checker and not case.is_first:
         judged = (r for r in case.comparison.results if not r.checked and not r.overruled_by)
@@ -100,3 +101,9 @@ def _unproved(case: Case) -> Iterator[Blocker]:
             yield Blocker(code="judge_untested", detail=f"It rests on the word of {model}, which hasn't been tested.")
         elif grade != "sound":
             yield Blocker(code="judge_unsound", detail=f"It rests on the word of {model}, which didn't test sound.")
+
+
+def _still_does_the_task(case: Case) -> bool:
+    """Whatever the critic says: a person has read the old text, and the changes are code's or were put to the judge."""
+    results = case.comparison.results if case.comparison else ()
+    return case.replaces_a_read_text and (case.by_checker or any(r.key == TASK_KEY and not r.checked for r in results))

@@ -54,6 +54,8 @@ def left_open(brief: Brief, version: Version) -> Iterator[Blocker]:
 
 
 def clash(rival: int, ours: str, theirs: str) -> Blocker:
+    if ours == theirs:
+        return Blocker(code="edits_clash", detail=f"Two people put {quoted(ours, 300)} in different places.")
     has, other = (quoted(text, 300) if text else "nothing" for text in (ours, theirs))
     return Blocker(code="edits_clash", detail=f"Two people changed one passage. This has {has}; v{rival} has {other}.")
 

@@ -21,6 +21,11 @@ _LETTERS = dict.fromkeys(UNITS, "U") | {"max": "<", "min": ">", "below": "[", "a
 _LETTERS |= {"reduce": "R", "keep": "K", "not": "!", "to": "-", "and": "&", "number": "N", "tolerance": "%"}
 _TOLERANCE = r"(?:\+/-|\+-|±|plus or minus) ?(?P<tolerance>\d{1,2}) ?%"
 _CHINESE_DIGITS, _CHINESE_SCALES = "零一二三四五六七八九", {"十": 10, "百": 100, "千": 1000}
+_SCALES = {"hundred": 100, "百": 100, "k": 1000, "thousand": 1000, "mil": 1000, "千": 1000, "万": 10_000}
+_SCALED = regex.compile(
+    r"(?<![\d.,])(?:(?P<number>\d{1,2}(?:\.\d)?) ?- ?)?(?P<number>\d{1,3}(?:\.\d)?) ?"
+    rf"(?P<scale>{'|'.join(_SCALES)})(?![a-z\d])"
+)
 
 
 class Limit(NamedTuple):
@@ -75,15 +80,24 @@ def _plain(line: str) -> str:
 
 
 def in_digits(text: str, language: str = "en") -> str:
-    if language == "zh":
-        text = regex.sub(rf"[两兩{_CHINESE_DIGITS}十百千]+", lambda found: _chinese_number(found[0]), text)
-    else:
-        text = regex.sub(r"\ba single\b|\bsingle\b|\ba(?= hundred| thousand)", "one", text)
-        text = alpha2digit(text, language, 0)
+    """Digits are read before words, or "3 hundred" would be taken for "3 100"."""
     text = regex.sub(
         r"(?<![\d.,])\d{1,3}(?:[,.' ]\d{3}){1,2}(?!\d)", lambda found: regex.sub(r"\D", "", found[0]), text
     )
-    return regex.sub(r"\b(\d{1,6}(?:\.\d)?)k\b", lambda found: str(round(float(found[1]) * 1000)), text)
+    text = _SCALED.sub(_multiplied, text)
+    if language == "zh":
+        return regex.sub(
+            rf"(?<!\d)[两兩{_CHINESE_DIGITS}十百千]++(?![\d万])", lambda found: _chinese_number(found[0]), text
+        )
+    text = regex.sub(r"\ba single\b|\bsingle\b|\ba(?= hundred| thousand)", "one", text)
+    # A known word stays one: "unas" means about, though it looks like "one".
+    pieces = regex.split(r"\b(un[ao]s)\b", text)
+    return "".join(piece if n % 2 else alpha2digit(piece, language, 0) for n, piece in enumerate(pieces))
+
+
+def _multiplied(found: regex.Match[str]) -> str:
+    """The scale of "2-3k" is both numbers'."""
+    return "-".join(str(round(float(number) * _SCALES[found["scale"]])) for number in found.captures("number"))
 
 
 def _chinese_number(written: str) -> str:
@@ -165,6 +179,8 @@ def _range(shape: str, numbers: list[int]) -> dict[str, int] | None:
     if len(numbers) != 2 or ("R" in shape and not regex.match(r"[^N]*-", shape)):
         return None
     bare, (first, second) = regex.sub("[UKR]", "", shape), numbers
+    if 0 < 100 * first < second:  # "Two to three hundred" and "4-500" say the hundreds once.
+        return None
     if regex.fullmatch(r"[-<~]*N[-&]N~?", bare) or regex.fullmatch(r"(?:>N|N>)[-&]?(?:<N|N<)|N<N", bare):
         return {"min": first, "max": second}
     return {"min": second, "max": first} if regex.fullmatch(r"<N&?>N", bare) else None
@@ -187,4 +203,8 @@ def names_a_part(line: str) -> bool:
 def may_qualify(rest: str) -> bool:
     """Whether what follows a limit may change what it counts, as "excluding references" does."""
     rest = _plain(rest)
+    # "500 words; 600 at most" has a second figure for the same unit.
+    bare = ("".join(_LETTERS.get(t.meaning, "") for t in language.tokens(rest) or ()) for language in _languages())
+    if any("N" in shape and "U" not in shape for shape in bare):
+        return True
     return any(language.counting.search(rest) or language.scope.match(rest) for language in _languages())

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from revisions.engine.diff import as_edits, hunks
 from revisions.engine.diff.acts import sentences
 from revisions.engine.edits import Edit, apply_edits
@@ -13,6 +15,7 @@ from revisions.engine.prose import Span
 
 # The characters that an insertion may be slid by, or that are read around it.
 _NEARBY = 200
+_COMPARED, _ALIKE = 2000, 80
 
 
 class Clash(NamedTuple):
@@ -82,10 +85,19 @@ def _both(base: str, place: _Place) -> str | None:
         return theirs
     if ours.split() == theirs.split() and all(len(change) == 1 for change in our_edits | their_edits):
         return ours
-    if base[place.start : place.end].strip():
+    if (gap := base[place.start : place.end]).strip():
         return None
-    if theirs.strip() in ours or ours.strip() in theirs:
+    space, added = sorted((ours, theirs), key=lambda text: bool(text.strip()))
+    if not space.strip() and added.strip():  # One joined or split the paragraphs where the other added to them.
+        if "\n" in gap and "\n" not in space:
+            return space + added.strip() + space
+        return _before(added) + added.strip() + space
+    mine, yours = ({" ".join(text[a:b].split()) for a, b in sentences(text)} for text in (ours, theirs))
+    if mine <= yours or yours <= mine:
         return max(ours, theirs, key=lambda text: len(text.strip()))
+    # Two wordings of one addition, as when a file is corrected and returned again.
+    if mine & yours or fuzz.ratio(ours.strip()[:_COMPARED], theirs.strip()[:_COMPARED], score_cutoff=_ALIKE):
+        return None
     # A sentence stays with its paragraph, and a new paragraph goes beyond it.
     first, second = sorted((theirs, ours), key=lambda text: _before(text).count("\n") - _behind(text).count("\n"))
     between = max(_behind(first), _before(second), key=lambda space: (space.count("\n"), len(space)))

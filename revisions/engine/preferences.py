@@ -106,7 +106,9 @@ def breaches_in(brief: Brief, text: str) -> list[Finding]:
         for result in run_checks(as_criteria(preference), text, None):
             if result.status == "fail":
                 problem = f"It breaks the preference {quoted(blanked(preference, brief.private), 200)}"
-                found = result.findings or [Finding(kind="missing", problem=problem)]
+                # Colleagues read findings, and the words that a preference bans may be all that it says.
+                shown = () if preference in brief.private else result.findings
+                found = shown or [Finding(kind="missing", problem=problem)]
                 findings += [finding.model_copy(update={"problem": problem}) for finding in found]
     return findings
 

@@ -12,7 +12,7 @@ Meaning = Literal["weight", "description", "level", "nothing"]
 # By the column's heading.
 Answers = Mapping[str, Meaning]
 NUMBER = regex.compile(
-    r"[x×]? ?(\d+(?:[.,]\d+)?|[.,]\d+)(e[+-]?\d+)? ?(?:%|pts?\.?|points?|marks?|puntos?|punkte?|[x×])?", regex.I
+    r"[x×/]? ?(\d+(?:[.,]\d+)?|[.,]\d+)(e[+-]?\d+)? ?(?:%|pts?\.?|points?|marks?|puntos?|punkte?|[x×分])?", regex.I
 )
 
 # In English, German, French, Spanish and Chinese, the likeliest first.

@@ -4,7 +4,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import islice
 from typing import NamedTuple
@@ -61,7 +61,13 @@ def read_workbook(name: str, data: bytes, sheets: int, rows: int, columns: int) 
 
 def _shown(value: object, format: str | None) -> str:
     if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
+        has_a_day = not format or "d" in regex.sub(r"\[.*?\]", "", format.lower())
+        return value.date().isoformat() if has_a_day else f"{value:%Y-%m}"
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+    if isinstance(value, datetime | time) and not value.second:
+        return value.isoformat(timespec="minutes").replace("T", " ")
     if isinstance(value, int | float) and not isinstance(value, bool):
         return _formatted(Decimal(f"{value:.15g}"), format or "") or f"{value:.15g}"
     return "" if value is None else str(value)

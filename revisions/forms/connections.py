@@ -12,7 +12,7 @@ from revisions.services.connections import with_key
 
 class ConnectionForm(forms.ModelForm):  # type: ignore[type-arg]
     preset = forms.ChoiceField(label="Server", choices=[(name, preset.label) for name, preset in PRESETS.items()])
-    base_url = forms.CharField(label="Address", max_length=500)
+    base_url = forms.CharField(label="Address", max_length=500, widget=forms.TextInput({"data-secret": True}))
     api_key = forms.RegexField(
         r"^[!-~]+$",
         label="API key",

@@ -1,6 +1,7 @@
 """Gathers what is stored about a version, for `blockers` to answer from."""
 
 from functools import cached_property
+from typing import Any
 
 from revisions.engine.blockers import Case, blockers
 from revisions.engine.brief import Brief
@@ -31,7 +32,7 @@ class Cases:
         """`version` comes with its results."""
         edition, comparison = self._document.edition_id, self.comparison(version)
         critique = next((row for row in list(version.critiques.all())[::-1] if row.edition_id == edition), None)
-        concerns = [*(clash(**one) for one in version.clashes[:MOST_CLASHES]), *left_open(self.brief, version.value)]
+        concerns = [*self._clashes(version), *left_open(self.brief, version.value)]
         if comparison:
             concerns += map(Blocker.model_validate, comparison.concerns)
         elif version.unsourced:
@@ -54,6 +55,14 @@ class Cases:
         current = (row for row in rows if row.edition_id == self._document.edition_id)
         return next((row for row in current if baseline in (row.against, version.number)), None)
 
+    def _clashes(self, version: Version) -> list[Blocker]:
+        """A model's revision of a merge settles none of its clashes, so they pass down until a person has been."""
+        number = version.number
+        while not self.was_read(number) and (parent := self._authors[number][0]):
+            number = parent
+        settled = number != version.number and number in self.accepted
+        return [] if settled else [clash(**one) for one in self._authors[number][3][:MOST_CLASHES]]
+
     def was_read(self, number: int) -> bool:
         return self._authors[number][1] or number in self.accepted
 
@@ -74,9 +83,9 @@ class Cases:
         )
 
     @cached_property
-    def _authors(self) -> dict[int, tuple[int | None, bool, str]]:
-        rows = self._document.versions.values_list("number", "parent__number", "by_person", "model")
-        return {number: (parent, by_person, model) for number, parent, by_person, model in rows}
+    def _authors(self) -> dict[int, tuple[int | None, bool, str, list[dict[str, Any]]]]:
+        rows = self._document.versions.values_list("number", "parent__number", "by_person", "model", "clashes")
+        return {row[0]: row[1:] for row in rows}
 
     def only_corrected(self, number: int | None, since: int) -> bool:
         while number and number != since and self._authors[number][2] == CHECKER:

@@ -12,7 +12,7 @@ const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : fiel
 const isKept = (form) => form?.method === "post" && form.id !== "editing"; // A hand edit has drafts.js.
 
 function fieldsOf(form) {
-  const typed = "textarea, select, input:not([type=hidden], [type=password], [type=file])";
+  const typed = "textarea, select, input:not([type=hidden], [type=password], [type=file], [data-secret])";
   return [...form.querySelectorAll(typed)].filter((field) => field.name && !field.closest("[data-selection], .editor[hx-post]"));
 }
 
@@ -118,6 +118,10 @@ for (const name of ["input", "change"]) {
     if (isKept(form) && (target.closest(".editor") || fieldsOf(form).includes(target))) keep(form, Boolean(target.closest(".editor[hx-post]")));
   });
 }
+// Someone else may be the next to use this browser.
+document.getElementById("sign-out")?.addEventListener("submit", () => {
+  for (const key of Object.keys(localStorage)) if (key.startsWith(`typed:${user}:`)) localStorage.removeItem(key);
+});
 document.addEventListener("htmx:afterSettle", restoreAll);
 forget();
 restoreAll();

@@ -1,6 +1,7 @@
 """Taking, leaving and merging keep every word."""
 
 import random
+import re
 import textwrap
 from itertools import chain, combinations
 
@@ -84,6 +85,18 @@ def test_whichever_changes_are_left_each_shared_sentence_is_there_once(form):
         shared = set(chain(*before)) & set(chain(*after))
         for text in picks(written(before, form), written(after, form), dice):
             assert [one for one in shared if " ".join(text.split()).count(one) != 1] == [], seed
+            assert not re.search(r"[.?!][\w-]", text), seed
+
+
+@pytest.mark.parametrize("style", ["{}[^7]", "„{}“", "« {} »", "e{}", "{}¹²", "Mr. {}", "**{}**"])
+def test_however_its_sentences_begin_and_end(style):
+    for seed in range(80):
+        dice, used, before = start(seed)
+        after = edited(dice, before, used, dice.randint(1, 5))
+        before, after = ([[style.format(one) for one in paragraph] for paragraph in text] for text in (before, after))
+        shared = set(chain(*before)) & set(chain(*after))
+        for text in picks(written(before), written(after), dice):
+            assert [one for one in shared if text.count(one) != 1] == [], seed
 
 
 @pytest.mark.parametrize(
@@ -104,6 +117,11 @@ def test_a_sentence_that_moves_and_is_edited_on_the_way_is_one_change():
     old = f"{A} {B} {C} We hope that you enjoy the trip.\n\n{D} Bring a coat and a hat, and a good book."
     new = f"{A} {C} We hope that you enjoy the trip.\n\n{D} Bring a coat and a hat, and a good book. {moved}"
     assert changes(old, new) == 1
+
+
+def test_a_last_paragraph_that_stays_keeps_its_break():
+    old, new = f"We met.\n\nNobody objected.\n\n{A}", f"{A}\n\nWe met.\n\nNobody objected at all."
+    assert f"We met.\n\nNobody objected at all.\n\n{A}" in picks(old, new)
 
 
 def test_a_lock_holds_back_both_halves_of_a_move():
@@ -147,6 +165,10 @@ def test_cells_are_changes_of_their_own():
         (f"{A} {B}", f"{A.replace('nine', 'ten')} {B}", f"{A} {D}", f"{A.replace('nine', 'ten')} {D}"),
         (A, A.replace("nine", "ten"), f"{A}\n\n{B}", f"{A.replace('nine', 'ten')}\n\n{B}"),
         (f"{A} {B} {C}", f"{A} {C}", f"{A} {B} {D}", f"{A} {D}"),
+        ("- tea", "- tea\n- egg", "- tea\n- eggplant", "- tea\n- eggplant\n- egg"),
+        (A, f"{A}\n\n{B} {C}", f"{A}\n\n{B}", f"{A}\n\n{B} {C}"),
+        (f"{A}\n\n{B}", f"{A} {C}\n\n{B}", f"{A} {B}", f"{A} {C} {B}"),
+        (f"{A}\n\n{B}", f"{A} {B}", f"{A}\n\n{C} {B}", f"{A} {C} {B}"),
     ],
 )
 def test_both_peoples_edits_are_kept(base, ours, theirs, both):
@@ -164,6 +186,24 @@ def test_both_peoples_edits_are_kept(base, ours, theirs, both):
 def test_two_edits_of_one_sentence_are_put_to_a_person(ours, theirs):
     merged = merge(f"{A} It costs 10 euros. {B}", f"{A} {ours} {B}", f"{C} {theirs} {B}")
     assert merged == (f"{C} {ours} {B}", [(ours, theirs)])
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        ("It is due on Jan. 5 at noon.", "It is due on Feb. 5 at noon.", "It is due on Jan. 30 at noon."),
+        ("Wir öffnen am 3. Mai wieder.", "Wir öffnen am 5. Mai wieder.", "Wir öffnen am 3. Juni wieder."),
+        ("Pay Mr. Hale today.", "Call Mr. Hale today.", "Pay Mr. Ruiz today."),
+        ("It takes approx. 5 days.", "It lasts approx. 5 days.", "It takes approx. 9 days."),
+        ("We saw Leeds vs. Hull.", "We saw York vs. Hull.", "We saw Leeds vs. Bath."),
+        (A, f"{A}\n\n{D} We leave at nine.", f"{A}\n\n{D} Bring tea."),
+        (f"{A} {B}", f"{A} It starts in late May. {B}", f"{A} It starts in May. {B}"),
+        (A, f"{A}\n\nWe come back at nine.", f"{A}\n\nWe come back at ten."),
+    ],
+)
+def test_so_are_edits_around_an_abbreviation_and_two_wordings_of_one_addition(base, ours, theirs):
+    text, clashes = merge(base, ours, theirs)
+    assert (text, len(clashes)) == (ours, 1)
 
 
 def test_a_merge_has_only_sentences_that_somebody_wrote_and_tells_of_any_that_it_leaves():

@@ -99,6 +99,9 @@ def test_a_year_asks_for_a_year_and_a_common_word_asks_for_nothing(task, text, o
     [
         ("Dear [Customer Name]:\n\nIt takes [X] days.", ["[Customer Name]", "[X]"]),
         ("Dear {{name}}, it is $XX, by TBD. <Your Name>", ["{{name}}", "XX", "TBD", "<Your Name>"]),
+        ("你好[姓名]，尊敬的{职位}您好", ["[姓名]", "{职位}"]),
+        ("[Name]: welcome to the team\n\n[Date]: soon", ["[Name]", "[Date]"]),
+        ("It is so.[^a]\n\n[^a]: Says who", []),
         ("<<A title>>\n\n- [X] See [the map][map] [sic].\n\n[map]: https://example.org", []),
     ],
 )

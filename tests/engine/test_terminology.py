@@ -80,6 +80,12 @@ def test_pairs_that_chase_each_other_are_refused():
             "> The colour.\n\nHer ‘colour’ isn't my colour.",
             "> The colour.\n\nHer ‘colour’ isn't my color.",
         ),
+        (["etc. -> and so on"], "Figs, etc. Then tea, etc. too.", "Figs, etc. Then tea, and so on too."),
+        (["users -> people"], "Our users' rights matter to users.", "Our users' rights matter to people."),
+        (["re -> about"], "We re-open. You're late re it.", "We re-open. You're late about it."),
+        (["colour -> color"], "colour@example.org is colour-blind.", "colour@example.org is color-blind."),
+        (["may -> can"], "May is busy. Ask May, as you may.", "May is busy. Ask May, as you can."),
+        (["very ->"], "It was very, very cold.", "It was very, very cold."),
         (["casa -> oficina"], "Mañana voy a casa con mi hermano.", "Mañana voy a casa con mi hermano."),
     ],
 )

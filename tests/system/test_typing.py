@@ -163,3 +163,15 @@ def test_the_pages_that_ask_before_they_act(page, workbench, server):
     press(page, "Go on")
     expect(page.locator(".manager")).to_contain_text("Recommended: accept")
     assert violations == []
+
+
+def test_the_browser_stores_no_secret_and_nothing_after_signing_out(page, workbench):
+    page.get_by_label("Task", exact=True).fill("A private task.")
+    for path, label in (("destinations", "Webhook address"), ("models/connections/new", "Address")):
+        page.goto(f"{workbench.url}/{path}/")
+        page.get_by_label(label, exact=True).fill("https://example.org/secret")
+    assert ("private" in stored(page), "secret" in stored(page)) == (True, False)
+    page.get_by_role("button", name="Menu for").click()
+    press(page, "Sign out")
+    expect(page.get_by_label("Username")).to_be_visible()
+    assert "private" not in stored(page)

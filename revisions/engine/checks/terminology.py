@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 import regex
 from pydantic import Field, StringConstraints, field_validator, model_validator
+from rapidfuzz import fuzz
 
 from revisions.engine import prose
 from revisions.engine.checks.base import MOST_SPANS, Check, Outcome, Phrase
@@ -28,6 +29,9 @@ _ARTICLES = {
     ),
 }
 _WORD_BEFORE, _WORD_AFTER = regex.compile(r"(?r)\p{L}[\w.'’]{0,40} ?"), regex.compile(r" ?\p{L}{1,40}")
+_JOINED, _JOINS = regex.compile(r"(?r)(?<=\w)[-'’.@/_]"), regex.compile(r"[-'’.@_](?=\w)|(?<=s)['’]")
+_GOES_ON = regex.compile(r"[,;:)]| [\p{Ll}\d]")
+_SAME_WORD = 80
 _SENTENCE_START = regex.compile(r"(?r)(?:\A|\n|[.!?] )[\s#>*_\"“(-]*")
 
 
@@ -121,8 +125,12 @@ class Terminology(Check):
     def correct(self, text: str) -> list[Edit]:
         """Whatever might be meant as it stands is only reported."""
         edits: list[Edit] = []
-        for span, swap in self._found(text):
-            if prose.is_quoted(text, span) or _may_be_a_name(text, span, swap):
+        found = self._found(text)
+        names = {text[slice(*span)] for span, swap in found if _may_be_a_name(text, span, swap)}
+        for span, swap in found:
+            # A word that is a name in one place may be one where it opens a sentence too.
+            is_a_name = text[slice(*span)] in names if prose.words(swap.avoid) else _may_be_a_name(text, span, swap)
+            if is_a_name or prose.is_quoted(text, span) or _is_bound(text, span, swap):
                 continue
             if regex.search(r"[*_`]", text[slice(*span)]):  # Emphasis runs through it, and would be left half open.
                 continue
@@ -152,6 +160,18 @@ def _may_be_a_name(text: str, span: prose.Span, swap: Swap) -> bool:
     return capital_follows or not _SENTENCE_START.match(text, endpos=span.start)
 
 
+def _is_bound(text: str, span: prose.Span, swap: Swap) -> bool:
+    """To its neighbours, as in "re-open", "users'" and "colour.css", or by a stop that may also end the sentence."""
+    if swap.avoid.endswith(".") and not swap.use.endswith(".") and not _GOES_ON.match(text, span.end):
+        return True
+    joints = "".join(
+        found[0][-1:] for found in (_JOINED.match(text, endpos=span.start), _JOINS.match(text, span.end)) if found
+    )
+    # Another spelling of the same word fits wherever that did: "colour-blind", "Github's".
+    is_a_spelling = fuzz.ratio(swap.avoid.lower(), swap.use.lower()) >= _SAME_WORD
+    return bool(joints.strip("-'’") if is_a_spelling else joints)
+
+
 def _replacement(text: str, span: prose.Span, swap: Swap) -> Edit | None:
     # A word in place of a sign would run into its neighbours.
     if (
@@ -172,6 +192,11 @@ def _omission(text: str, span: prose.Span) -> Edit | None:
     """Only before another word: at the end of a clause, there is no telling what else should go."""
     if not (following := regex.match(r"(,)? (\p{L}+)", text, pos=span.end)):
         return None
+    if (
+        not following[1]
+        and text[max(2 * span.start - span.end - 2, 0) : span.start].lower() == f"{text[slice(*span)]}, "
+    ):
+        return None  # "Very, very cold" would be left with its comma.
     if _SENTENCE_START.match(text, endpos=span.start):
         word = _capitalised(following[2]) if text[span.start].isupper() else following[2]
         return Edit(start=span.start, end=following.end(), text=word)

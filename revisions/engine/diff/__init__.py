@@ -55,10 +55,10 @@ def hunks(old: str, new: str) -> list[Hunk]:
 
 def _firsts(old: str, new: str, gaps: list[Gap], moves: dict[Gap, int]) -> list[int]:
     """For each gap, the place of the first that belongs to the same change."""
-    halves, firsts = defaultdict(list), list(range(len(gaps)))
+    halves, firsts = defaultdict[int, list[int]](list), list(range(len(gaps)))
     for index, gap in enumerate(gaps):
         if gap in moves:
-            halves[moves[gap]].append(index)
+            halves[moves[gap]] += _with_its_break(old, new, gaps, index)
 
     def first(index: int) -> int:
         while firsts[index] != index:
@@ -72,6 +72,20 @@ def _firsts(old: str, new: str, gaps: list[Gap], moves: dict[Gap, int]) -> list[
         for root in roots:
             firsts[root] = least
     return [first(index) for index in range(len(gaps))]
+
+
+def _with_its_break(old: str, new: str, gaps: list[Gap], index: int) -> list[int]:
+    """A moved paragraph, and the gaps beside it that hold what keeps its neighbours apart."""
+
+    def text(gap: Gap) -> str:
+        return old[gap[0] : gap[1]] + new[gap[2] : gap[3]]
+
+    gap = gaps[index]
+    is_bare = text(gap) == text(gap).strip("\r\n")  # As a text's last paragraph is.
+    beside = (
+        n for n in (index - 1, index + 1) if 0 <= n < len(gaps) and (gaps[n][1] == gap[0] or gaps[n][0] == gap[1])
+    )
+    return [index, *(n for n in beside if is_bare or text(gaps[n]).isspace())]
 
 
 def _compared_across(old: str, new: str, gaps: list[Gap], firsts: list[int], moves: dict[Gap, int]) -> list[Gap]:

@@ -9,16 +9,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+import regex
+
 from revisions.engine.diff.lines import as_they_were
 from revisions.engine.diff.words import Gap
 from revisions.engine.prose import Span
 
 _MARKS = r"[ \t>]{0,40}(?:[-*+•] |\d{1,9}[.)] |#{1,6} )"
 # A line break inside a paragraph ends nothing, since a text may be wrapped by hand.
-_END = re.compile(
-    r"[.!?…。！？\n]"  # Beginning with one class of characters makes the search several times faster.
-    rf"""(?:(?<=[.!?…])["”’')\]*_]{{0,4}}\s++(?![a-z])|(?<=[。！？])[」』”]?\s*+"""
-    rf"|(?<=\n)(?:[ \t\r]*+\n\s*+|(?={_MARKS}|\|)))"
+_BREAKS = rf"(?<=[。！？])[」』”]?\s*+|(?<=\n)(?:[ \t\r]*+\n\s*+|(?={_MARKS}|\|))"
+# Wherever a sentence may end. Beginning with one class of characters makes the search several times faster.
+_END = re.compile(rf"[.!?…。！？\n](?:(?<=[.!?…])\S{{0,40}}+(?:\s»)?+\s++|{_BREAKS})")
+# Where one surely does. A stop after a number, a short name or a word with no vowel may be an abbreviation's.
+_SURE_END = regex.compile(
+    r"[.!?…。！？\n](?:(?<=[.!?…])(?<!(?:\d|\b\p{Lu}\p{L}{0,3}|\b\p{L}|\b[b-df-hj-np-tv-xz]{2,4})\.)"
+    rf"(?:\[\^[^\]\s]{{1,40}}\]|[^\s\p{{L}}\d]){{0,6}}+(?:\s»)?+\s++(?![\p{{Ll}}\d])|{_BREAKS})"
 )
 _LINE_END = re.compile(r"\n\s*+")
 _OPENING = re.compile(rf"{_MARKS}|[ \t>]+")
@@ -30,13 +35,15 @@ _SHORTEST = 3
 
 
 def sentences(text: str) -> list[Span]:
-    """Rougher than `prose.sentence_spans`, but many times faster, and headings, items and rows count too."""
+    """Headings, items and rows count too. Where an end is in doubt, as in "Jan. 5", two may be taken for one."""
     return [
-        span for start, end in pairwise(_edges(text, _END)) if (span := _trimmed(text, start, end)).end > span.start
+        span
+        for start, end in pairwise(_edges(text, _SURE_END))
+        if (span := _trimmed(text, start, end)).end > span.start
     ]
 
 
-def _edges(text: str, end: re.Pattern[str]) -> list[int]:
+def _edges(text: str, end: re.Pattern[str] | regex.Pattern[str]) -> list[int]:
     return [0, *(found.end() for found in end.finditer(text)), len(text)]
 
 
