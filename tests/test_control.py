@@ -8,6 +8,8 @@ from revisions.engine.prose import estimate_tokens, word_count
 from revisions.models import Connection
 from tests.scripted import PASS, fails, objects_to, prefers, says
 
+pytestmark = pytest.mark.once  # The database plays no part in what a run chooses.
+
 SECOND = "The second 👩‍💻 part is dull."
 DRAFT = f"# Teh  title\r\n\r\nThe first part is quite long. {SECOND}\r\n\r\nThe third part is final.\r\n"
 NOUNS = ["river", "hill", "field", "barn", "road", "gate", "wall", "pond", "wood", "lane"]

@@ -4,6 +4,8 @@ import pytest
 
 from tests.scripted import prefers
 
+pytestmark = pytest.mark.once  # The database plays no part in what a run chooses.
+
 STORY = "The shop opened at nine. A queue had formed in the rain. Ada let everybody in at once."
 LETTER = "Dear Bo,\n\nThe roof is mended now. It took the whole week.\n\nBest wishes,\nAda"
 

@@ -5,6 +5,8 @@ import pytest
 from tests.scripted import PASS, fails, objects_to, prefers, says
 from tests.support import words
 
+pytestmark = pytest.mark.once  # The database plays no part in what a run chooses.
+
 LIMIT = "at most 120 words"
 
 

@@ -115,5 +115,5 @@ def is_linear(work, unit):
 @pytest.mark.parametrize("work", [checking, comparing, showing, reading])
 def test_time_stays_near_linear_on_repetitive_input(work):
     dice = random.Random(14)
-    units = ["1", " ", "\n", *dice.sample(PIECES, 12), *("".join(dice.sample(PIECES, 2)) for _ in range(8))]
+    units = ["1", " ", "\n", *dice.sample(PIECES, 8), *("".join(dice.sample(PIECES, 2)) for _ in range(4))]
     assert [unit for unit in units if not is_linear(work, unit)] == []

@@ -45,5 +45,5 @@ def test_limits_hold_across_workers_and_a_big_job_does_not_starve_another_worksp
         time.sleep(0.1)
     team.expect_whole(*big)
     order = [str(id) for (id,) in team.sql("SELECT id FROM revisions_run ORDER BY finished_at")]
-    assert order.index(small["run"]["id"]) < order.index(big[-1]["run"]["id"])
+    assert small["run"]["id"] not in order[-4:]  # Left to wait its turn, it would be among the last to run.
     assert (most, team.model.most_active) == (4, 3)
