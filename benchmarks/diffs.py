@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from revisions.engine.diff import diff
+from revisions.engine.text.diff import diff
 
 SIZES = 2000, 20_000, 200_000
 # The share of the sentences that are changed.

@@ -9,7 +9,7 @@ from benchmarks.rig import FILLER
 from workbench import celery  # noqa: F401  Sets Django up.
 
 # isort: split
-from revisions.engine.criteria_lines import read_lines
+from revisions.engine.rubrics.criteria_lines import read_lines
 from revisions.models import Activity, Call, Document, Edition, Manager, Run, Step, User, Version
 from revisions.services.documents import create_document
 from revisions.services.review import decide

@@ -13,9 +13,9 @@ import click
 
 from benchmarks.quality.product import brief_for
 from benchmarks.quality.tables import share, table
-from revisions.engine.diff import hunks
-from revisions.engine.marks import marks
-from revisions.engine.prose import Span
+from revisions.engine.evaluation.marks import marks
+from revisions.engine.text.diff import hunks
+from revisions.engine.text.prose import Span
 
 NAMES = "Halvorsen", "Okafor", "Brightwater", "Lindqvist"
 MONTHS = "January|February|March|April|June|July|August|September|October|November|December"

@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from hypothesis import settings as hypothesis_settings
 
-from revisions.engine.trust import pairs
+from revisions.engine.evaluation.trust import pairs
 from revisions.llm import retry
 from revisions.models import Connection, JudgeTest, Membership, Run, User
 from revisions.runtime import calls

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from revisions.engine.trust import pairs
+from revisions.engine.evaluation.trust import pairs
 
 
 def chunk(content=None, finish=None, **delta):

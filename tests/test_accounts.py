@@ -6,7 +6,7 @@ from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
-from revisions.engine.refusals import Invalid, NotFound
+from revisions.engine.base.refusals import Invalid, NotFound
 from revisions.models import User
 from revisions.queries.accounts import setup_token
 from revisions.services.accounts import change_account, command_line_account, command_line_workspace, create_owner

@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from revisions import migrations
-from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.base.refusals import Conflict, Invalid
 from revisions.models import (
     Run,
     User,

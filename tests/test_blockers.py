@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from revisions.engine.comparison import Difference
-from revisions.engine.part_verdicts import whole_difference
-from revisions.engine.rubric import Criterion
-from revisions.engine.trust import FIRST_PAIRS, Answer, Trust, pairs
+from revisions.engine.evaluation.comparison import Difference
+from revisions.engine.evaluation.part_verdicts import whole_difference
+from revisions.engine.evaluation.trust import FIRST_PAIRS, Answer, Trust, pairs
+from revisions.engine.rubrics.rubric import Criterion
 from revisions.models import Assignment, Claim, Connection, JudgeTest, Run, Source
 from revisions.runtime.advance import advance
 from tests.conftest import Doc, work

@@ -2,9 +2,9 @@
 
 import pytest
 
-from revisions.engine.critique import Finding, Result
-from revisions.engine.overruling import is_the_same
-from revisions.engine.rubric import Criterion
+from revisions.engine.evaluation.critique import Finding, Result
+from revisions.engine.review.overruling import is_the_same
+from revisions.engine.rubrics.rubric import Criterion
 from revisions.models import Note
 from revisions.views.tree import LogLine, with_lanes
 from tests.scripted import PASS, fails, objects_to, prefers

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from revisions.engine.prose import estimate_tokens, word_count
+from revisions.engine.text.prose import estimate_tokens, word_count
 from revisions.models import Connection
 from tests.scripted import PASS, fails, objects_to, prefers, says
 

@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from revisions.engine.handover import assembled, body_of, fault_in
-from revisions.engine.outline import Step
+from revisions.engine.planning.handover import assembled, body_of, fault_in
+from revisions.engine.planning.outline import Step
 from revisions.models import Call, Receipt, Run
 from revisions.runtime.steps import StoredRuntime
 from tests.scripted import Stream, chunk, says

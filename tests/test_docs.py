@@ -3,8 +3,8 @@ from pathlib import Path
 
 from django.utils.text import slugify
 
-from revisions.engine.checks import KINDS
-from revisions.engine.criteria_lines import read_lines
+from revisions.engine.rubrics.checks import KINDS
+from revisions.engine.rubrics.criteria_lines import read_lines
 from revisions.formats.rubric_file import parse_rubric
 from tests.released.interface import commands
 

@@ -5,7 +5,7 @@ import io
 import docx
 import pytest
 
-from revisions.engine.flows import substantiate
+from revisions.engine.steps import substantiate
 from revisions.models import Run
 from tests.scripted import PASS, fails
 from tests.test_net import ARTICLE, HTML, LINE

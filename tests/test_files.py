@@ -7,10 +7,10 @@ import docx
 import pytest
 from docx.oxml.ns import qn
 
-from revisions.engine.layout import MARKDOWN
-from revisions.engine.places import located
-from revisions.engine.prose import Span
-from revisions.engine.refusals import Refusal
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.text.layout import MARKDOWN
+from revisions.engine.text.places import located
+from revisions.engine.text.prose import Span
 from revisions.formats.docx_back import restore_markdown_syntax
 from revisions.formats.docx_out import write_docx
 from revisions.formats.docx_styles import w

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from revisions.engine.trust import Answer, Trust, pairs
+from revisions.engine.evaluation.trust import Answer, Trust, pairs
 from revisions.models import Comparison, Connection, Document, JudgeTest, Run
 from revisions.runtime.advance import advance
 from revisions.services.judges import withdraw_advice

@@ -2,7 +2,7 @@
 
 import pytest
 
-from revisions.engine.lab import AIMS
+from revisions.engine.evaluation.lab import AIMS
 from revisions.models import Call, Run
 from revisions.runtime.steps import StoredRuntime
 from tests.conftest import work

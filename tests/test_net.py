@@ -6,7 +6,7 @@ from itertools import repeat
 
 import pytest
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.formats.pdf_in import read_pdf
 from revisions.net import client
 from revisions.net.addresses import is_public, valid_url

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
-from revisions.engine.lab import AIMS
+from revisions.engine.evaluation.lab import AIMS
 from revisions.models import Connection, Document, Run
 from revisions.services.accounts import issue_reset
 from tests.conftest import Doc, work

@@ -1,8 +1,8 @@
 import pytest
 from django.utils.html import escape
 
-from revisions.engine.criteria_lines import read_lines
-from revisions.engine.rubric import build_rubric
+from revisions.engine.rubrics.criteria_lines import read_lines
+from revisions.engine.rubrics.rubric import build_rubric
 from revisions.forms.criteria import CriterionForm
 from revisions.models import Call, Document, Preference, Rubric
 from tests.engine.test_checks import CASES

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from revisions.engine.refusals import Forbidden
+from revisions.engine.base.refusals import Forbidden
 from revisions.models import Activity, Document, Invitation, Membership, Token, User, Workspace
 from revisions.services import workspaces
 from tests.conftest import Api

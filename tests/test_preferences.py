@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from revisions.engine.brief import PRIVATE
+from revisions.engine.briefs.brief import PRIVATE
 from revisions.models import Call, Connection, Run, User
 from tests.conftest import Doc, work
 from tests.scripted import PASS, error, fails, objects_to, prefers

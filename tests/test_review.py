@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from revisions.engine.refusals import Conflict
+from revisions.engine.base.refusals import Conflict
 from revisions.models import Document
 from revisions.services.review import decide
 

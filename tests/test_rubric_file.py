@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from revisions.engine.refusals import Invalid, TooLarge
+from revisions.engine.base.refusals import Invalid, TooLarge
 from revisions.formats.rubric_file import parse_rubric, read_rubric
 from revisions.formats.text_file import read_path
 

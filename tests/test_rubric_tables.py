@@ -5,8 +5,8 @@ import io
 import openpyxl
 import pytest
 
-from revisions.engine.refusals import Refusal
-from revisions.engine.rubric import build_rubric
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.rubrics.rubric import build_rubric
 from revisions.formats.rubric_file import read_rubrics, starters, write_rubric
 
 PLAIN = [("Clarity", "Clear, at first reading.", 2.5), ("Tone", "Warm", 1)]

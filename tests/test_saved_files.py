@@ -8,9 +8,9 @@ from datetime import datetime, time, timedelta
 import openpyxl
 import pytest
 
-from revisions.engine import prose
-from revisions.engine.refusals import Refusal, TooLarge
-from revisions.engine.rubric import Criterion
+from revisions.engine.base.refusals import Refusal, TooLarge
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.text import prose
 from revisions.formats.batch_table import read_batch
 from revisions.formats.docx_back import restore_markdown_syntax
 from revisions.formats.docx_out import write_docx

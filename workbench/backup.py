@@ -20,7 +20,7 @@ from django.db.models import Model
 from django.utils import timezone
 from pydantic import BaseModel
 
-from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.base.refusals import Conflict, Invalid
 from revisions.models import User, Workspace
 from revisions.services.exclusion import allow_pauses
 from workbench.schema import applied_migration, migrate_to, schema_lock

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from revisions.engine.critique import Critique, run_checks
-from revisions.engine.refusals import Invalid, Refusal
-from revisions.engine.rubric import Rubric
+from revisions.engine.base.refusals import Invalid, Refusal
+from revisions.engine.evaluation.critique import Critique, run_checks
+from revisions.engine.rubrics.rubric import Rubric
 from revisions.formats.batch_table import read_batch
 from revisions.formats.rubric_file import read_rubric
 from revisions.formats.source_file import read_source_file

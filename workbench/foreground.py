@@ -15,10 +15,10 @@ from workbench.installation import prepare
 
 # isort: split
 from revisions.api.schemas import document_out
-from revisions.engine.phrasing import counted
-from revisions.engine.rubric import Rubric
-from revisions.engine.trust import pairs
-from revisions.engine.values import valid_text
+from revisions.engine.base.phrasing import counted
+from revisions.engine.base.values import valid_text
+from revisions.engine.evaluation.trust import pairs
+from revisions.engine.rubrics.rubric import Rubric
 from revisions.formats.batch_table import BatchTable
 from revisions.models import Batch, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED

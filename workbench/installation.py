@@ -22,7 +22,7 @@ from django.utils import timezone
 from workbench import celery
 
 # isort: split
-from revisions.engine.refusals import Invalid, NotFound
+from revisions.engine.base.refusals import Invalid, NotFound
 from revisions.models import Membership, User
 from revisions.queries.accounts import memberships_of, setup_token
 from revisions.queries.connections import unreadable_keys

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.services.exclusion import lock_number
 
 

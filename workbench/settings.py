@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import platformdirs
 from csp.constants import NONE, SELF
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from workbench import variables
 from workbench.secret import stored_secret_key
 

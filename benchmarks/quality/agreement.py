@@ -5,7 +5,7 @@ from collections import defaultdict
 from benchmarks.quality.ifeval import checks_for, instructions_of
 from benchmarks.quality.product import brief_for
 from benchmarks.quality.tables import share, table
-from revisions.engine.correcting import outcomes
+from revisions.engine.revision.correcting import outcomes
 
 
 def report(prompts, responses):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks.quality.product import Run
 from benchmarks.quality.tables import share, table
-from revisions.engine.flows.research import research
-from revisions.engine.sources import Library, Source
+from revisions.engine.evidence.sources import Library, Source
+from revisions.engine.steps.research import research
 
 TEXTS = tomllib.loads(Path(__file__).with_name("claim_sources.toml").read_text("utf-8"))
 SOURCES = tuple(Source(id=title, title=title) for title in TEXTS)

@@ -9,12 +9,12 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.quality.product import Run, brief_for, run_product
 from benchmarks.quality.tables import mean, table
-from revisions.engine import taste
-from revisions.engine.diff import hunks
+from revisions.engine.briefs.parts import CONTEXT
 from revisions.engine.flows.propose import Proposed, Unread, propose
-from revisions.engine.habits import REPEATS, clues
-from revisions.engine.parts import CONTEXT
-from revisions.engine.preferences import as_criteria, breaches, is_settled_by
+from revisions.engine.preferences import taste
+from revisions.engine.preferences.habits import REPEATS, clues
+from revisions.engine.preferences.reading import as_criteria, breaches, is_settled_by
+from revisions.engine.text.diff import hunks
 
 OFF, ON, ENFORCED = "Off", "On", "On, and enforced"
 # A rubric needs a criterion. This one seldom fails, so that only the preferences set the arms apart.

@@ -5,10 +5,10 @@ import re
 
 from benchmarks.quality.product import brief_for, run_product
 from benchmarks.quality.tables import share, table
-from revisions.engine import prose
-from revisions.engine.correcting import outcomes
-from revisions.engine.handover import fault_in
-from revisions.engine.job import Deliberation
+from revisions.engine.planning.handover import fault_in
+from revisions.engine.revision.correcting import outcomes
+from revisions.engine.revision.job import Deliberation
+from revisions.engine.text import prose
 
 TASKS = 5
 ARMS = {"One draft": None, "Planned": Deliberation()}

@@ -3,10 +3,10 @@
 import asyncio
 
 from benchmarks.quality.calls import Tab
-from revisions.engine.brief import Brief, Version
+from revisions.engine.briefs.brief import Brief, Version
 from revisions.engine.flows.improve import improve
-from revisions.engine.job import ROUNDS, Job
 from revisions.engine.ports import AddVersion, Finish, FlowFailed, LimitReached
+from revisions.engine.revision.job import ROUNDS, Job
 
 
 class Run:

@@ -5,11 +5,11 @@ import logging
 
 from benchmarks.quality.calls import NotStored
 from benchmarks.quality.product import Run
-from revisions.engine.correcting import corrections, outcomes
-from revisions.engine.edits import apply_edits
-from revisions.engine.flows.write import draft, draft_prompt
 from revisions.engine.ports import FlowFailed, Message, Prompt, Reply
-from revisions.engine.replies import written_text
+from revisions.engine.prompting.replies import written_text
+from revisions.engine.revision.correcting import corrections, outcomes
+from revisions.engine.steps.write import draft, draft_prompt
+from revisions.engine.text.edits import apply_edits
 from revisions.llm.chat import ModelFault
 
 CRITIQUE = "Critique your text against the task and the criteria. List what should be improved, briefly."

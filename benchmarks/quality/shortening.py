@@ -5,7 +5,7 @@ from statistics import fmean
 
 from benchmarks.quality.product import brief_for, run_product
 from benchmarks.quality.tables import share, table
-from revisions.engine.prose import word_count
+from revisions.engine.text.prose import word_count
 
 TUNING, REPORTED = 36, 10
 SHORTEST, LONGEST = 150, 260

@@ -22,7 +22,7 @@ from revisions.api import (
 from revisions.api.access import Bearer
 from revisions.api.idempotency import idempotent
 from revisions.api.openapi import DescribedAPI
-from revisions.engine.refusals import Refusal
+from revisions.engine.base.refusals import Refusal
 
 api = DescribedAPI(title="Revision Workbench", version="1", auth=Bearer(), docs_url=None)
 api.add_decorator(idempotent, mode="view")

@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from revisions.engine.refusals import Forbidden
+from revisions.engine.base.refusals import Forbidden
 from revisions.models import Document, Membership
 from revisions.queries.accounts import token_for
 from revisions.queries.documents import documents_of, refuse_if_binned

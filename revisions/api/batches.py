@@ -10,9 +10,9 @@ from revisions.api.access import Request
 from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import Out, UsageOut
-from revisions.engine.comparison import Recommendation
-from revisions.engine.concerns import Blocker
-from revisions.engine.job import ROUNDS
+from revisions.engine.evaluation.comparison import Recommendation
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.revision.job import ROUNDS
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
 from revisions.models import Batch

@@ -5,8 +5,8 @@ from ninja import Query, Router, Status
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import DocumentOut, In, document_out, unsaved_rubric_in
-from revisions.engine.criteria_lines import read_lines
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.rubrics.criteria_lines import read_lines
 from revisions.models import Document
 from revisions.queries.documents import documents_of
 from revisions.queries.inbox import Box, ids_in

@@ -6,9 +6,9 @@ from ninja import Query, Router
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import Out
-from revisions.engine.causes import Cause
-from revisions.engine.critique import Finding, Result
-from revisions.engine.ledger import State
+from revisions.engine.evaluation.critique import Finding, Result
+from revisions.engine.review.causes import Cause
+from revisions.engine.review.ledger import State
 from revisions.queries.documents import version_of
 from revisions.queries.history import History, grid
 

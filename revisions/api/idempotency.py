@@ -9,7 +9,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from revisions.api.access import Bearer
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.services.receipts import at_most_once
 
 HEADER = "Idempotency-Key"

@@ -9,9 +9,9 @@ from pydantic import Field
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import In, Out, RubricOut, RunOut, rubric_out, run_out
-from revisions.engine.preferences import Relation
-from revisions.engine.refusals import Invalid
-from revisions.engine.taste import Scope, Taste
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.preferences.reading import Relation
+from revisions.engine.preferences.taste import Scope, Taste
 from revisions.models import Document, Example, Preference, Proposal
 from revisions.queries import preferences as queries
 from revisions.queries.connections import choices, least_context

@@ -3,8 +3,8 @@ from ninja import Query, Router, Status
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import DecisionOut, DiffOut, In, SignedOut, VersionOut, version_out
-from revisions.engine.diff import diff
-from revisions.engine.manager import Action
+from revisions.engine.review.manager import Action
+from revisions.engine.text.diff import diff
 from revisions.queries.blockers import Cases
 from revisions.queries.documents import version_of
 from revisions.queries.lookup import one

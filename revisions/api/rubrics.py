@@ -10,12 +10,12 @@ from revisions.api.access import Request
 from revisions.api.openapi import answers_with
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import In, Out, RubricOut, RunOut, rubric_in, rubric_out, run_out, unsaved_rubric_in
+from revisions.engine.base.phrasing import listed, quoted
+from revisions.engine.base.refusals import Invalid
 from revisions.engine.flows.suggest import Basis
 from revisions.engine.flows.try_rubric import Sample
-from revisions.engine.phrasing import listed, quoted
-from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import Rubric as RubricValue
-from revisions.engine.rubric_changes import RubricChange
+from revisions.engine.rubrics.rubric import Rubric as RubricValue
+from revisions.engine.rubrics.rubric_changes import RubricChange
 from revisions.formats.imported import uploaded
 from revisions.formats.rubric_columns import Answers, Meaning, Question
 from revisions.formats.rubric_file import Ending, read_rubrics, starters

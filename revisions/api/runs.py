@@ -5,10 +5,10 @@ from ninja import Body, Query, Router, Status
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import In, Out, RunOut, run_out
-from revisions.engine.outline import Step
-from revisions.engine.plan import Plan
+from revisions.engine.base.refusals import NotFound
+from revisions.engine.planning.outline import Step
+from revisions.engine.planning.plan import Plan
 from revisions.engine.ports import Message
-from revisions.engine.refusals import NotFound
 from revisions.models import Run
 from revisions.queries.lookup import one
 from revisions.queries.plans import StepState, plan_of, step_states

@@ -7,12 +7,12 @@ from uuid import UUID
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from revisions import models
-from revisions.engine.comparison import Comparison
-from revisions.engine.concerns import Blocker
-from revisions.engine.critique import Critique
-from revisions.engine.manager import Action, NextAction, ReviewStatus
-from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import Criterion, Rubric, build_rubric
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.evaluation.comparison import Comparison
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.critique import Critique
+from revisions.engine.review.manager import Action, NextAction, ReviewStatus
+from revisions.engine.rubrics.rubric import Criterion, Rubric, build_rubric
 from revisions.queries.blockers import Cases
 from revisions.queries.reports import Report
 

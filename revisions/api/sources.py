@@ -7,9 +7,9 @@ from pydantic import ValidationError
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
 from revisions.api.schemas import In, Out
-from revisions.engine.claims import Move
-from revisions.engine.claims import Status as Verdict
-from revisions.engine.refusals import Invalid, problems
+from revisions.engine.base.refusals import Invalid, problems
+from revisions.engine.evidence.claims import Move
+from revisions.engine.evidence.claims import Status as Verdict
 from revisions.formats.imported import uploaded
 from revisions.models import Claim, Source
 from revisions.queries.lookup import one

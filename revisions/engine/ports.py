@@ -3,16 +3,16 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, ParamSpec, Protocol, TypeVar
 
-from revisions.engine.claims import Claim, Move
-from revisions.engine.comparison import Comparison
-from revisions.engine.concerns import Blocker
-from revisions.engine.critique import Critique
-from revisions.engine.edits import Edit
-from revisions.engine.outline import Answer, Asking
-from revisions.engine.revising import StopReason
-from revisions.engine.sources import Passage, Source
-from revisions.engine.trust import Trust
-from revisions.engine.values import Value
+from revisions.engine.base.values import Value
+from revisions.engine.evaluation.comparison import Comparison
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.critique import Critique
+from revisions.engine.evaluation.trust import Trust
+from revisions.engine.evidence.claims import Claim, Move
+from revisions.engine.evidence.sources import Passage, Source
+from revisions.engine.planning.outline import Answer, Asking
+from revisions.engine.revision.state import StopReason
+from revisions.engine.text.edits import Edit
 
 P = ParamSpec("P")
 T = TypeVar("T")

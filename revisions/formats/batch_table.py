@@ -3,9 +3,9 @@
 import csv
 from dataclasses import dataclass
 
-from revisions.engine.phrasing import listed, quoted
-from revisions.engine.refusals import Invalid, Refusal, TooLarge
-from revisions.engine.values import UNSTORABLE, valid_remark, valid_text
+from revisions.engine.base.phrasing import listed, quoted
+from revisions.engine.base.refusals import Invalid, Refusal, TooLarge
+from revisions.engine.base.values import UNSTORABLE, valid_remark, valid_text
 from revisions.formats.table import Row, read_tables
 
 MOST_ROWS = 1000

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 
-from revisions.engine.diff import as_edits, hunks, leaving
-from revisions.engine.edits import apply_edits
-from revisions.engine.prose import front_matter
+from revisions.engine.text.diff import as_edits, hunks, leaving
+from revisions.engine.text.edits import apply_edits
+from revisions.engine.text.prose import front_matter
 from revisions.formats.docx_in import read_docx
 from revisions.formats.docx_out import write_docx
 

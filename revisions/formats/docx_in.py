@@ -9,10 +9,10 @@ import mammoth
 from docx.document import Document
 from docx.oxml.ns import qn
 
-from revisions.engine.phrasing import listed
-from revisions.engine.places import quotation
-from revisions.engine.prose import Span
-from revisions.engine.refusals import Invalid, Refusal, TooLarge
+from revisions.engine.base.phrasing import listed
+from revisions.engine.base.refusals import Invalid, Refusal, TooLarge
+from revisions.engine.text.places import quotation
+from revisions.engine.text.prose import Span
 from revisions.formats.docx_styles import AUTHOR
 from revisions.formats.html_in import read_html
 from revisions.formats.imported import MOST_ELEMENTS, Comment, Imported, losses

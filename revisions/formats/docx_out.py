@@ -11,11 +11,11 @@ import regex
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
-from revisions.engine.diff import hunks
-from revisions.engine.layout import Style
-from revisions.engine.overlay import Overlay
-from revisions.engine.prose import Span
-from revisions.engine.redline import Line, Op, Piece, lines_of, redline
+from revisions.engine.text.diff import hunks
+from revisions.engine.text.layout import Style
+from revisions.engine.text.overlay import Overlay
+from revisions.engine.text.prose import Span
+from revisions.engine.text.redline import Line, Op, Piece, lines_of, redline
 from revisions.formats.docx_notes import Footnotes, raised
 from revisions.formats.docx_styles import AUTHOR, PAGE_WIDTH, Setter, blank_document, run_properties, w
 

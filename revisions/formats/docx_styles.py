@@ -9,7 +9,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
-from revisions.engine.layout import Paragraph, Style
+from revisions.engine.text.layout import Paragraph, Style
 
 # Of the comments that the workbench writes, by which they are known when the file comes back.
 AUTHOR = "Revision Workbench"

@@ -4,7 +4,7 @@ import math
 
 from charset_normalizer import from_bytes
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.formats.imported import Imported
 
 _WINDOWS = "cp1252"

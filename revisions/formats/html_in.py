@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup, Comment, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
 from markdownify import MarkdownConverter
 
-from revisions.engine.refusals import Invalid, TooLarge
+from revisions.engine.base.refusals import Invalid, TooLarge
 from revisions.formats.encoding import decoded
 from revisions.formats.imported import MOST_ELEMENTS, Imported, losses
 

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from revisions.engine.layout import MARKDOWN
-from revisions.engine.prose import without_front_matter
+from revisions.engine.text.layout import MARKDOWN
+from revisions.engine.text.prose import without_front_matter
 
 _PAGE = """<!doctype html>
 <html>

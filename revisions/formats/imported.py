@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from revisions.engine.phrasing import counted
+from revisions.engine.base.phrasing import counted
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 # The time that a file takes to read goes with these, not with its size.

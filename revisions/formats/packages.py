@@ -4,7 +4,7 @@ import io
 import zipfile
 from pathlib import PurePath
 
-from revisions.engine.refusals import Invalid, TooLarge
+from revisions.engine.base.refusals import Invalid, TooLarge
 
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
 # Parsed, XML takes many times its size, so the parts that hold text have a limit of their own.

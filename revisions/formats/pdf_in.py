@@ -7,8 +7,8 @@ import unicodedata
 
 import regex
 
-from revisions.engine.refusals import Invalid, TooLarge
-from revisions.engine.values import UNSTORABLE
+from revisions.engine.base.refusals import Invalid, TooLarge
+from revisions.engine.base.values import UNSTORABLE
 from revisions.formats.imported import MAX_FILE_BYTES, Imported, losses
 
 SECONDS = 45

@@ -8,15 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, StringConstraints, ValidationError
 
-from revisions.engine.claims import Move, Status
-from revisions.engine.comparison import Comparison, Recommendation
-from revisions.engine.critique import Critique, Row
-from revisions.engine.edits import Edit
-from revisions.engine.fact_changes import FactChange
-from revisions.engine.manager import Action
-from revisions.engine.refusals import Invalid, TooLarge, problems
-from revisions.engine.rubric import Rubric
-from revisions.engine.values import UNSTORABLE, Value
+from revisions.engine.base.refusals import Invalid, TooLarge, problems
+from revisions.engine.base.values import UNSTORABLE, Value
+from revisions.engine.evaluation.comparison import Comparison, Recommendation
+from revisions.engine.evaluation.critique import Critique, Row
+from revisions.engine.evidence.claims import Move, Status
+from revisions.engine.language.fact_changes import FactChange
+from revisions.engine.review.manager import Action
+from revisions.engine.rubrics.rubric import Rubric
+from revisions.engine.text.edits import Edit
 
 KIND = "revision-workbench record"
 FORMAT = 1

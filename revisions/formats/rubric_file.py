@@ -9,9 +9,9 @@ from typing import Any, Literal
 import regex
 import yaml
 
-from revisions.engine.phrasing import quoted
-from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import Rubric, build_rubric
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.rubrics.rubric import Rubric, build_rubric
 from revisions.formats.rubric_columns import Answers
 from revisions.formats.rubric_table import ReadRubric, read_rubric_tables, write_rubric_table
 from revisions.formats.text_file import read_bytes, read_file

@@ -11,13 +11,13 @@ from typing import Any
 import regex
 from pydantic import ValidationError
 
-from revisions.engine.check_phrases import check_fields
-from revisions.engine.criteria_lines import is_about_a_part, read_line
-from revisions.engine.limits import UNITS, figure_in, may_qualify, names_a_part
-from revisions.engine.phrasing import clipped, listed, quoted
-from revisions.engine.refusals import Invalid, problems
-from revisions.engine.rubric import Criterion, Rubric, build_rubric, refuse_unless_few_enough
-from revisions.engine.values import MAX_CRITERIA
+from revisions.engine.base.phrasing import clipped, listed, quoted
+from revisions.engine.base.refusals import Invalid, problems
+from revisions.engine.base.values import MAX_CRITERIA
+from revisions.engine.language.limits import UNITS, figure_in, may_qualify, names_a_part
+from revisions.engine.rubrics.check_phrases import check_fields
+from revisions.engine.rubrics.criteria_lines import is_about_a_part, read_line
+from revisions.engine.rubrics.rubric import Criterion, Rubric, build_rubric, refuse_unless_few_enough
 from revisions.formats.rubric_columns import HEADINGS, NUMBER, Answers, Columns, Question, columns_of
 from revisions.formats.table import Row, Table, is_a_total, read_tables, write_csv
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import regex
 
-from revisions.engine.layout import MARKDOWN
-from revisions.engine.refusals import Invalid, TooLarge
+from revisions.engine.base.refusals import Invalid, TooLarge
+from revisions.engine.text.layout import MARKDOWN
 from revisions.formats.encoding import decoded
 from revisions.formats.imported import MAX_FILE_BYTES
 from revisions.formats.workbook import read_workbook

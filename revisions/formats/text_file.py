@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from revisions.engine.refusals import Invalid, TooLarge
-from revisions.engine.values import MAX_TEXT_BYTES, valid_text
+from revisions.engine.base.refusals import Invalid, TooLarge
+from revisions.engine.base.values import MAX_TEXT_BYTES, valid_text
 from revisions.formats.docx_in import read_docx
 from revisions.formats.encoding import decoded
 from revisions.formats.html_in import read_html_file

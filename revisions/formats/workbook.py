@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 from babel.numbers import format_decimal
 
-from revisions.engine.refusals import Invalid, Refusal
+from revisions.engine.base.refusals import Invalid, Refusal
 from revisions.formats.packages import refuse_unless_safe_to_unpack
 
 _MERGED = regex.compile(rb"""<(?:\w+:)?mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from revisions.engine.refusals import Refusal
+from revisions.engine.base.refusals import Refusal
 
 
 class TextField(forms.CharField):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from revisions.engine.job import ROUNDS
+from revisions.engine.revision.job import ROUNDS
 from revisions.formats.table import ENDINGS
 from revisions.forms.base import TextField
 from revisions.forms.rubrics import RubricChoice

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from revisions.engine.checks import KINDS
+from revisions.engine.rubrics.checks import KINDS
 from revisions.forms.base import TextField
 
 Schema = dict[str, Any]

@@ -11,8 +11,11 @@ from django import forms
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import (
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.base.refusals import Invalid, Refusal, problems
+from revisions.engine.language.limits import figure_in
+from revisions.engine.rubrics.contradictions import contradictions
+from revisions.engine.rubrics.criteria_lines import (
     is_about_a_part,
     is_vague,
     looks_checkable,
@@ -20,10 +23,7 @@ from revisions.engine.criteria_lines import (
     read_line,
     split_lines,
 )
-from revisions.engine.limits import figure_in
-from revisions.engine.phrasing import quoted
-from revisions.engine.refusals import Invalid, Refusal, problems
-from revisions.engine.rubric import MOST_LEVELS, Criterion, Rubric, build_rubric
+from revisions.engine.rubrics.rubric import MOST_LEVELS, Criterion, Rubric, build_rubric
 from revisions.forms.base import TextField, first_error
 from revisions.forms.checks import FIELDS, KIND_CHOICES, PROPERTIES, CheckFields, as_given, as_typed
 

@@ -6,7 +6,7 @@ from django.core import signing
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.formats.imported import Imported, uploaded
 from revisions.formats.rubric_columns import Answers, Meaning
 from revisions.formats.text_file import read_file

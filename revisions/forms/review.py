@@ -2,7 +2,7 @@ from typing import get_args
 
 from django import forms
 
-from revisions.engine.manager import Action
+from revisions.engine.review.manager import Action
 from revisions.forms.base import NumbersField, TextField
 from revisions.forms.runs import SelectionForm
 from revisions.services.verdicts import OwnVerdict

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from pydantic import ValidationError
 
-from revisions.engine.bounds import CEILINGS
-from revisions.engine.refusals import problems
+from revisions.engine.base.refusals import problems
+from revisions.engine.text.bounds import CEILINGS
 from revisions.forms.base import NumbersField, TextField
 from revisions.queries.connections import choices
 from revisions.queries.judges import cost_of_testing

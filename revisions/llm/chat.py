@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from revisions.engine.base.values import Value
 from revisions.engine.ports import Reply
-from revisions.engine.values import Value
 
 FaultCode = Literal[
     "wrong_key",

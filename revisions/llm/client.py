@@ -10,9 +10,9 @@ import httpx2
 import openai
 import regex
 
+from revisions.engine.base.values import MAX_TEXT_BYTES, UNSTORABLE
 from revisions.engine.ports import Prompt
-from revisions.engine.prose import estimate_tokens
-from revisions.engine.values import MAX_TEXT_BYTES, UNSTORABLE
+from revisions.engine.text.prose import estimate_tokens
 from revisions.llm.chat import Completion, Endpoint, ModelFault, Quirks
 from revisions.llm.faults import explain, not_a_model_server, too_long
 

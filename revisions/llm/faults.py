@@ -5,8 +5,8 @@ from typing import Any
 import openai
 import regex
 
-from revisions.engine.phrasing import clipped
-from revisions.engine.values import UNSTORABLE
+from revisions.engine.base.phrasing import clipped
+from revisions.engine.base.values import UNSTORABLE
 from revisions.llm.chat import Endpoint, ModelFault, Quirks
 
 _NO_CREDIT = regex.compile(r"insufficient.(?:quota|credit|balance|funds)|credit balance|billing.hard.limit", regex.I)

@@ -1,7 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from revisions.engine.trust import Trust
+from revisions.engine.evaluation.trust import Trust
 from revisions.models.base import Row
 
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from revisions.engine import brief
+from revisions.engine.briefs import brief
 from revisions.engine.ports import CHECKER
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row

@@ -1,6 +1,6 @@
 from django.db import models
 
-from revisions.engine import taste
+from revisions.engine.preferences import taste
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row
 from revisions.models.documents import Document, Version

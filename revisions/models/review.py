@@ -2,9 +2,10 @@ from functools import cached_property
 
 from django.db import models
 
-from revisions.engine import comparison, critique, overruling
-from revisions.engine.critique import Finding as FindingValue
-from revisions.engine.manager import Position
+from revisions.engine.evaluation import comparison, critique
+from revisions.engine.evaluation.critique import Finding as FindingValue
+from revisions.engine.review import overruling
+from revisions.engine.review.manager import Position
 from revisions.models.base import Row
 from revisions.models.documents import Document, Edition, Signed, Version
 

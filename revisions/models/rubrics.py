@@ -2,9 +2,9 @@ from functools import cached_property
 
 from django.db import models
 
-from revisions.engine.rubric import Criterion
-from revisions.engine.rubric import Rubric as RubricValue
-from revisions.engine.rubric_changes import Included
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.rubrics.rubric import Rubric as RubricValue
+from revisions.engine.rubrics.rubric_changes import Included
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row
 

@@ -1,6 +1,6 @@
 from django.db import models
 
-from revisions.engine import claims, sources
+from revisions.engine.evidence import claims, sources
 from revisions.models.base import Row
 from revisions.models.documents import Document, Signed
 

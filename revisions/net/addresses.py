@@ -8,8 +8,8 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import Any
 from urllib.parse import urlsplit
 
-from revisions.engine.refusals import Invalid
-from revisions.engine.values import valid_remark
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import valid_remark
 
 Address = IPv4Address | IPv6Address
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
-from revisions.engine.refusals import NotFound
+from revisions.engine.base.refusals import NotFound
 from revisions.models import Invitation, Membership, Token, User, Workspace
 
 

@@ -7,7 +7,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, T
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce, Left, NullIf
 
-from revisions.engine.blockers import ONLY_UNPROVED
+from revisions.engine.evaluation.blockers import ONLY_UNPROVED
 from revisions.formats.table import write_csv
 from revisions.models import Batch, BatchRow, Comparison, Critique, Decision, Document, Run, Version
 

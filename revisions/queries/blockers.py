@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import Any
 
-from revisions.engine.blockers import Case, blockers
-from revisions.engine.brief import Brief
-from revisions.engine.concerns import UNSOURCED, Blocker, clash, left_open
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.blockers import Case, blockers
+from revisions.engine.evaluation.concerns import UNSOURCED, Blocker, clash, left_open
+from revisions.engine.evaluation.trust import Grade
 from revisions.engine.ports import CHECKER
-from revisions.engine.trust import Grade
 from revisions.models import Comparison, Critique, Document, JudgeTest, Note, Version
 from revisions.queries.review import accepted_by_a_person, version_with_results
 from revisions.queries.sources import claims_of

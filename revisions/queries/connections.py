@@ -9,7 +9,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from revisions.engine.parts import CONTEXT
+from revisions.engine.briefs.parts import CONTEXT
 from revisions.engine.ports import Role
 from revisions.llm import builtin
 from revisions.llm.chat import Endpoint, ModelFault

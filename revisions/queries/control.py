@@ -1,6 +1,6 @@
 """What people have settled about a document, which every run has to respect."""
 
-from revisions.engine.overruling import Dismissal, Overruling
+from revisions.engine.review.overruling import Dismissal, Overruling
 from revisions.models import Document
 from revisions.queries.review import comparisons_of, critiques_of
 

@@ -2,9 +2,9 @@ import hashlib
 
 from django.db.models import Q, QuerySet
 
-from revisions.engine.brief import Brief
-from revisions.engine.fact_changes import FactChange
-from revisions.engine.refusals import Conflict, NotFound
+from revisions.engine.base.refusals import Conflict, NotFound
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.language.fact_changes import FactChange
 from revisions.models import Document, Note, Preference, User, Version, Workspace
 from revisions.queries.rubrics import within
 from revisions.queries.sources import claims_of

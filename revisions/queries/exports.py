@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from revisions.engine.places import located
-from revisions.engine.refusals import Invalid
-from revisions.engine.values import Value
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import Value
+from revisions.engine.text.places import located
 from revisions.formats import record
 from revisions.formats import rubric_file as rubric_files
 from revisions.formats.docx_out import Remark, write_docx

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from revisions.engine.brief import Brief
-from revisions.engine.causes import Cause, Descent, causes
-from revisions.engine.critique import Result
-from revisions.engine.diff import Hunk, hunks, leaving
-from revisions.engine.edits import Edit, apply_edits
-from revisions.engine.ledger import Entry, ledger
-from revisions.engine.marks import Mark, marks
-from revisions.engine.revising import Critiqued
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.critique import Critiqued, Result
+from revisions.engine.evaluation.marks import Mark, marks
+from revisions.engine.review.causes import Cause, Descent, causes
+from revisions.engine.review.ledger import Entry, ledger
+from revisions.engine.text.diff import Hunk, hunks, leaving
+from revisions.engine.text.edits import Edit, apply_edits
 from revisions.models import Comparison, Critique, Document, Version
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import brief_of

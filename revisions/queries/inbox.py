@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from revisions.engine.values import valid_remark
+from revisions.engine.base.values import valid_remark
 from revisions.models import Document, Publication, Version, Workspace
 
 Box = Literal["waiting", "running", "done", "inbox", "archive", "bin", "all"]

@@ -2,11 +2,11 @@
 
 from django.db.models import QuerySet
 
+from revisions.engine.base.phrasing import listed
+from revisions.engine.evaluation.trust import FIRST_PAIRS, Answer, Pair, pairs
 from revisions.engine.flows.try_judge import Trial
-from revisions.engine.job import JudgeUse
-from revisions.engine.phrasing import listed
 from revisions.engine.ports import Role
-from revisions.engine.trust import FIRST_PAIRS, Answer, Pair, pairs
+from revisions.engine.revision.job import JudgeUse
 from revisions.models import JudgeTest, Run
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice

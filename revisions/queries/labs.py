@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
+from revisions.engine.evaluation.lab import Wordings
 from revisions.engine.flows.lab import Lab, Rewording
-from revisions.engine.lab import Wordings
 from revisions.models import Document, Run
 from revisions.queries.reports import CallRow, Report, Usage
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db.models import Model, QuerySet
 
-from revisions.engine.refusals import NotFound
+from revisions.engine.base.refusals import NotFound
 
 M = TypeVar("M", bound=Model)
 

@@ -3,9 +3,9 @@
 from typing import Literal
 from uuid import UUID
 
-from revisions.engine.outline import Outline
-from revisions.engine.outline import Step as PlannedStep
-from revisions.engine.plan import Plan
+from revisions.engine.planning.outline import Outline
+from revisions.engine.planning.outline import Step as PlannedStep
+from revisions.engine.planning.plan import Plan
 from revisions.models import Run, Step
 
 StepState = Literal["waiting", "running", "done", "failed", "cancelled"]

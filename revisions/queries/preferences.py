@@ -7,10 +7,10 @@ from uuid import UUID
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Left
 
-from revisions.engine import taste
-from revisions.engine.brief import Brief
-from revisions.engine.preferences import Relation, lacking, relation
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.preferences import taste
+from revisions.engine.preferences.reading import Relation, lacking, relation
 from revisions.models import Clue, Document, Example, Membership, Preference, Proposal, Rubric, Use, User, Workspace
 from revisions.queries.documents import documents_of, preferences_for
 from revisions.queries.lookup import one

@@ -1,6 +1,6 @@
 from django.db.models import Prefetch, QuerySet
 
-from revisions.engine.refusals import NotFound
+from revisions.engine.base.refusals import NotFound
 from revisions.models import Comparison, Critique, Document, Version
 from revisions.models.review import IN_BULK
 

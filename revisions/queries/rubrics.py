@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from django.db.models import QuerySet
 
-from revisions.engine.refusals import NotFound
-from revisions.engine.rubric_changes import RubricChange, rubric_changes
+from revisions.engine.base.refusals import NotFound
+from revisions.engine.rubrics.rubric_changes import RubricChange, rubric_changes
 from revisions.models import Rubric, RubricEdition, Workspace
 
 

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from revisions.engine.brief import blanked
-from revisions.engine.job import Job
-from revisions.engine.refusals import Conflict
-from revisions.engine.values import Value
+from revisions.engine.base.refusals import Conflict
+from revisions.engine.base.values import Value
+from revisions.engine.briefs.brief import blanked
+from revisions.engine.revision.job import Job
 from revisions.models import Call, Document, Membership, Run, User
 from revisions.models.runs import UNFINISHED
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from revisions.engine.claims import standing
+from revisions.engine.evidence.claims import standing
 from revisions.models import Claim, Document, Source
 
 

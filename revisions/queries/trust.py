@@ -7,8 +7,8 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from revisions.engine.comparison import Difference
-from revisions.engine.rubric import Criterion
+from revisions.engine.evaluation.comparison import Difference
+from revisions.engine.rubrics.rubric import Criterion
 from revisions.models import Comparison, Critique, Decision, Document, Rubric, RubricEdition
 from revisions.models.review import IN_BULK
 from revisions.queries.rubrics import all_includers_of

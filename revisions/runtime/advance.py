@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from uuid import UUID
 
+from revisions.engine.base.values import Value
 from revisions.engine.flows.improve import improve
 from revisions.engine.flows.lab import Lab, Rewording, lab, reword_task
 from revisions.engine.flows.propose import Unread, propose
@@ -17,9 +18,8 @@ from revisions.engine.flows.read_source import read_source
 from revisions.engine.flows.suggest import Wanted, suggest
 from revisions.engine.flows.try_judge import Trial, try_judge
 from revisions.engine.flows.try_rubric import Tryout, try_rubric
-from revisions.engine.job import Job
 from revisions.engine.ports import Fetch, FlowFailed, LimitReached, Runtime
-from revisions.engine.values import Value
+from revisions.engine.revision.job import Job
 from revisions.llm.chat import ModelFault
 from revisions.models import Batch, BatchRow, Run, Scratch
 from revisions.runtime import leases, slots

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from revisions.engine.ports import LimitReached
-from revisions.engine.revising import StopReason
+from revisions.engine.revision.state import StopReason
 from revisions.models import Run
 
 

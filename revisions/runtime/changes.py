@@ -6,9 +6,9 @@ from typing import Protocol
 
 from django.db import transaction
 
+from revisions.engine.base.values import Value
 from revisions.engine.flows.propose import Proposed, Unread
 from revisions.engine.flows.try_judge import Trial
-from revisions.engine.job import Job
 from revisions.engine.ports import (
     AddClaim,
     AddComparison,
@@ -25,7 +25,7 @@ from revisions.engine.ports import (
     RecordTrust,
     Role,
 )
-from revisions.engine.values import Value
+from revisions.engine.revision.job import Job
 from revisions.models import Document, Run, Scratch, Version
 from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import Choice, choices

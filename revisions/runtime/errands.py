@@ -9,10 +9,10 @@ from django.conf import settings
 from django.utils import timezone
 from standardwebhooks import Webhook
 
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.base.values import UNSTORABLE, Value, valid_text
+from revisions.engine.evidence.sources import Library, Source
 from revisions.engine.ports import Deliver, Delivered, Errand, Fetch, Found, Lookup, Page, Pause
-from revisions.engine.refusals import Refusal
-from revisions.engine.sources import Library, Source
-from revisions.engine.values import UNSTORABLE, Value, valid_text
 from revisions.formats.pdf_in import read_pdf
 from revisions.models import Delivery, Publication, Run
 from revisions.models import Source as SourceRow

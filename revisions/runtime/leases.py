@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from revisions.engine.brief import blanked
+from revisions.engine.briefs.brief import blanked
 from revisions.models import Run
 from revisions.models.runs import UNFINISHED
 from revisions.runtime.database import survive

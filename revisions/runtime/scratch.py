@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import Error
 
-from revisions.engine.values import UNSTORABLE
+from revisions.engine.base.values import UNSTORABLE
 from revisions.models import Scratch
 from revisions.runtime.database import in_database
 

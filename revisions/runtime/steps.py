@@ -11,10 +11,10 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
-from revisions.engine.outline import Answer, Asking
+from revisions.engine.base.values import Value
+from revisions.engine.planning.outline import Answer, Asking
 from revisions.engine.ports import Change, Errand, LimitReached, Prompt, Reply
-from revisions.engine.revising import StopReason
-from revisions.engine.values import Value
+from revisions.engine.revision.state import StopReason
 from revisions.models import Call, Run, Step
 from revisions.queries.connections import choices
 from revisions.runtime.budget import Budget

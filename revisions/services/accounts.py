@@ -2,7 +2,7 @@ from axes.utils import reset
 from django.db import transaction
 from django.db.models import F
 
-from revisions.engine.refusals import Invalid, NotFound
+from revisions.engine.base.refusals import Invalid, NotFound
 from revisions.models import Activity, Membership, User, Workspace
 from revisions.queries.accounts import memberships_of, reset_path, setup_token
 from revisions.services.activity import record

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import valid_remark, valid_text
 from revisions.engine.flows.suggest import Basis, Wanted
 from revisions.engine.flows.try_rubric import MOST_SAMPLES, Sample, Tryout
-from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import Rubric
-from revisions.engine.values import valid_remark, valid_text
+from revisions.engine.rubrics.rubric import Rubric
 from revisions.models import Membership, Run
 from revisions.queries.connections import least_context
 from revisions.services.runs import models_or_refusal, start_flow

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 
-from revisions.engine.brief import Brief
-from revisions.engine.critique import run_checks
-from revisions.engine.estimate import calls_for
-from revisions.engine.phrasing import clipped, counted
-from revisions.engine.refusals import Conflict, Invalid, Refusal
-from revisions.engine.rubric import Rubric as RubricValue
-from revisions.engine.values import valid_text
+from revisions.engine.base.phrasing import clipped, counted
+from revisions.engine.base.refusals import Conflict, Invalid, Refusal
+from revisions.engine.base.values import valid_text
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.critique import run_checks
+from revisions.engine.planning.estimate import calls_for
+from revisions.engine.rubrics.rubric import Rubric as RubricValue
 from revisions.formats.batch_table import BatchTable
 from revisions.models import Activity, Batch, BatchRow, Rubric, Run, User, Workspace
 from revisions.models.review import IN_BULK

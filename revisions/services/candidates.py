@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from revisions.engine.brief import Brief
-from revisions.engine.brief import Version as VersionValue
-from revisions.engine.comparison import Comparison, measure
-from revisions.engine.concerns import Blocker
-from revisions.engine.critique import Critique, Result, in_order, run_checks
-from revisions.engine.fact_changes import FactChange
-from revisions.engine.merging import Clash, merge
-from revisions.engine.overruling import dismissing
-from revisions.engine.phrasing import clipped, counted
-from revisions.engine.recommending import conclude
+from revisions.engine.base.phrasing import clipped, counted
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.briefs.brief import Version as VersionValue
+from revisions.engine.evaluation.comparison import Comparison, measure
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.critique import Critique, Result, in_order, run_checks
+from revisions.engine.evaluation.recommending import conclude
+from revisions.engine.language.fact_changes import FactChange
+from revisions.engine.review.overruling import dismissing
+from revisions.engine.text.merging import Clash, merge
 from revisions.models import Document, Run, User, Version
 from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from revisions.engine import habits
-from revisions.engine.preferences import repeats
+from revisions.engine.preferences import habits
+from revisions.engine.preferences.reading import repeats
 from revisions.models import Clue, Document, Proposal, User, Workspace
 from revisions.services.exclusion import exclusively
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.db import transaction
 
-from revisions.engine import prompts
+from revisions.engine.base.refusals import Invalid
 from revisions.engine.ports import Prompt, Role
-from revisions.engine.refusals import Invalid
-from revisions.engine.replies import answer, choice_schema, object_schema
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, choice_schema, object_schema
 from revisions.llm import builtin, client
 from revisions.llm.chat import Completion, ModelFault, Quirks
 from revisions.llm.presets import BUILTIN

@@ -2,13 +2,13 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from revisions.engine import prose
-from revisions.engine.critique import Result, run_checks
-from revisions.engine.phrasing import clipped, quoted
-from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.rubric import Criterion
-from revisions.engine.rubric import Rubric as RubricValue
-from revisions.engine.values import valid_remark, valid_text
+from revisions.engine.base.phrasing import clipped, quoted
+from revisions.engine.base.refusals import Conflict, Invalid
+from revisions.engine.base.values import valid_remark, valid_text
+from revisions.engine.evaluation.critique import Result, run_checks
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.rubrics.rubric import Rubric as RubricValue
+from revisions.engine.text import prose
 from revisions.models import Batch, Document, Edition, Manager, Rubric, RubricEdition, User, Workspace
 from revisions.queries.documents import brief_of
 from revisions.queries.runs import refuse_while_running

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from django.db import transaction
 
-from revisions.engine.preferences import as_criteria, lacking
-from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.rubric import Criterion, build_rubric
+from revisions.engine.base.refusals import Conflict, Invalid
+from revisions.engine.preferences.reading import as_criteria, lacking
+from revisions.engine.rubrics.rubric import Criterion, build_rubric
 from revisions.models import Document, Preference, Rubric, User
 from revisions.queries.documents import documents_of
 from revisions.queries.rubrics import all_includers_of, within

@@ -8,8 +8,8 @@ from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import TruncMonth
 
-from revisions.engine.refusals import Conflict, Forbidden
-from revisions.engine.values import map_texts
+from revisions.engine.base.refusals import Conflict, Forbidden
+from revisions.engine.base.values import map_texts
 from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, Spent, User
 from revisions.services.activity import record, record_on
 from revisions.services.exclusion import exclusively

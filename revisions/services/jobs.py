@@ -5,19 +5,19 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from revisions.engine.bounds import Bounds, Depth
-from revisions.engine.brief import Version as Written
-from revisions.engine.claims import checkable
-from revisions.engine.estimate import to_read_once
-from revisions.engine.job import ROUNDS, Deliberation, Job
-from revisions.engine.outline import is_long
-from revisions.engine.places import chosen
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import valid_remark
+from revisions.engine.briefs.brief import Version as Written
+from revisions.engine.evidence.claims import checkable
+from revisions.engine.evidence.sources import Source
+from revisions.engine.planning.estimate import to_read_once
+from revisions.engine.planning.outline import is_long
 from revisions.engine.ports import Role
-from revisions.engine.prose import Span
-from revisions.engine.refusals import Invalid
-from revisions.engine.revising import fingerprint
-from revisions.engine.sources import Source
-from revisions.engine.values import valid_remark
+from revisions.engine.revision.job import ROUNDS, Deliberation, Job
+from revisions.engine.revision.state import fingerprint
+from revisions.engine.text.bounds import Bounds, Depth
+from revisions.engine.text.places import chosen
+from revisions.engine.text.prose import Span
 from revisions.models import Document, User, Version
 from revisions.queries.connections import Choice, least_context
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of

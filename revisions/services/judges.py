@@ -2,11 +2,11 @@
 
 from django.db.models import Q
 
-from revisions.engine.concerns import Blocker
+from revisions.engine.base.refusals import Conflict
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.recommending import without_the_judge
+from revisions.engine.evaluation.trust import Trust
 from revisions.engine.ports import Role
-from revisions.engine.recommending import without_the_judge
-from revisions.engine.refusals import Conflict
-from revisions.engine.trust import Trust
 from revisions.models import Comparison, Critique, Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.blockers import Cases

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from revisions.engine.base.phrasing import counted
+from revisions.engine.base.refusals import Conflict, Invalid
+from revisions.engine.base.values import valid_remark, valid_text
+from revisions.engine.evaluation.lab import AIMS, ORIGINAL, Contest, Wordings
 from revisions.engine.flows.lab import Lab, Rewording
-from revisions.engine.lab import AIMS, ORIGINAL, Contest, Wordings
-from revisions.engine.phrasing import counted
-from revisions.engine.prose import word_count
-from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.values import valid_remark, valid_text
+from revisions.engine.text.prose import word_count
 from revisions.models import Document, Run, User, Version
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import choices, least_context

@@ -1,8 +1,8 @@
 """Passages that no run may change. A run's inputs are frozen, so a new lock waits for it."""
 
-from revisions.engine.phrasing import clipped
-from revisions.engine.places import whole_words
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.phrasing import clipped
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.text.places import whole_words
 from revisions.models import Document, Lock, User
 from revisions.queries.documents import version_of
 from revisions.queries.runs import refuse_while_running

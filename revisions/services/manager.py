@@ -11,11 +11,11 @@ from django.db.models import F, Q, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from revisions.engine.blockers import Case, blockers
-from revisions.engine.concerns import Blocker
-from revisions.engine.critique import Critique
-from revisions.engine.manager import Position, advise
-from revisions.engine.refusals import NotFound
+from revisions.engine.base.refusals import NotFound
+from revisions.engine.evaluation.blockers import Case, blockers
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.critique import Critique
+from revisions.engine.review.manager import Position, advise
 from revisions.models import Document, Edition, Note, Run
 from revisions.queries.blockers import Cases
 from revisions.queries.review import version_with_results

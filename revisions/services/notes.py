@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
-from revisions.engine.phrasing import counted, quoted
-from revisions.engine.refusals import Invalid
-from revisions.engine.values import valid_remark
+from revisions.engine.base.phrasing import counted, quoted
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import valid_remark
 from revisions.formats.imported import Comment
 from revisions.models import Document, Note, User
 from revisions.queries.runs import refuse_while_running

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from revisions.engine.outline import Answer, Outline, Step, edited
-from revisions.engine.refusals import Conflict, NotFound
-from revisions.engine.values import valid_remark
+from revisions.engine.base.refusals import Conflict, NotFound
+from revisions.engine.base.values import valid_remark
+from revisions.engine.planning.outline import Answer, Outline, Step, edited
 from revisions.models import Question, Run, User
 from revisions.queries.plans import plan_of, step_states
 from revisions.services.activity import record_on

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import Q
 
-from revisions.engine.refusals import Invalid
-from revisions.engine.values import valid_remark
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import valid_remark
 from revisions.models import Activity, Document, Example, Preference, Rubric, User, Workspace
 from revisions.queries.documents import version_of
 from revisions.services.activity import record, record_on

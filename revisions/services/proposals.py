@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from revisions.engine import habits
+from revisions.engine.base.refusals import Conflict, Invalid
 from revisions.engine.flows.propose import Proposed, Unread
-from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.preferences import habits
 from revisions.models import Clue, Membership, Preference, Proposal, Run
 from revisions.models.runs import UNFINISHED
 from revisions.queries.preferences import unread_clues

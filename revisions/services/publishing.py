@@ -5,10 +5,10 @@ import secrets
 
 from django.db import transaction
 
+from revisions.engine.base.refusals import Conflict, Forbidden, Invalid
+from revisions.engine.base.values import valid_remark
 from revisions.engine.flows.publish import Publishing
 from revisions.engine.ports import Delivered, Gate
-from revisions.engine.refusals import Conflict, Forbidden, Invalid
-from revisions.engine.values import valid_remark
 from revisions.models import Activity, Destination, Document, Membership, Publication, Release, Run, User
 from revisions.net.addresses import valid_url
 from revisions.queries.blockers import Cases

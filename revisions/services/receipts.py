@@ -6,7 +6,7 @@ from collections.abc import Callable
 from cryptography.fernet import InvalidToken
 from django.db import transaction
 
-from revisions.engine.refusals import Conflict, Invalid
+from revisions.engine.base.refusals import Conflict, Invalid
 from revisions.models import Membership
 from revisions.queries.connections import key_cipher
 from revisions.services.exclusion import allow_pauses, exclusively_once_it_writes

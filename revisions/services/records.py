@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
-from revisions.engine.manager import Position
-from revisions.engine.values import Value
+from revisions.engine.base.values import Value
+from revisions.engine.review.manager import Position
 from revisions.formats.record import Record, read_record
 from revisions.models import (
     Claim,

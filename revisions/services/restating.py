@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from revisions.engine.blockers import Case
-from revisions.engine.comparison import Difference
-from revisions.engine.concerns import concerns_about, left_open
-from revisions.engine.critique import Result
-from revisions.engine.overruling import dismissing, implied_differences
-from revisions.engine.recommending import reconsidered
+from revisions.engine.evaluation.blockers import Case
+from revisions.engine.evaluation.comparison import Difference
+from revisions.engine.evaluation.concerns import concerns_about, left_open
+from revisions.engine.evaluation.critique import Result
+from revisions.engine.evaluation.recommending import reconsidered
+from revisions.engine.review.overruling import dismissing, implied_differences
 from revisions.models import Document, Note
 from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of

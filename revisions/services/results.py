@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Max
 
-from revisions.engine import comparison, critique
-from revisions.engine.concerns import Blocker
+from revisions.engine.evaluation import comparison, critique
+from revisions.engine.evaluation.concerns import Blocker
 from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
 from revisions.services.manager import move
 

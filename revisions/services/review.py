@@ -1,8 +1,8 @@
 """Accepting, rejecting and rolling back."""
 
-from revisions.engine.critique import run_checks
-from revisions.engine.manager import Action
-from revisions.engine.values import valid_remark
+from revisions.engine.base.values import valid_remark
+from revisions.engine.evaluation.critique import run_checks
+from revisions.engine.review.manager import Action
 from revisions.models import Activity, Decision, Document, Note, Run, User, Version
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import comparisons_of, critiques_of, former_baselines

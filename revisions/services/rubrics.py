@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from revisions.engine.contradictions import refuse_contradictions
-from revisions.engine.refusals import Conflict, Invalid, Refusal
-from revisions.engine.rubric import Criterion
-from revisions.engine.rubric import Rubric as RubricValue
-from revisions.engine.rubric_changes import Included, with_included
+from revisions.engine.base.refusals import Conflict, Invalid, Refusal
+from revisions.engine.rubrics.contradictions import refuse_contradictions
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.rubrics.rubric import Rubric as RubricValue
+from revisions.engine.rubrics.rubric_changes import Included, with_included
 from revisions.models import Activity, Rubric, RubricEdition, User, Workspace
 from revisions.queries.rubrics import all_includers_of, edition_of, included_in, within
 from revisions.services.activity import record

@@ -14,16 +14,16 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from revisions.engine.bounds import PROOFREAD
-from revisions.engine.flows.offer import ENDING
+from revisions.engine.base.phrasing import listed
+from revisions.engine.base.refusals import Conflict, Invalid
+from revisions.engine.base.values import Value, valid_remark
+from revisions.engine.evaluation.trust import pairs
 from revisions.engine.flows.try_judge import Trial
-from revisions.engine.job import Job
-from revisions.engine.phrasing import listed
-from revisions.engine.places import quotation
 from revisions.engine.ports import Role
-from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.trust import pairs
-from revisions.engine.values import Value, valid_remark
+from revisions.engine.revision.job import Job
+from revisions.engine.steps.offer import ENDING
+from revisions.engine.text.bounds import PROOFREAD
+from revisions.engine.text.places import quotation
 from revisions.models import Document, JudgeTest, Run, User, Workspace
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice, choices, vacant_roles

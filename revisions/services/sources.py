@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from revisions.engine.phrasing import clipped
+from revisions.engine.base.phrasing import clipped
+from revisions.engine.base.refusals import Conflict, Invalid
+from revisions.engine.base.values import valid_remark, valid_text
+from revisions.engine.evidence.sources import Passage
 from revisions.engine.ports import AddClaim, Fetch, Page
-from revisions.engine.prose import is_finished
-from revisions.engine.refusals import Conflict, Invalid
-from revisions.engine.sources import Passage
-from revisions.engine.values import valid_remark, valid_text
+from revisions.engine.text.prose import is_finished
 from revisions.formats.source_file import read_source_file
 from revisions.models import Claim, Document, Run, Source, User
 from revisions.models.runs import UNFINISHED

@@ -3,7 +3,7 @@ import secrets
 from django.db import transaction
 from django.utils import timezone
 
-from revisions.engine.values import valid_remark
+from revisions.engine.base.values import valid_remark
 from revisions.models import Activity, Membership, Token, User
 from revisions.queries.accounts import digest_of
 from revisions.services.activity import record

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from revisions.engine import taste
-from revisions.engine.brief import PREFERENCES_KEY
-from revisions.engine.critique import Critique
-from revisions.engine.preferences import blamed, breaches
+from revisions.engine.briefs.brief import PREFERENCES_KEY
+from revisions.engine.evaluation.breaches import blamed
+from revisions.engine.evaluation.critique import Critique
+from revisions.engine.preferences import taste
+from revisions.engine.preferences.reading import breaches
 from revisions.models import Preference, Use, Version
 
 

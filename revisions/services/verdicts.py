@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
-from revisions.engine.critique import Row
-from revisions.engine.overruling import overruled_difference, overruled_result
-from revisions.engine.phrasing import quoted
-from revisions.engine.refusals import Invalid, NotFound
-from revisions.engine.values import valid_remark
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.base.refusals import Invalid, NotFound
+from revisions.engine.base.values import valid_remark
+from revisions.engine.evaluation.critique import Row
+from revisions.engine.review.overruling import overruled_difference, overruled_result
 from revisions.models import Activity, Dismissal, Document, User
 from revisions.queries.documents import version_of
 from revisions.queries.history import History

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from revisions.engine import prose
-from revisions.engine.critique import Result, run_checks
-from revisions.engine.diff import carried, hunks, leaving
-from revisions.engine.edits import apply_edits
-from revisions.engine.habits import clues
-from revisions.engine.phrasing import counted, listed
-from revisions.engine.refusals import Conflict, Invalid, NotFound
-from revisions.engine.values import valid_remark, valid_text
+from revisions.engine.base.phrasing import counted, listed
+from revisions.engine.base.refusals import Conflict, Invalid, NotFound
+from revisions.engine.base.values import valid_remark, valid_text
+from revisions.engine.evaluation.critique import Result, run_checks
+from revisions.engine.preferences.habits import clues
+from revisions.engine.text import prose
+from revisions.engine.text.diff import carried, hunks, leaving
+from revisions.engine.text.edits import apply_edits
 from revisions.formats.docx_back import restore_markdown_syntax
 from revisions.formats.imported import Imported
 from revisions.models import Clue, Document, Run, User, Version

@@ -9,8 +9,8 @@ from decimal import Decimal
 from django.db import transaction
 from django.utils import timezone
 
-from revisions.engine.refusals import Forbidden, Invalid, NotFound
-from revisions.engine.values import valid_remark
+from revisions.engine.base.refusals import Forbidden, Invalid, NotFound
+from revisions.engine.base.values import valid_remark
 from revisions.models import Activity, Invitation, Membership, User, Workspace
 from revisions.queries.accounts import digest_of, invitation_for, may_add_workspaces
 from revisions.services.activity import record

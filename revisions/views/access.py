@@ -16,7 +16,7 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from revisions.engine.refusals import Forbidden, NotFound
+from revisions.engine.base.refusals import Forbidden, NotFound
 from revisions.models import Document, Membership, User
 from revisions.queries.accounts import memberships_of
 from revisions.queries.documents import documents_of, refuse_if_binned

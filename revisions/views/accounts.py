@@ -14,9 +14,9 @@ from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_http_methods
 
-from revisions.engine.phrasing import listed, quoted
-from revisions.engine.refusals import Invalid, NotFound
-from revisions.engine.values import UNSTORABLE
+from revisions.engine.base.phrasing import listed, quoted
+from revisions.engine.base.refusals import Invalid, NotFound
+from revisions.engine.base.values import UNSTORABLE
 from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
 from revisions.models import User

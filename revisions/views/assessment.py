@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from revisions.engine.bounds import locked
-from revisions.engine.claims import checkable
-from revisions.engine.comparison import Comparison, Difference
-from revisions.engine.critique import Critique, Finding, Result, in_order, run_checks
-from revisions.engine.ledger import Entry
-from revisions.engine.places import located
-from revisions.engine.prose import Span
+from revisions.engine.evaluation.comparison import Comparison, Difference
+from revisions.engine.evaluation.critique import Critique, Finding, Result, in_order, run_checks
+from revisions.engine.evidence.claims import checkable
+from revisions.engine.review.ledger import Entry
+from revisions.engine.text.bounds import locked
+from revisions.engine.text.places import located
+from revisions.engine.text.prose import Span
 from revisions.models import Claim, Dismissal, Lock, Note
 from revisions.queries.history import History, ancestry
 from revisions.queries.sources import claims_of, sources_of

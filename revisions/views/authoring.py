@@ -7,13 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from pydantic import ValidationError
 
-from revisions.engine.critique import Result, run_checks
+from revisions.engine.base.refusals import Invalid, Refusal
+from revisions.engine.base.values import valid_text
+from revisions.engine.evaluation.critique import Result, run_checks
 from revisions.engine.flows.suggest import Basis, Suggested
 from revisions.engine.flows.try_rubric import MOST_SAMPLES, Sample, Tried, Tryout
-from revisions.engine.refusals import Invalid, Refusal
-from revisions.engine.rubric import Criterion, Rubric, build_rubric
-from revisions.engine.rubric_changes import with_included
-from revisions.engine.values import valid_text
+from revisions.engine.rubrics.rubric import Criterion, Rubric, build_rubric
+from revisions.engine.rubrics.rubric_changes import with_included
 from revisions.forms.base import first_error
 from revisions.forms.criteria import CriteriaEditor, CriterionForm
 from revisions.forms.rubrics import TryoutForm

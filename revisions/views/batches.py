@@ -13,9 +13,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
-from revisions.engine.phrasing import counted, sentence
-from revisions.engine.refusals import Invalid, Refusal
-from revisions.engine.values import valid_remark
+from revisions.engine.base.phrasing import counted, sentence
+from revisions.engine.base.refusals import Invalid, Refusal
+from revisions.engine.base.values import valid_remark
 from revisions.formats.batch_table import read_batch
 from revisions.formats.imported import uploaded
 from revisions.forms.base import first_error, number_in, refusals_on

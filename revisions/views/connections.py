@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from revisions.engine.phrasing import listed
-from revisions.engine.refusals import Refusal
-from revisions.engine.trust import pairs
-from revisions.engine.values import valid_remark
+from revisions.engine.base.phrasing import listed
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.base.values import valid_remark
+from revisions.engine.evaluation.trust import pairs
 from revisions.forms.base import first_error
 from revisions.forms.connections import ConnectionForm, RolesForm, label_of
 from revisions.llm import builtin

@@ -6,13 +6,13 @@ from functools import cached_property
 from django.db.models import Q
 from django.http import QueryDict
 
-from revisions.engine import prose
-from revisions.engine.blockers import ONLY_UNPROVED
-from revisions.engine.comparison import Comparison
-from revisions.engine.concerns import Blocker
-from revisions.engine.phrasing import listed, quoted
-from revisions.engine.plan import Plan
-from revisions.engine.recommending import is_left_to_the_person
+from revisions.engine.base.phrasing import listed, quoted
+from revisions.engine.evaluation.blockers import ONLY_UNPROVED
+from revisions.engine.evaluation.comparison import Comparison
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.recommending import is_left_to_the_person
+from revisions.engine.planning.plan import Plan
+from revisions.engine.text import prose
 from revisions.forms.base import number_in
 from revisions.models import Decision, Document, JudgeTest, Note, Run, Version
 from revisions.queries.blockers import blockers_of

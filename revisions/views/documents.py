@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from revisions.engine.refusals import Conflict
+from revisions.engine.base.refusals import Conflict
 from revisions.forms.base import refusals_on
 from revisions.forms.criteria import CriteriaEditor
 from revisions.forms.documents import DocumentForm

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from revisions.engine.refusals import Refusal
+from revisions.engine.base.refusals import Refusal
 from revisions.runtime.database import OUTAGES, is_a_full_disk
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from revisions.engine.phrasing import counted, sentence
-from revisions.engine.refusals import Conflict, Invalid, NotFound, Refusal
+from revisions.engine.base.phrasing import counted, sentence
+from revisions.engine.base.refusals import Conflict, Invalid, NotFound, Refusal
 from revisions.formats.imported import uploaded
 from revisions.formats.record import MAX_BYTES as MAX_RECORD_BYTES
 from revisions.formats.record import read_record

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from revisions.engine.refusals import NotFound
+from revisions.engine.base.refusals import NotFound
 from revisions.queries.health import Metrics, living_workers
 from revisions.runtime.database import OUTAGES
 from revisions.services.runs import queue_is_reachable

@@ -9,14 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
 
-from revisions.engine.brief import Brief
-from revisions.engine.comparison import Difference
-from revisions.engine.critique import Result
-from revisions.engine.fact_changes import Inputs, fact_changes
+from revisions.engine.base.phrasing import listed, quoted
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.comparison import Difference
+from revisions.engine.evaluation.critique import Result
+from revisions.engine.evaluation.lab import AIMS, Contest, Entry, Match, Wordings
 from revisions.engine.flows.lab import Lab, Rewording
-from revisions.engine.lab import AIMS, Contest, Entry, Match, Wordings
-from revisions.engine.phrasing import listed, quoted
-from revisions.engine.refusals import Refusal
+from revisions.engine.language.fact_changes import Inputs, fact_changes
 from revisions.forms.base import number_in
 from revisions.models import Document, Run
 from revisions.queries.labs import is_current, lab_runs, usage_by_entry

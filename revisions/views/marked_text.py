@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from revisions.engine.diff import Hunk
-from revisions.engine.layout import Shape
-from revisions.engine.overlay import Overlay
-from revisions.engine.prose import Span
-from revisions.engine.redline import Line, Passage, Piece, lines_of, redline
+from revisions.engine.text.diff import Hunk
+from revisions.engine.text.layout import Shape
+from revisions.engine.text.overlay import Overlay
+from revisions.engine.text.prose import Span
+from revisions.engine.text.redline import Line, Passage, Piece, lines_of, redline
 
 _CHANGES = {"delete": "del", "insert": "ins"}
 _EMPHASES = {"note": "sup", "code": "code", "struck": "s", "italic": "em", "bold": "strong"}

@@ -10,11 +10,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from revisions.engine.base.phrasing import counted
+from revisions.engine.base.refusals import Invalid, Refusal
 from revisions.engine.flows.propose import Proposed
-from revisions.engine.phrasing import counted
-from revisions.engine.preferences import as_criteria
-from revisions.engine.refusals import Invalid, Refusal
-from revisions.engine.taste import budget
+from revisions.engine.preferences.reading import as_criteria
+from revisions.engine.preferences.taste import budget
 from revisions.models import Document, Example, Preference, Proposal, Rubric
 from revisions.queries import preferences as queries
 from revisions.queries.connections import choices, least_context

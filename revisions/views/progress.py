@@ -5,9 +5,9 @@ from functools import cached_property
 from django.conf import settings
 from django.utils import timezone
 
-from revisions.engine.outline import Step
-from revisions.engine.phrasing import counted, listed, quoted
-from revisions.engine.plan import Plan
+from revisions.engine.base.phrasing import counted, listed, quoted
+from revisions.engine.planning.outline import Step
+from revisions.engine.planning.plan import Plan
 from revisions.llm import builtin
 from revisions.models import Document, Run, Scratch, Slot
 from revisions.queries.connections import choices

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from revisions.engine.refusals import Refusal
+from revisions.engine.base.refusals import Refusal
 from revisions.forms.base import number_in, refusals_on
 from revisions.forms.publishing import DestinationForm
 from revisions.models import Destination, Document, Publication

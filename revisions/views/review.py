@@ -9,8 +9,8 @@ from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from revisions.engine.phrasing import sentence
-from revisions.engine.refusals import Conflict, Invalid, Refusal
+from revisions.engine.base.phrasing import sentence
+from revisions.engine.base.refusals import Conflict, Invalid, Refusal
 from revisions.forms.base import first_error
 from revisions.forms.review import DecisionForm, HandEditForm, NameForm, PicksForm
 from revisions.forms.runs import RunForm

@@ -9,8 +9,8 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from revisions.engine.phrasing import counted
-from revisions.engine.refusals import Invalid, NotFound, Refusal
+from revisions.engine.base.phrasing import counted
+from revisions.engine.base.refusals import Invalid, NotFound, Refusal
 from revisions.formats.rubric_file import Ending, parse_rubric, read_rubrics, starters
 from revisions.forms.base import refusals_on
 from revisions.forms.criteria import CriteriaEditor

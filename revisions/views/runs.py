@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from pydantic import ValidationError
 
-from revisions.engine.outline import Step
-from revisions.engine.refusals import Invalid, Refusal, problems
+from revisions.engine.base.refusals import Invalid, Refusal, problems
+from revisions.engine.planning.outline import Step
 from revisions.forms.base import number_in
 from revisions.models import Run
 from revisions.queries.judges import answers_in

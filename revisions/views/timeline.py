@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from revisions.engine.plan import Plan
+from revisions.engine.planning.plan import Plan
 from revisions.models import Call, Run
 from revisions.queries.reports import stage_of
 

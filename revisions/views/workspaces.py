@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
 from revisions.forms.accounts import AccountForm
 from revisions.forms.base import refusals_on
 from revisions.forms.workspaces import InvitationForm, NameForm

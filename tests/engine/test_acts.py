@@ -7,10 +7,10 @@ from itertools import chain, combinations
 
 import pytest
 
-from revisions.engine.bounds import Bounds, confine
-from revisions.engine.diff import hunks, leaving
-from revisions.engine.edits import Edit, apply_edits
-from revisions.engine.merging import merge
+from revisions.engine.text.bounds import Bounds, confine
+from revisions.engine.text.diff import hunks, leaving
+from revisions.engine.text.edits import Edit, apply_edits
+from revisions.engine.text.merging import merge
 
 A, B, C, D = "The ferry leaves at nine.", "Tickets are sold on board.", "Dogs must be on a lead.", "It may be cold."
 _WORDS = "the a ferry crew harbour was is never always late early blue and but for with tea tickets we they sold"

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from revisions.engine.bounds import Bounds, confine
-from revisions.engine.brief import Brief
-from revisions.engine.edits import Edit, apply_edits
-from revisions.engine.parts import parts_of
-from revisions.engine.prose import Span, estimate_tokens
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.briefs.parts import parts_of
+from revisions.engine.text.bounds import Bounds, confine
+from revisions.engine.text.edits import Edit, apply_edits
+from revisions.engine.text.prose import Span, estimate_tokens
 
 WORDS = st.lists(
     st.sampled_from(["must", "cat", "dog", "runs", "far", ".", "漢", "\n\n", "mustn't"]), min_size=1, max_size=40

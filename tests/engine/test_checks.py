@@ -1,9 +1,9 @@
 import pytest
 
-from revisions.engine import prose
-from revisions.engine.checks import KINDS
-from revisions.engine.refusals import Invalid
-from revisions.engine.rubric import build_rubric
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.rubrics.checks import KINDS
+from revisions.engine.rubrics.rubric import build_rubric
+from revisions.engine.text import prose
 
 
 def run(text, own=None, /, **check):
@@ -126,7 +126,7 @@ def test_a_slow_pattern_times_out_as_unknown():
 
 
 def test_a_slow_pattern_in_a_schema_times_out_too(monkeypatch):
-    monkeypatch.setattr("revisions.engine.checks.json_text.SCHEMA_SECONDS", 1)
+    monkeypatch.setattr("revisions.engine.rubrics.checks.json_text.SCHEMA_SECONDS", 1)
     assert run('"' + "a" * 60 + '!"', kind="json", schema={"pattern": "^(a+)+$"}).status == "unknown"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from revisions.engine.claims import Claim, ruled
+from revisions.engine.evidence.claims import Claim, ruled
 
 QUOTE = "Ferry fares rose by 4% in 2021, when the council bought the pier."
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from revisions.engine.brief import Brief
-from revisions.engine.correcting import corrections
-from revisions.engine.edits import Edit, apply_edits, compose
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.revision.correcting import corrections
+from revisions.engine.text.edits import Edit, apply_edits, compose
 
 END = {"kind": "ends_with", "text": "Any questions?"}
 QUOTES = [{"kind": "starts_with", "text": '"'}, {"kind": "ends_with", "text": '"'}]

@@ -1,8 +1,8 @@
 import pytest
 
-from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import read_lines
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.rubrics.contradictions import contradictions
+from revisions.engine.rubrics.criteria_lines import read_lines
 
 
 def check_of(line):

@@ -3,8 +3,8 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from revisions.engine.diff import diff, hunks, leaving, matching
-from revisions.engine.edits import Edit, apply_edits
+from revisions.engine.text.diff import diff, hunks, leaving, matching
+from revisions.engine.text.edits import Edit, apply_edits
 
 texts = st.text() | st.lists(st.sampled_from(["a", "cat", " ", ". ", "\n", "\n\n", "\r\n", "世", "e\u0301", "😀"])).map(
     "".join

@@ -1,7 +1,7 @@
 import pytest
 
-from revisions.engine.fact_changes import Inputs, fact_changes
-from revisions.engine.gaps import gaps_in
+from revisions.engine.language.fact_changes import Inputs, fact_changes
+from revisions.engine.text.placeholders import gaps_in
 
 
 def changes(old, new):

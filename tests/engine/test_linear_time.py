@@ -7,19 +7,19 @@ from contextlib import suppress
 
 import pytest
 
-from revisions.engine import prose
-from revisions.engine.brief import Brief, Version
-from revisions.engine.checks import KINDS
-from revisions.engine.claims import checkable
-from revisions.engine.comparison import measure
-from revisions.engine.diff import hunks
-from revisions.engine.habits import clues
-from revisions.engine.marks import marks
-from revisions.engine.merging import merge
+from revisions.engine.base.refusals import Refusal
+from revisions.engine.briefs.brief import Brief, Version
+from revisions.engine.evaluation.comparison import measure
+from revisions.engine.evaluation.marks import marks
+from revisions.engine.evidence.claims import checkable
 from revisions.engine.ports import Reply
-from revisions.engine.refusals import Refusal
-from revisions.engine.replies import written_text
-from revisions.engine.rubric import build_rubric
+from revisions.engine.preferences.habits import clues
+from revisions.engine.prompting.replies import written_text
+from revisions.engine.rubrics.checks import KINDS
+from revisions.engine.rubrics.rubric import build_rubric
+from revisions.engine.text import prose
+from revisions.engine.text.diff import hunks
+from revisions.engine.text.merging import merge
 from revisions.formats.batch_table import read_batch
 from revisions.formats.html_out import write_html
 from revisions.formats.text_file import read_file

@@ -1,8 +1,8 @@
 import pytest
 
-from revisions.engine.brief import Brief
-from revisions.engine.diff import hunks
-from revisions.engine.marks import marks
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.marks import marks
+from revisions.engine.text.diff import hunks
 
 
 def marked(old, new):

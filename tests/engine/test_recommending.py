@@ -1,14 +1,14 @@
 import pytest
 
-from revisions.engine.blockers import Case
-from revisions.engine.brief import Version
-from revisions.engine.comparison import Comparison, Difference
-from revisions.engine.concerns import Blocker
-from revisions.engine.critique import Critique, Result
-from revisions.engine.manager import Position, advise
-from revisions.engine.recommending import advised
-from revisions.engine.revising import Attempt, Critiqued, takes_the_lead
-from revisions.engine.rubric import Criterion
+from revisions.engine.briefs.brief import Version
+from revisions.engine.evaluation.blockers import Case
+from revisions.engine.evaluation.comparison import Comparison, Difference
+from revisions.engine.evaluation.concerns import Blocker
+from revisions.engine.evaluation.critique import Critique, Critiqued, Result
+from revisions.engine.evaluation.recommending import advised
+from revisions.engine.review.manager import Position, advise
+from revisions.engine.revision.state import Attempt, takes_the_lead
+from revisions.engine.rubrics.rubric import Criterion
 
 
 def named(name):

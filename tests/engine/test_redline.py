@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from revisions.engine.diff import hunks
-from revisions.engine.layout import MARKDOWN, layout_of
-from revisions.engine.merging import merge
+from revisions.engine.text.diff import hunks
+from revisions.engine.text.layout import MARKDOWN, layout_of
+from revisions.engine.text.merging import merge
 from revisions.views.marked_text import MarkedText
 
 BITS = [

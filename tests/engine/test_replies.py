@@ -1,11 +1,11 @@
 import pytest
 
-from revisions.engine import prompts
-from revisions.engine.brief import Brief
-from revisions.engine.criteria_lines import read_lines
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.language.shortening import safe_shortening
 from revisions.engine.ports import Reply
-from revisions.engine.replies import answer, written_text
-from revisions.engine.shortening import safe_shortening
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, written_text
+from revisions.engine.rubrics.criteria_lines import read_lines
 
 
 def reply(text, cut_off=False):

@@ -1,8 +1,8 @@
 import pytest
 
-from revisions.engine.edits import apply_edits
-from revisions.engine.spare import spare_passages
-from revisions.engine.wordiness import plainer
+from revisions.engine.language.spare import spare_passages
+from revisions.engine.language.wordiness import plainer
+from revisions.engine.text.edits import apply_edits
 
 
 def shorter(text):

@@ -1,9 +1,9 @@
 import pytest
 
-from revisions.engine.brief import PRIVATE, blanked
-from revisions.engine.diff import hunks
-from revisions.engine.habits import clues
-from revisions.engine.preferences import as_criteria, breaches, relation
+from revisions.engine.briefs.brief import PRIVATE, blanked
+from revisions.engine.preferences.habits import clues
+from revisions.engine.preferences.reading import as_criteria, breaches, relation
+from revisions.engine.text.diff import hunks
 
 
 @pytest.mark.parametrize(

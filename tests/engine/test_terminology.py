@@ -1,10 +1,10 @@
 import pytest
 
-from revisions.engine.checks.terminology import Terminology
-from revisions.engine.contradictions import contradictions
-from revisions.engine.criteria_lines import read_lines
-from revisions.engine.edits import apply_edits
-from revisions.engine.refusals import Invalid
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.rubrics.checks.terminology import Terminology
+from revisions.engine.rubrics.contradictions import contradictions
+from revisions.engine.rubrics.criteria_lines import read_lines
+from revisions.engine.text.edits import apply_edits
 from revisions.formats.rubric_file import parse_rubric
 
 SWAPS = {"utilise": "use", "in order to": "to", "issue": "problem", "Github": "GitHub", "log": "log in", "very": ""}

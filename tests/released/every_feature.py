@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from revisions.engine.trust import pairs
+from revisions.engine.evaluation.trust import pairs
 from revisions.models import Assignment, Connection
 from revisions.services.judges import start_test
 from revisions.services.workspaces import invite

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from revisions.engine.prose import Span
+from revisions.engine.text.prose import Span
 from revisions.formats.docx_in import read_docx
 from revisions.formats.docx_out import Remark, write_docx
 from tests.support import missing

@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from revisions.engine.brief import Version
-from revisions.engine.flows.compare import critique_and_compare
-from revisions.engine.flows.consult import consult
-from revisions.engine.flows.critic import critique
-from revisions.engine.flows.deliberate import plan
-from revisions.engine.flows.offer import offer
-from revisions.engine.flows.revise import correct, revise
-from revisions.engine.flows.sections import write_sections
-from revisions.engine.flows.substantiate import Evidence, check_claims
-from revisions.engine.flows.write import draft
-from revisions.engine.job import Job
-from revisions.engine.outline import Outline
+from revisions.engine.briefs.brief import Version
+from revisions.engine.planning.outline import Outline
 from revisions.engine.ports import Runtime
-from revisions.engine.revising import Search
+from revisions.engine.revision.job import Job
+from revisions.engine.revision.state import Search
+from revisions.engine.steps.compare import critique_and_compare
+from revisions.engine.steps.consult import consult
+from revisions.engine.steps.critic import critique
+from revisions.engine.steps.deliberate import plan
+from revisions.engine.steps.offer import offer
+from revisions.engine.steps.revise import correct, revise
+from revisions.engine.steps.sections import write_sections
+from revisions.engine.steps.substantiate import Evidence, check_claims
+from revisions.engine.steps.write import draft
 
 
 async def improve(rt: Runtime, job: Job) -> None:

@@ -2,20 +2,20 @@
 
 from itertools import combinations
 
-from revisions.engine import prompts
-from revisions.engine.brief import Version
-from revisions.engine.comparison import measure, unheeded
-from revisions.engine.flows.critic import unsaved_critique
-from revisions.engine.flows.judge import judge_in_context
-from revisions.engine.flows.questions import NO_BUDGET
-from revisions.engine.flows.write import draft_prompt
-from revisions.engine.job import Job
-from revisions.engine.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
+from revisions.engine.base.values import UNSTORABLE, Value
+from revisions.engine.briefs.brief import Version
+from revisions.engine.evaluation.comparison import measure, unheeded
+from revisions.engine.evaluation.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
+from revisions.engine.evaluation.recommending import conclude
 from revisions.engine.ports import Conclude, Prompt, Runtime
-from revisions.engine.prose import estimate_tokens
-from revisions.engine.recommending import conclude
-from revisions.engine.replies import answer, object_schema, written_text
-from revisions.engine.values import UNSTORABLE, Value
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, object_schema, written_text
+from revisions.engine.revision.job import Job
+from revisions.engine.steps.asking import NO_BUDGET
+from revisions.engine.steps.critic import unsaved_critique
+from revisions.engine.steps.judge import judge_in_context
+from revisions.engine.steps.write import draft_prompt
+from revisions.engine.text.prose import estimate_tokens
 
 
 class Rewording(Value):

@@ -1,10 +1,10 @@
 """Has a model word the preferences that a person's edits and reasons show, where code couldn't."""
 
-from revisions.engine import prompts
-from revisions.engine.habits import REPEATS, Clue
+from revisions.engine.base.values import Value
 from revisions.engine.ports import Conclude, Prompt, Runtime
-from revisions.engine.replies import answer, line_of, lines_of, list_schema, object_schema
-from revisions.engine.values import Value
+from revisions.engine.preferences.habits import REPEATS, Clue
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, line_of, lines_of, list_schema, object_schema
 
 EDITS_PER_CALL = 12
 _SENTENCE = {"type": "string", "maxLength": 160}

@@ -1,18 +1,18 @@
 """The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
 
-from revisions.engine import prompts
-from revisions.engine.blockers import Case, blockers
-from revisions.engine.brief import Brief
-from revisions.engine.comparison import names
-from revisions.engine.critique import Critique, in_order, run_checks
-from revisions.engine.flows.questions import ask, word
-from revisions.engine.gaps import gaps_in
-from revisions.engine.phrasing import listed
+from revisions.engine.base.phrasing import listed
+from revisions.engine.base.values import Value
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.blockers import Case, blockers
+from revisions.engine.evaluation.comparison import names
+from revisions.engine.evaluation.critique import Critique, in_order, run_checks
 from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
-from revisions.engine.prose import estimate_tokens
-from revisions.engine.replies import answer, choice_schema, line_of, object_schema, percentage
-from revisions.engine.rubric import Criterion
-from revisions.engine.values import Value
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, choice_schema, line_of, object_schema, percentage
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.steps.asking import ask, word
+from revisions.engine.text.placeholders import gaps_in
+from revisions.engine.text.prose import estimate_tokens
 
 LEAST_CONFIDENCE = 0.7
 # Seconds before each attempt.

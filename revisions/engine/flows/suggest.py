@@ -2,15 +2,16 @@
 
 from typing import Literal
 
-from revisions.engine import prompts, prose
-from revisions.engine.check_phrases import check_fields
-from revisions.engine.criteria_lines import read_line
-from revisions.engine.phrasing import clipped
+from revisions.engine.base.phrasing import clipped
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.base.values import Value
 from revisions.engine.ports import Conclude, Prompt, Runtime
-from revisions.engine.refusals import Invalid
-from revisions.engine.replies import answer, line_of, list_schema, object_schema
-from revisions.engine.rubric import Criterion
-from revisions.engine.values import Value
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, line_of, list_schema, object_schema
+from revisions.engine.rubrics.check_phrases import check_fields
+from revisions.engine.rubrics.criteria_lines import read_line
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.text import prose
 
 Basis = Literal["task", "text", "criterion"]
 

@@ -1,11 +1,11 @@
 """Tests the judge, by the very calls that compare two versions, on pairs whose better text is known."""
 
-from revisions.engine.brief import Brief
-from revisions.engine.flows.judge import UNREADABLE, Ruling, judge
+from revisions.engine.base.values import Value
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.trust import FIRST_PAIRS, Answer, Pair, Trust
 from revisions.engine.ports import LimitReached, RecordTrust, Role, Runtime
-from revisions.engine.rubric import Criterion, Rubric
-from revisions.engine.trust import FIRST_PAIRS, Answer, Pair, Trust
-from revisions.engine.values import Value
+from revisions.engine.rubrics.rubric import Criterion, Rubric
+from revisions.engine.steps.judge import UNREADABLE, Ruling, judge
 
 # A judge is always asked whether a text does the task. A rubric with only a check adds nothing to that.
 _NOTHING_JUDGED = Criterion.model_validate({"name": "Not empty", "check": {"kind": "words", "min": 1}})

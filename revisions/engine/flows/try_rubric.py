@@ -1,12 +1,12 @@
 """Critiques sample texts by a rubric that is still being edited. Nothing is stored on any document."""
 
-from revisions.engine.brief import Brief
-from revisions.engine.critique import Critique
-from revisions.engine.flows.critic import unsaved_critique
-from revisions.engine.job import Job
+from revisions.engine.base.values import Value
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.evaluation.critique import Critique
 from revisions.engine.ports import Conclude, Runtime
-from revisions.engine.rubric import Rubric
-from revisions.engine.values import Value
+from revisions.engine.revision.job import Job
+from revisions.engine.rubrics.rubric import Rubric
+from revisions.engine.steps.critic import unsaved_critique
 
 MOST_SAMPLES = 4
 

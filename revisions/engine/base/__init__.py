@@ -1,0 +1,1 @@
+"""Values, refusals and the wording of messages."""

@@ -1,0 +1,1 @@
+"""Critiques, comparisons, trust in the judge, and what keeps a version from going ahead unread."""

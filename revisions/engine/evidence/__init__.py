@@ -1,0 +1,1 @@
+"""Sources, and the claims that are checked against them."""

@@ -1,0 +1,1 @@
+"""What code knows of a language: facts, negations, hedges and limits in words."""

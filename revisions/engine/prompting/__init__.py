@@ -1,0 +1,1 @@
+"""The prompts, and the reading of replies."""

@@ -1,0 +1,42 @@
+"""Prompts are the text files beside this one. A line such as "## user" starts a message.
+
+Servers cache a shared prefix, so every prompt opens with what a document's calls have in common and ends with what
+varies.
+"""
+
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+import regex
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.ports import Message
+
+_FOLDER = Path(__file__).parent
+
+
+def fenced(text: str, tag: str) -> str:
+    """Sets material apart under a tag that it doesn't contain, so that it can't close its own fence."""
+    lower = text.casefold()
+    tag = next(name for n in count(1) if f"</{(name := tag if n == 1 else f'{tag}{n}')}>" not in lower)
+    return f"<{tag}>\n{text.strip()}\n</{tag}>"
+
+
+_ENVIRONMENT = Environment(
+    loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+_ENVIRONMENT.filters |= {"fenced": fenced, "quoted": quoted}
+
+
+def render(name: str, **context: object) -> tuple[Message, ...]:
+    # Split before filling in, so that nothing a person wrote can start a message.
+    _, *parts = regex.split(r"(?m)^## (system|user|assistant)\n", (_FOLDER / f"{name}.txt").read_text("utf-8"))
+    return tuple(
+        Message.model_validate({"role": role, "content": _template(source).render(context).strip()})
+        for role, source in zip(parts[::2], parts[1::2], strict=True)
+    )
+
+
+_template = cache(_ENVIRONMENT.from_string)

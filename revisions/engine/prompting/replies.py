@@ -1,0 +1,127 @@
+"""Reads what a model sent: separates a text from chatter, and finds the JSON in an answer."""
+
+from typing import Any
+
+import json_repair
+import regex
+
+from revisions.engine.base.values import UNSTORABLE
+from revisions.engine.briefs.brief import Brief
+from revisions.engine.ports import Reply
+from revisions.engine.rubrics.checks.style import Punctuation
+
+_PIECE = (
+    r"(?:text|version|draft|revision|rewrite|summary|abstract|paragraph|sentence|e-?mail|note|article|post|letter"
+    r"|response|answer|description|story|poem|message|announcement|essay)"
+)
+_REVISED = r"(?:revised|rewritten|updated|edited|improved|shortened|shorter|corrected|condensed|final|trimmed)"
+_PREAMBLE = regex.compile(
+    r"(?:(?:sure|certainly|of course|okay|ok|absolutely)(?: thing)?[!.,]\s*(?:I can help[^.!\n]*[.!]\s*)?)?[*#_ ]*"
+    rf"(?:(?:here(?:['’]s| is| are)|below is) (?:an?|the|your|my)\b[^\n:]{{0,80}}?\b{_PIECE}\b"
+    r"[^\n:]{0,160}(?::|\.(?=\n))"
+    rf"|here you go[:!.]|(?:the )?{_REVISED} {_PIECE}(?: is)?(?: \([^)\n]*\))?[*_]*(?::|(?=\n))"
+    rf"|(?:I(?:['’]ve| have)?|th(?:is|e) {_PIECE} has been) {_REVISED} [^\n]{{0,200}}:(?=\n))[*_]*\s*(?:---+\s+)?"
+    r"|(?:sure|certainly|of course)[!.]\n\s*",
+    regex.IGNORECASE,
+)
+_ABOUT_THE_EDIT = (
+    r"(?:is (?:now )?(?:shorter|clearer|more concise|under|within)|keeps|maintains|retains|preserves|meets|addresses"
+    r"|stays (?:under|within))\b[^\n]*\b(?:original|criteria|meaning|tone|words?|limit|faults)\b"
+    r"|is (?:now )?(?:shorter|clearer|more concise)\b"
+)
+# "Let me know if you have questions" may end an email, and "The final version ships in May" a release note.
+_POSTSCRIPT = regex.compile(
+    r"[*_(\[]*(?:"
+    r"(?:word|character) count:? ?[*_]* ?\d+(?: words)?[*_)\].]*|(?<=[(\[])\d+ (?:words|characters)[*_)\].]*"
+    rf"|(?:note: )?(?:this|the) (?:{_REVISED} {_PIECE}|revision|rewrite) (?:{_ABOUT_THE_EDIT})[^\n]*"
+    rf"|I hope this (?:{_REVISED} {_PIECE}|revision|rewrite)\b[^\n]*"
+    rf"|(?:note: )?I(?:['’]ve| have)? {_REVISED} the (?:original )?(?:text|draft|abstract|summary) (?:to|by)\b[^\n]*"
+    r"|(?:I hope this helps[.!] )?(?:please )?let me know if you(?:['’]d| would)? (?:like|need|want) "
+    r"(?:me to (?:make )?)?(?:any )?(?:(?:further|more|other|additional) (?:changes|edits|adjustments|revisions|tweaks)"
+    r"|revise|shorten|edits|revisions)[^\n]*)",
+    regex.IGNORECASE,
+)
+# A small model that is shown tags makes up its own.
+_TAG_WORDS = (
+    "text|sentence|draft|task|response|answers?|reply|question|solution|result|template|sep|sources?|facts|passage"
+    "|example|outline"
+)
+_TAG = rf"(?:[a-z]+_)?(?:{_TAG_WORDS})(?:_[a-z]+)*\d*"
+_STRAY_TAG = regex.compile(r"\s*\n<sep>\n\s*")
+_WRAPPERS = [
+    regex.compile(rf"<(?P<tag>{_TAG})>(?P<text>.*?)(?:</(?P=tag)>.*)?", regex.DOTALL),
+    regex.compile(rf"(?P<text>.*)</{_TAG}>", regex.DOTALL),
+    # With more tags, it may be XML.
+    regex.compile(rf"<(?P<tag>[a-z]+(?:_[a-z]+)+|{_PIECE})>(?P<text>[^<>]*)</(?P=tag)>"),
+    regex.compile(r'"(?P<text>[^"]*\s[^"]*)"'),
+    regex.compile(r"```(?:markdown|md|text)?\n(?P<text>(?:(?!\n```).)*)\n```", regex.DOTALL),
+]
+
+
+def written_text(reply: Reply, source: str = "") -> str:
+    """The text alone, or "" if the reply is cut off or has none. What `source` already has is never chatter."""
+    if reply.cut_off:
+        return ""
+    text = reply.text.strip()
+    if (preamble := _PREAMBLE.match(text)) and preamble[0].strip() not in source:
+        text = text[preamble.end() :]
+    while (parts := text.rpartition("\n\n"))[0] and _POSTSCRIPT.fullmatch(parts[2].strip()) and parts[2] not in source:
+        text = parts[0].rstrip().removesuffix("\n\n---")
+    for wrapper in _WRAPPERS:
+        if (wrapped := wrapper.fullmatch(text)) and not wrapper.fullmatch(source.strip()):
+            text = wrapped["text"].strip()
+    text = _STRAY_TAG.sub(lambda tag: tag[0] if tag[0].strip() in source else "\n\n", text)
+    return text if regex.search(r"[^\s\p{P}]|[\[{]", text) else ""
+
+
+def answer(reply: Reply) -> dict[str, Any]:
+    """The JSON object in a reply, with lower-case keys; empty if there is none."""
+    # Repair would complete a cut-off reply, and so invent the rest of a verdict.
+    if reply.cut_off:
+        return {}
+    try:
+        found = json_repair.loads(reply.text)
+    except (ValueError, RecursionError):
+        return {}
+    return {str(key).casefold(): value for key, value in found.items()} if isinstance(found, dict) else {}
+
+
+def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
+    """Every field required and no others, which OpenAI's strict mode demands."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def choice_schema(*choices: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(choices)}
+
+
+def list_schema(item: dict[str, Any], least: int, most: int) -> dict[str, Any]:
+    """`item` is a schema, or the fields of an object."""
+    items = item if "type" in item else object_schema(**item)
+    return {"type": "array", "items": items, "minItems": least, "maxItems": most}
+
+
+def line_schema(brief: Brief, opening: str = "") -> dict[str, Any]:
+    """Where the server holds a model to a pattern, it can't write a mark that the rubric bans, or start otherwise."""
+    banned = "".join(check.banned for _, check in brief.checks if isinstance(check, Punctuation))
+    opening = opening if regex.fullmatch(r"[\w ,']+", opening) else ""
+    if not banned and not opening:
+        return {"type": "string"}
+    # Some servers apply the pattern to the JSON itself, where a quotation mark would end the string.
+    return {"type": "string", "pattern": rf'^{opening}[^"\\\n{banned}]+$'}
+
+
+def line_of(value: object) -> str:
+    return " ".join(UNSTORABLE.sub("", value).split()) if isinstance(value, str) else ""
+
+
+def lines_of(value: object, field: str = "") -> list[str]:
+    items = [item.get(field) if isinstance(item, dict) else item for item in value] if isinstance(value, list) else []
+    return [line for item in items if (line := line_of(str(item) if isinstance(item, int) else item))]
+
+
+def percentage(value: object) -> float:
+    """From 0 to 1. What isn't a number is no confidence at all."""
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
+        return 0
+    return value if isinstance(value, float) and value <= 1 else value / 100

@@ -1,0 +1,1 @@
+"""The state of a run: what to try next, and when to stop."""

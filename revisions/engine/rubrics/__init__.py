@@ -1,0 +1,1 @@
+"""Rubrics, their checks, and criteria as people type them."""

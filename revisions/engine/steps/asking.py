@@ -1,0 +1,17 @@
+"""Asks a model where a run can go on without the answer."""
+
+from revisions.engine.ports import LimitReached, Prompt, Reply, Runtime
+
+NO_BUDGET = "Not asked: the run had reached a limit."
+
+
+async def ask(rt: Runtime, path: str, prompt: Prompt) -> Reply | None:
+    """None means that the budget was spent."""
+    try:
+        return await rt.ask(path, prompt)
+    except LimitReached:
+        return None
+
+
+def word(value: object) -> str:
+    return value.strip().casefold() if isinstance(value, str) else ""

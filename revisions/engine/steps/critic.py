@@ -1,0 +1,196 @@
+"""Critiquing: code first, then the critic for what code can't check."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from revisions.engine.base.values import UNSTORABLE
+from revisions.engine.briefs.brief import (
+    DOES_THE_TASK,
+    FOLLOWS_THE_PREFERENCES,
+    PREFERENCES_KEY,
+    Brief,
+    Version,
+    blanked,
+)
+from revisions.engine.briefs.parts import Part, fits, parts_of
+from revisions.engine.evaluation.breaches import breaches_in
+from revisions.engine.evaluation.critique import (
+    Critique,
+    Critiqued,
+    FindingKind,
+    Result,
+    in_order,
+    run_checks,
+    verified_finding,
+)
+from revisions.engine.evaluation.part_verdicts import (
+    by_criterion,
+    lacks_something,
+    results_in,
+    stands_for_its_parts,
+    whole_result,
+)
+from revisions.engine.evaluation.questions import Batch, batches_of, wordings
+from revisions.engine.ports import AddCritique, Prompt, Runtime
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, choice_schema, object_schema
+from revisions.engine.review.overruling import dismissing
+from revisions.engine.revision.job import Job
+from revisions.engine.rubrics.rubric import Criterion
+from revisions.engine.steps.asking import NO_BUDGET, ask, word
+
+_CARRIED = "The critic found no fault before the checker's edit."
+_FINDING = object_schema(
+    kind=choice_schema(*get_args(FindingKind)),
+    quote={"type": "string", "maxLength": 200},
+    problem={"type": "string", "maxLength": 240},
+)
+# Only a fail has room for findings; given room, a small model fills it for a pass too, at ten times the cost.
+_VERDICT = {
+    "anyOf": [
+        object_schema(verdict=choice_schema("pass", "unknown")),
+        object_schema(
+            verdict=choice_schema("fail"), findings={"type": "array", "items": _FINDING, "minItems": 1, "maxItems": 2}
+        ),
+    ]
+}
+
+
+async def critique(
+    rt: Runtime,
+    path: str,
+    job: Job,
+    version: Version,
+    *,
+    unasked: str = "",
+    parent: Critiqued | None = None,
+    by_checker: bool = False,
+) -> Critiqued:
+    """`unasked` says why the critic is spared. What it said of the `parent` stands where nothing has changed."""
+    if version.number in job.critiques:
+        return Critiqued(version, _as_people_have_it(job, version, job.critiques[version.number]))
+    made = await unsaved_critique(rt, path, job, version.text, unasked=unasked, parent=parent, by_checker=by_checker)
+    made = _as_people_have_it(job, version, made)
+    await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))
+    return Critiqued(version, made)
+
+
+async def unsaved_critique(
+    rt: Runtime,
+    path: str,
+    job: Job,
+    text: str,
+    *,
+    unasked: str = "",
+    parent: Critiqued | None = None,
+    by_checker: bool = False,
+) -> Critique:
+    brief = job.brief
+    if restates := brief.only_restates(text):
+        unasked = "Not asked: the text only restates the task."
+
+    async def judged() -> tuple[list[Result], str]:
+        if parent and by_checker and not brief.has_judged_criteria:
+            kept = [result for result in parent.critique.results if not result.checked]
+            if all(result.status == "pass" for result in kept):
+                carried = {"detail": _CARRIED, "overruled_by": "", "findings": ()}
+                return [result.model_copy(update=carried) for result in kept], parent.critique.model
+        if unasked:
+            return [], ""
+        if fits(brief, job.context, text):
+            return await _ask_about(rt, path, brief, text)
+        return await _ask_about_parts(rt, path, job, text, parent)
+
+    results, (verdicts, model) = await rt.gather(
+        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, text, brief.original), judged()
+    )
+    if restates:
+        verdicts.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
+    if brief.preferences and (broken := await rt.step(f"{path}/preferences", breaches_in, brief, text)):
+        found = [*broken, *(f for result in verdicts if result.key == PREFERENCES_KEY for f in result.findings)]
+        verdicts.append(Result.of(FOLLOWS_THE_PREFERENCES, "fail", broken[0].problem, findings=found))
+    results = in_order(brief.criteria, [*results, *verdicts], unasked or NO_BUDGET)
+    return Critique(edition=brief.edition, results=results, model=model)
+
+
+def _as_people_have_it(job: Job, version: Version, made: Critique) -> Critique:
+    return dismissing(made.with_results(job.overruled(version.number, None)), job.dismissals)
+
+
+async def _ask_about(
+    rt: Runtime, path: str, brief: Brief, text: str, part: Part | None = None
+) -> tuple[list[Result], str]:
+    batches, results, model = list(batches_of(brief)), [], ""
+    replies = await rt.gather(*(ask(rt, f"{path}/{n}", _prompt(brief, b, text, part)) for n, b in enumerate(batches)))
+    for batch, reply in zip(batches, replies, strict=True):
+        if reply:
+            given, model = answer(reply), reply.model
+            results += [_read_result(brief, c, given.get(label.casefold()), text) for label, c in batch.items()]
+    return results, model
+
+
+async def _ask_about_parts(
+    rt: Runtime, path: str, job: Job, text: str, parent: Critiqued | None
+) -> tuple[list[Result], str]:
+    brief, known = job.brief, parent if parent and stands_for_its_parts(parent.critique) else None
+    parts = await rt.step(f"{path}/parts", parts_of, brief, job.context, text, known.version.text if known else "")
+    said: dict[int, Iterable[Result]] = {}
+    models = [known.critique.model] if known else []
+
+    async def ask_about(part: Part) -> None:
+        own, passage = part.brief(brief), text[slice(*part.place)]
+        results, model = await _ask_about(rt, f"{path}/{part.number}", own, passage, part)
+        said[part.number] = [
+            result.model_copy(update={"findings": tuple(f.moved(part.place.start) for f in result.findings)})
+            for result in in_order(own.judged, results, NO_BUDGET)
+        ]
+        models.append(model)
+
+    await rt.gather(*(ask_about(part) for part in parts if part.changed and part.place.start < part.place.end))
+    rest = [part for part in parts if not part.changed]
+    # What a changed passage lacks, or one that went had, may now be in none.
+    lost = any(part.place.start == part.place.end for part in parts)
+    if lost or any(lacks_something(result) for results in said.values() for result in results):
+        await rt.gather(*map(ask_about, rest))
+    elif known:
+        said |= {part.number: results_in(known.critique, part.brief(brief).judged, part) for part in rest}
+    return [whole_result(results) for results in by_criterion(said)], max(models, default="")
+
+
+def _prompt(brief: Brief, batch: Batch, text: str, part: Part | None) -> Prompt:
+    return Prompt(
+        role="critic",
+        messages=prompts.render("critique", brief=brief, text=text, part=part, criteria=wordings(brief, batch)),
+        reply_schema=object_schema(**dict.fromkeys(batch, _VERDICT)),
+        max_tokens=100 + 300 * len(batch),
+    )
+
+
+def _read_result(brief: Brief, criterion: Criterion, given: object, text: str) -> Result:
+    fields = given if isinstance(given, dict) else {"verdict": given}
+    verdict = word(fields.get("verdict"))
+    if verdict == "pass":
+        return Result.of(criterion, "pass", "The critic found no fault.")
+    if verdict != "fail":
+        detail = "The critic couldn't tell." if verdict == "unknown" else "The critic's reply couldn't be read."
+        return Result.of(criterion, "unknown", detail)
+    listed = fields.get("findings")
+    kinds: dict[str, FindingKind] = {kind: kind for kind in get_args(FindingKind)}
+    findings = [
+        verified_finding(
+            kinds.get(word(item.get("kind")), "wording"),
+            _text(item.get("quote")),
+            blanked(_text(item.get("problem")), brief.private),
+            text,
+        )
+        for item in (listed[:5] if isinstance(listed, list) else [])
+        if isinstance(item, dict)
+    ]
+    findings = [f if f.verified else f.model_copy(update={"quote": blanked(f.quote, brief.private)}) for f in findings]
+    shown = [finding.problem for finding in findings if finding.verified]
+    detail = shown[0] if shown else "The critic says that it fails, but pointed to nothing in the text."
+    return Result.of(criterion, "fail", detail, findings=findings)
+
+
+def _text(value: object) -> str:
+    return UNSTORABLE.sub("", value) if isinstance(value, str) else ""

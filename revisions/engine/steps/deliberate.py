@@ -1,0 +1,166 @@
+"""Plans a run. A deliberate one asks if the planner is unsure, and lets the person see the plan first."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from revisions.engine.base.phrasing import clipped, listed, sentence
+from revisions.engine.base.values import map_texts
+from revisions.engine.briefs.brief import blanked
+from revisions.engine.planning.outline import (
+    MOST_SECTIONS,
+    Asking,
+    Outline,
+    Step,
+    chained,
+    comes_in_sections,
+    required_headings,
+    wanted_words,
+)
+from revisions.engine.planning.plan import derive_plan
+from revisions.engine.ports import Prompt, Runtime
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import (
+    answer,
+    choice_schema,
+    line_of,
+    lines_of,
+    list_schema,
+    object_schema,
+    percentage,
+)
+from revisions.engine.revision.job import Job
+from revisions.engine.steps.asking import word
+from revisions.engine.text.prose import word_count
+
+_SENTENCE = {"type": "string", "maxLength": 200}
+_SECTION = {
+    "title": {"type": "string", "maxLength": 70},
+    "covers": _SENTENCE,
+    "keywords": list_schema({"type": "string", "maxLength": 30}, 3, 4),
+    "words": {"type": "integer"},
+    "needs": list_schema({"type": "integer"}, 0, 3),
+}
+_WORDS_A_SECTION = 200
+
+
+@dataclass
+class Agenda:
+    """The steps that a person may take out of a deliberate run's plan, or cancel."""
+
+    rt: Runtime
+    outline: Outline | None = None
+    dropped: set[str] = field(default_factory=set)
+
+    async def follow(self, step: str, round_: int, work: Callable[[], Awaitable[None]]) -> None:
+        if not self.outline:
+            await work()
+        elif step not in self.dropped:
+            path = f"0/plan/{step}/{round_}"
+            if not (self.outline.has(step) and await self.rt.unless_cancelled(path, step, work)):
+                self.dropped.add(step)
+
+
+async def plan(rt: Runtime, job: Job) -> tuple[Job, Agenda]:
+    """Code derives a plan for every run. The job comes back with any answer of the person's in its brief."""
+    await rt.step("0/plan", derive_plan, job)
+    if not (how := job.deliberation):
+        return job, Agenda(rt)
+    outline = await _outline(rt, "0/plan/first", job)
+    if question := outline.to_ask(how.threshold):
+        await rt.step("0/plan", derive_plan, job, outline)
+        if how.attended and (said := (await rt.wait_for_person("0/plan/question", Asking(question=question))).text):
+            brief = job.brief.model_copy(update={"answers": (*job.brief.answers, f"{question} {said}")})
+            outline = await _outline(rt, "0/plan/second", job := job.knowing(brief))
+        else:
+            assumed = f"{'Told to use its judgement' if how.attended else 'Nobody was there to ask'} on: {question}"
+            outline = outline.model_copy(update={"assumptions": (*outline.assumptions, assumed)})
+    await rt.step("0/plan", derive_plan, job, outline)
+    if how.plan_first and (steps := (await rt.wait_for_person("0/plan/approval", Asking())).steps) is not None:
+        # Whoever words a section's title means it to be seen, though the planner wanted no headings.
+        retitled = {step.title for step in steps} - {step.title for step in outline.steps}
+        outline = outline.model_copy(update={"steps": steps, "headings": outline.headings or bool(retitled)})
+        await rt.step("0/plan", derive_plan, job, outline)
+    return job, Agenda(rt, outline)
+
+
+async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
+    brief, in_sections = job.brief, not job.start and comes_in_sections(job.brief)
+    words, headings = wanted_words(brief), required_headings(brief)[:MOST_SECTIONS]
+    sections = {
+        "sections": list_schema(_SECTION, len(headings) or 2, len(headings) or 8),
+        "headings": {"type": "boolean"},
+    }
+    schema = object_schema(
+        goal=_SENTENCE,
+        assumptions=list_schema(_SENTENCE, 0, 3),
+        **(sections if in_sections else {}),
+        doubt=choice_schema("none", "conflict", "missing_fact"),
+        question=_SENTENCE,
+        confidence={"type": "integer"},
+    )
+    # A long draft would crowd out the question, and its opening shows what it is.
+    shown = brief.model_copy(update={"own_draft": (job.start.text if job.start else "")[: job.context]})
+    given: dict[str, Any] = {}
+    for again in (False, True):
+        if not given:
+            context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
+            messages = prompts.render("plan", brief=shown, **context)
+            prompt = Prompt(role="writer", messages=messages, max_tokens=1500 * (1 + again), reply_schema=schema)
+            given = answer(await rt.ask(f"{path}/{int(again)}", prompt))
+    given = map_texts(given, lambda text: blanked(text, brief.private))  # Colleagues read the plan.
+    steps = _sections(given.get("sections"), words, headings) if in_sections else []
+    if job.sources:
+        steps.append(
+            Step(id="evidence", kind="evidence", title="Check the claims", output="A verdict and a quotation for each")
+        )
+    if job.rounds:
+        steps.append(
+            Step(
+                id="revise", kind="revise", title="Revise what fails the rubric", output="A candidate, if any is better"
+            )
+        )
+    doubt, question = word(given.get("doubt")), line_of(given.get("question"))[:600]
+    return Outline(
+        goal=line_of(given.get("goal"))[:600] or clipped(brief.task, 400),
+        assumptions=tuple(line[:600] for line in lines_of(given.get("assumptions"))[:5]),
+        steps=chained(steps),
+        headings=bool(headings) or given.get("headings") is not False,
+        confidence=percentage(given.get("confidence")),
+        question=question if word_count(question) > 1 else "",  # Not "none" or "N/A".
+        doubt="conflict" if doubt == "conflict" else "missing_fact" if doubt == "missing_fact" else "none",
+    )
+
+
+def _sections(given: object, words: int | None, headings: tuple[str, ...]) -> list[Step]:
+    """With budgets that add up, needs that point backwards, and the headings that the rubric asks for."""
+    items = (
+        [item for item in given if isinstance(item, dict) and line_of(item.get("title"))]
+        if isinstance(given, list)
+        else []
+    )
+    items = list({line_of(item["title"]).casefold(): item for item in items}.values())[:MOST_SECTIONS]
+    if headings:
+        items = [
+            {**(items[n] if len(items) == len(headings) else {}), "title": title} for n, title in enumerate(headings)
+        ]
+    asked = [min(max(n, 50), 2000) if isinstance(n := item.get("words"), int) else _WORDS_A_SECTION for item in items]
+    return [
+        Step(
+            id=f"s{place + 1}",
+            title=line_of(item["title"]).lstrip("# ")[:200] or f"Part {place + 1}",
+            output=_promise(item),
+            words=min(max(round(asked[place] * (words or sum(asked)) / sum(asked)), 30), 5000),
+            needs=tuple(f"s{n}" for n in range(1, place + 1) if str(n) in lines_of(item.get("needs"))),
+        )
+        for place, item in enumerate(items)
+    ]
+
+
+def _promise(section: dict[str, Any]) -> str:
+    """With words that its writer is asked for, so that the hand-over has something to look for."""
+    covers = line_of(section.get("covers"))[:400]
+    covers = "" if word_count(covers) <= 2 and covers[:1].isdigit() else covers  # "200 words"
+    if not (keywords := dict.fromkeys(line[:40] for line in lines_of(section.get("keywords"))[:4])):
+        return covers
+    return f"{sentence(covers) if covers else ''} Mention {listed(keywords, 4)}.".strip()

@@ -1,0 +1,131 @@
+"""One round's revision: small edits where they do, else the whole text; and then the checker's turn."""
+
+from revisions.engine.base.phrasing import counted, listed, quoted
+from revisions.engine.briefs.brief import Brief, Version
+from revisions.engine.evaluation.comparison import verdict_on
+from revisions.engine.ports import CHECKER, AddVersion, LimitReached, Runtime
+from revisions.engine.revision.correcting import corrections, outcomes
+from revisions.engine.revision.state import How, Revised, Search
+from revisions.engine.steps.mend import mend
+from revisions.engine.steps.write import APPROACHES, add_version
+from revisions.engine.text.bounds import confine
+from revisions.engine.text.edits import Edit, Revision, apply_edits, compose
+from revisions.engine.text.prose import Span
+
+
+async def correct(rt: Runtime, search: Search) -> Revised | None:
+    """The checker's edit of the text that a run starts from, if it has one."""
+    lead = search.lead.version
+    if search.lead.critique.checks_pass:
+        return None
+    edits = await _corrections(rt, "0/critique/checker", search, lead.text)
+    if not edits or search.is_repeat(apply_edits(lead.text, edits)):
+        return None
+    return await _add_correction(rt, "0/correct", search.brief, lead, edits, "checker")
+
+
+async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
+    """The next revision of the lead, or None if the round gave no new text."""
+    brief, lead = search.brief, search.lead.version
+    how: How = "mend"
+    revision, summary, notes = Revision(edits=(), model=""), "mended by small edits", lead.notes
+    if search.take_turn_to_mend():
+        revision = await mend(rt, f"{path}/mend", search, lead.text)
+    if not revision.edits:
+        how, (approach, summary) = "whole", APPROACHES[search.approach]
+        try:
+            revision = await _with_losses_mended(rt, path, search, await approach(rt, path, search))
+        except LimitReached:
+            return None
+    reply = apply_edits(lead.text, revision.edits) if revision.edits else None
+    setback = "repeated an earlier text" if revision.edits else "was cut off, empty or unusable"
+    if revision.edits and search.bounds.restrict:
+        wanted = [fault.place for fault in search.faults if fault.place]
+        confined = await rt.step(f"{path}/bounds", confine, search.bounds, lead.text, revision.edits, wanted)
+        held_back = f"{counted(confined.held_back, 'changes')} held back" if confined.held_back else ""
+        remarks = listed(filter(None, [revision.remark, held_back]))
+        revision = Revision(edits=confined.edits, model=revision.model, remark=remarks)
+        setback = "changed only what it may not, or too much at once" if held_back and not confined.edits else setback
+    text = apply_edits(lead.text, revision.edits)
+    edits = await _corrections(rt, f"{path}/checker", search, text) if revision.edits else []
+    if not revision.edits or search.is_repeat(apply_edits(text, edits)):
+        told = await rt.step(f"{path}/wasted", remark, f"The reply {setback}.")
+        search.wasted(told, reply, repeat=bool(revision.edits))
+        return None
+    if how == "whole":
+        notes = _answered(search, revision)
+    change = AddVersion(
+        text=text,
+        parent=lead.number,
+        model=revision.model,
+        summary=f"v{lead.number} {summary}",
+        edits=revision.edits,
+        notes=notes,
+    )
+    version = await add_version(rt, path, change)
+    if edits:
+        return await _add_correction(rt, f"{path}/checker", brief, version, edits, how, revision.remark)
+    return Revised(version, how, "small edits" if how == "mend" else revision.remark)
+
+
+def _answered(search: Search, revision: Revision) -> tuple[int, ...]:
+    """The notes that a whole revision was written for. One made in pieces, or held back in part, may miss some."""
+    if search.approach not in ("patch", "passages") and not search.bounds.restrict:
+        return search.brief.note_numbers
+    places = {fault.key: fault.place for fault in search.faults if fault.place}
+    told = {
+        key
+        for edit in revision.edits
+        for key in edit.findings
+        if key not in places or places[key].touches(Span(edit.start, edit.end))
+    }
+    return tuple(
+        sorted({*search.lead.version.notes, *(n.number for n in search.brief.notes if n.criterion.key in told)})
+    )
+
+
+async def _corrections(rt: Runtime, path: str, search: Search, text: str) -> list[Edit]:
+    edits = await rt.step(path, corrections, search.brief, text, drafted=search.drafted_here)
+    if edits and search.bounds.restrict:
+        return list((await rt.step(f"{path}/bounds", confine, search.bounds, text, edits)).edits)
+    return edits
+
+
+async def _with_losses_mended(rt: Runtime, path: str, search: Search, revision: Revision) -> Revision:
+    """A whole revision that mends one check and breaks another would be set aside, gain and all."""
+    brief, old, drafted = search.brief, search.lead.version.text, search.drafted_here
+    new = apply_edits(old, revision.edits)
+    if not revision.edits or len(brief.checks) < 2 or search.bounds.restrict:
+        return revision
+    if not await rt.step(f"{path}/mixed", is_mixed, brief, old, new, drafted=drafted):
+        return revision
+    mended = await mend(rt, f"{path}/mend-losses", search, new)
+    return revision.model_copy(update={"edits": tuple(compose(old, revision.edits, mended.edits))})
+
+
+def is_mixed(brief: Brief, old: str, new: str, *, drafted: bool) -> bool:
+    before, after = outcomes(brief, old), outcomes(brief, apply_edits(new, corrections(brief, new, drafted=drafted)))
+    return {"better", "worse"} <= {verdict_on(before[key], after[key]) for key in before}
+
+
+async def _add_correction(
+    rt: Runtime, path: str, brief: Brief, parent: Version, edits: list[Edit], how: How, remark: str = ""
+) -> Revised:
+    keys = {key for edit in edits for key in edit.findings}
+    names = listed((quoted(criterion.name, 50) for criterion, _ in brief.checks if criterion.key in keys), 4)
+    heading = f"the checker's edit of v{parent.number}"
+    change = AddVersion(
+        text=apply_edits(parent.text, edits),
+        parent=parent.number,
+        model=CHECKER,
+        summary=f"{heading}, for {names}",
+        edits=tuple(edits),
+        notes=parent.notes,
+    )
+    heading = heading if how == "checker" else f"v{parent.number} and the checker's edit of it"
+    return Revised(await add_version(rt, path, change), how, f"{heading} ({remark})" if remark else heading)
+
+
+def remark(text: str) -> str:
+    """A step whose only work is to be on the run's record."""
+    return text

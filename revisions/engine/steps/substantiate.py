@@ -1,0 +1,141 @@
+"""Has the claims in question researched, and then cites, corrects or softens each."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import regex
+
+from revisions.engine.base.phrasing import counted
+from revisions.engine.evaluation.comparison import CLAIMS
+from revisions.engine.evidence.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkable, ruled, standing, unmarked
+from revisions.engine.evidence.sources import Source
+from revisions.engine.language.facts import facts_of
+from revisions.engine.language.meaning import keeps_the_sense
+from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
+from revisions.engine.prompting import prompts
+from revisions.engine.prompting.replies import answer, line_of, object_schema
+from revisions.engine.revision.job import Job
+from revisions.engine.revision.state import Revised, Search
+from revisions.engine.steps.compare import critique_and_compare
+from revisions.engine.steps.research import research
+from revisions.engine.steps.write import add_version
+from revisions.engine.text import prose
+from revisions.engine.text.bounds import confine
+from revisions.engine.text.edits import Edit, apply_edits
+from revisions.engine.text.places import located
+
+_ASKS_FOR_EVIDENCE = regex.compile(
+    r"(?i)\b(?:needs?|cite|add|give|find|got|have)\b.{0,20}\b(?:source|citation|evidence|reference)|^(?:source|citation)\b"
+)
+_HEDGE = regex.compile(
+    r"(?i)\b(?:may|might|reportedly|allegedly|perhaps|possibly|(?:said|believed|thought|rumou?red) to|appears?|seems?"
+    r"|unconfirmed)\b"
+)
+
+
+@dataclass
+class Evidence:
+    """What a run has been asked to check, and has checked."""
+
+    sources: tuple[Source, ...]
+    wanted: list[str]
+    seen: set[str] = field(default_factory=set)
+
+    @classmethod
+    def for_run(cls, job: Job, text: str) -> "Evidence":
+        is_asked = job.sources and (job.deliberation or job.claims is not None)
+        return cls(job.sources, list(job.claims or checkable(text)) if is_asked else [])
+
+
+async def check_claims(rt: Runtime, round_: int, job: Job, search: Search, evidence: Evidence) -> None:
+    found = await _investigate(rt, f"{round_}/research", search, evidence)
+    if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", search, found)):
+        await critique_and_compare(rt, f"{round_}c", job, search, revised)
+
+
+def _doubted(search: Search) -> list[str]:
+    """The sentences for which the critic, or a person's note, asks for a source."""
+    lead, text = search.lead, search.lead.version.text
+    findings = (f for result in lead.critique.results if result.status == "fail" for f in result.findings)
+    places = [f.place for f in findings if f.kind == "evidence" and f.verified and not f.dismissed]
+    places += [located(note.quote, text) for note in search.brief.notes if _ASKS_FOR_EVIDENCE.search(note.text)]
+    return [sentence for place in places if place for sentence in checkable(text, place)]
+
+
+async def _investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> list[Claim]:
+    marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
+    doubted = [sentence for sentence in _doubted(search) if not any(mark in sentence for mark in marks)]
+    asked = dict.fromkeys(unmarked(sentence, marks) for sentence in (*evidence.wanted, *doubted))
+    # Those that no run has checked come first, so that a second run goes on where the first had to stop.
+    checked = {claim.sentence for claim in search.brief.claims}
+    fresh = sorted((sentence for sentence in asked if sentence not in evidence.seen), key=checked.__contains__)
+    fresh, number = fresh[: MOST_CLAIMS - len(evidence.seen)], search.lead.version.number
+    evidence.seen.update(fresh)
+
+    async def check(place: int, sentence: str) -> Claim | None:
+        with suppress(LimitReached):
+            claim, moves = await research(rt, f"{path}/{place}", sentence, evidence.sources)
+            await rt.save(f"{path}/{place}/save", AddClaim(version=number, claim=claim, moves=tuple(moves)))
+            return claim
+        return None
+
+    found = [claim for claim in await rt.gather(*(check(*one) for one in enumerate(fresh))) if claim]
+    claims = standing([*search.brief.claims, *found])
+    search.brief = search.brief.model_copy(update={"claims": tuple(claims)})
+    return [claim for claim in claims if claim.sentence in fresh]
+
+
+async def _substantiate(rt: Runtime, path: str, search: Search, found: list[Claim]) -> Revised | None:
+    lead = search.lead.version
+    places = {place: c for c in found if c.is_open_in(lead.text) and (place := c.place_in(lead.text))}
+    try:
+        made = await rt.gather(
+            *(_reworded(rt, f"{path}/{p.start}", c, lead.text[slice(*p)]) for p, c in places.items())
+        )
+    except LimitReached:
+        return None
+    edits = tuple(
+        Edit(start=place.start, end=place.end, text=text, findings=(CLAIMS.key,))
+        for place, (text, _) in zip(places, made, strict=True)
+        if text
+    )
+    if edits and search.bounds.restrict:
+        edits = (await rt.step(f"{path}/bounds", confine, search.bounds, lead.text, edits)).edits
+    if not edits or search.is_repeat(text := apply_edits(lead.text, edits)):
+        return None
+    heading = f"{counted(len(edits), 'claims')} cited, corrected or softened"
+    asking = ((n.number, located(n.quote, lead.text)) for n in search.brief.notes if _ASKS_FOR_EVIDENCE.search(n.text))
+    answered = (
+        number for number, place in asking if place and any(place.overlaps(prose.Span(e.start, e.end)) for e in edits)
+    )
+    notes = tuple(sorted({*lead.notes, *answered}))
+    model = next((model for _, model in made if model), CHECKER)
+    change = AddVersion(text=text, parent=lead.number, model=model, summary=heading, edits=edits, notes=notes)
+    return Revised(await add_version(rt, path, change), "checker" if model == CHECKER else "mend", heading)
+
+
+async def _reworded(rt: Runtime, path: str, claim: Claim, sentence: str) -> tuple[str, str]:
+    """The new sentence, which is empty if no correction holds, and the model that wrote it."""
+    sentence = unmarked(sentence, [NEEDS_A_SOURCE, *([claim.source.citation] if claim.source else [])])
+    if claim.status == "supported" and claim.source:
+        return _with(sentence, claim.source.citation), ""
+    messages = prompts.render("correct" if claim.status == "contradicted" else "soften", sentence=sentence, claim=claim)
+    schema, room = object_schema(sentence={"type": "string"}), 80 + 2 * prose.estimate_tokens(sentence + claim.quote)
+    reply = await rt.ask(path, Prompt(role="writer", messages=messages, max_tokens=room, reply_schema=schema))
+    new = line_of(answer(reply).get("sentence"))
+    if claim.status == "contradicted" and claim.source:
+        holds = (
+            new
+            and not claim.is_open_in(new)
+            and ruled(new, "supported", claim.quote, f"{claim.quote} {sentence}")[0] == "supported"
+        )
+        return (_with(new, claim.source.citation), reply.model) if holds else ("", "")
+    is_softer = len(_HEDGE.findall(new)) > len(_HEDGE.findall(sentence)) and keeps_the_sense(sentence, new)
+    if is_softer and all(fact in facts_of(sentence) for fact in facts_of(new)):
+        return new, reply.model
+    return _with(sentence, NEEDS_A_SOURCE), ""
+
+
+def _with(sentence: str, mark: str) -> str:
+    body = sentence.rstrip(".!?。")
+    return f"{body} {mark}{sentence[len(body) :]}"

@@ -1,0 +1,1 @@
+"""Markdown as blocks and sentences; edits, the diff and merging."""

@@ -1,0 +1,133 @@
+"""What a run may change: a selection, what isn't locked, and no more than a ceiling. Each is a filter on edits."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import Literal
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.base.values import Value
+from revisions.engine.text.diff import hunks
+from revisions.engine.text.edits import Edit
+from revisions.engine.text.places import inside_a_word
+from revisions.engine.text.prose import UNSPACED, Span
+
+Depth = Literal["proofread", "edit", "rewrite"]
+
+# The share of its words and marks that a text may have added, dropped or replaced.
+CEILINGS: dict[Depth, float] = {"proofread": 0.05, "edit": 0.3, "rewrite": 1}
+# The most that one proofreading correction changes. Even the shortest text may have one.
+CORRECTION = 3
+PROOFREAD = "Correct the spelling, grammar and punctuation, and nothing else."
+_ADVICE = {"proofread": "Change a word here and there at most.", "edit": "Leave most of the wording as it is."}
+_TOKEN = regex.compile(rf"[[\w]--[{UNSPACED}]]+(?:(?:['’]|(?<=\d)[.,:](?=\d))\w+)*|\S|\n", regex.V1)
+_MOST_NAMED = 10
+
+
+class Bounds(Value):
+    depth: Depth = "rewrite"
+    locks: tuple[str, ...] = ()
+    """Wording that stays, wherever it stands."""
+    outside: tuple[int, int] | None = None
+    """How many characters come before the selection, and after it. No revision alters either."""
+    original: str = ""
+    """The text that the ceiling is measured from."""
+
+    @classmethod
+    def of(cls, text: str, depth: Depth, locks: Sequence[str], selection: Span | None) -> "Bounds":
+        outside = (selection.start, len(text) - selection.end) if selection else None
+        return cls(depth=depth, locks=tuple(locks), outside=outside, original="" if depth == "rewrite" else text)
+
+    @property
+    def restrict(self) -> bool:
+        return bool(self.locks or self.outside or self.original)
+
+    def editable(self, text: str) -> Span:
+        before, after = self.outside or (0, 0)
+        return Span(before, len(text) - after)
+
+    def can_reach(self, text: str, place: Span) -> bool:
+        """Whether any of a passage may change."""
+        held = any(lock.start <= place.start and place.end <= lock.end for lock, _ in locked(self.locks, text, place))
+        return place.overlaps(self.editable(text)) and not held
+
+    def allows(self, text: str, edit: Edit) -> bool:
+        """A sentence may be reworded around a locked phrase."""
+        editable, place = self.editable(text), Span(edit.start, edit.end)
+        return (editable.start <= edit.start and edit.end <= editable.end) and all(
+            edit.start <= lock.start and lock.end <= edit.end and _keeps(wording, text[slice(*place)], edit.text)
+            for lock, wording in locked(self.locks, text, place)
+        )
+
+    def instructions(self, text: str) -> list[str]:
+        """So that a writer wastes less. Nothing rests on its obeying them."""
+        locks = [f"Keep this word for word: {quoted(lock, 200)}" for lock in self.locks if lock in text]
+        return [*locks[:_MOST_NAMED], *filter(None, [_ADVICE.get(self.depth)])]
+
+    def room(self, text: str) -> float:
+        """How many more words and marks may change."""
+        if not self.original:
+            return float("inf")
+        had = len(_TOKEN.findall(self.original[slice(*self.editable(self.original))]))
+        spent = sum(_cost(self.original[slice(*h.old)], text[slice(*h.new)]) for h in hunks(self.original, text))
+        return max(ceil(CEILINGS[self.depth] * had), CORRECTION) - spent
+
+
+class Confined(Value):
+    edits: tuple[Edit, ...]
+    held_back: int
+
+
+def locked(locks: Sequence[str], text: str, within: Span | None = None) -> Iterator[tuple[Span, str]]:
+    start, end = within or (0, len(text))
+    for wording in locks:
+        at = text.find(wording, max(start - len(wording) + 1, 0), end + len(wording) - 1)
+        while at >= 0:
+            if not (inside_a_word(text, at) or inside_a_word(text, at + len(wording))):
+                yield Span(at, at + len(wording)), wording
+            at = text.find(wording, at + 1, end + len(wording) - 1)
+
+
+def confine(bounds: Bounds, text: str, edits: Sequence[Edit], wanted: Sequence[Span] = ()) -> Confined:
+    """Under a ceiling, the changes at the `wanted` places come first, and then the smallest."""
+
+    def cost(change: list[Edit]) -> int:
+        return sum(_cost(text[edit.start : edit.end], edit.text) for edit in change)
+
+    def is_wanted(change: list[Edit]) -> bool:
+        return any(place.touches(Span(edit.start, edit.end)) for edit in change for place in wanted)
+
+    changes = [change for edit in edits for change in _changes(text, edit)]
+    allowed = [change for change in changes if all(bounds.allows(text, edit) for edit in change)]
+    room, kept = bounds.room(text), []
+    for change in sorted(allowed, key=lambda change: (not is_wanted(change), cost(change))):
+        if cost(change) <= (min(room, CORRECTION) if bounds.depth == "proofread" else room):
+            kept.append(change)
+            room -= cost(change)
+    in_order = sorted((edit for change in kept for edit in change), key=lambda edit: (edit.start, edit.end))
+    return Confined(edits=tuple(in_order), held_back=len(changes) - len(kept))
+
+
+def _changes(text: str, edit: Edit) -> list[list[Edit]]:
+    """A small edit stands or falls as one. A broad one is taken apart."""
+    if not edit.broad:
+        return [[edit]]
+    changes = defaultdict(list)
+    for hunk in hunks(text[edit.start : edit.end], edit.text):
+        place = {"start": edit.start + hunk.old_start, "end": edit.start + hunk.old_end}
+        changes[hunk.change].append(edit.model_copy(update={**place, "text": edit.text[slice(*hunk.new)]}))
+    return list(changes.values())
+
+
+def _cost(old: str, new: str) -> int:
+    had, has = _TOKEN.findall(old), _TOKEN.findall(new)
+    return Levenshtein.distance(had, has) if len(had) * len(has) < 10**7 else max(len(had), len(has))
+
+
+def _keeps(wording: str, old: str, new: str) -> bool:
+    """As whole words too, since "mustn't" doesn't keep "must"."""
+    words, had, has = ("".join(f" {token} " for token in _TOKEN.findall(text)) for text in (wording, old, new))
+    return new.count(wording) >= old.count(wording) and has.count(words) >= had.count(words)

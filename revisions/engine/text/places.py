@@ -1,0 +1,67 @@
+"""Finds the passage that a person means."""
+
+from functools import lru_cache
+
+import regex
+from rapidfuzz import fuzz
+
+from revisions.engine.base.phrasing import quoted
+from revisions.engine.base.refusals import Invalid
+from revisions.engine.text import prose
+from revisions.engine.text.prose import Span
+
+# Out of 100: this alike, a passage is the quoted one, reworded.
+_ALIKE = 70
+_EDGE = 120
+_JOINED = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{prose.UNSPACED}]]{{2}}", regex.V1)
+
+
+def chosen(text: str, place: tuple[int, int] | None, words: str = "") -> Span:
+    """By its offsets or, failing those, by words that stand once in the text. Space around it is left out."""
+    if place is None:
+        found = prose.find_phrase(words, text)
+        if len(found) != 1:
+            fault = f"stands {len(found)} times in the text. Give more of it" if found else "isn't in the text"
+            raise Invalid(f"{quoted(words)} {fault}.")
+        return found[0]
+    start, end = place
+    if not (0 <= start < end <= len(text) and (passage := text[start:end]).strip()):
+        raise Invalid(f"A selection must hold some of the text, which has {len(text):,} characters.")
+    return Span(end - len(passage.lstrip()), start + len(passage.rstrip()))
+
+
+def whole_words(text: str, place: Span) -> Span:
+    start, end = place
+    while inside_a_word(text, start):
+        start -= 1
+    while inside_a_word(text, end):
+        end += 1
+    return Span(start, end)
+
+
+def inside_a_word(text: str, position: int) -> bool:
+    return position > 0 and bool(_JOINED.match(text, position - 1))
+
+
+def quotation(text: str, place: Span) -> str:
+    """The passage, with enough of what is around it to tell it from an earlier one like it."""
+    (start, end), reach = place, 10
+    while text.find(text[start:end]) < start:
+        start, end = whole_words(text, Span(max(place.start - reach, 0), min(place.end + reach, len(text))))
+        reach *= 2
+    return text[start:end].strip()
+
+
+@lru_cache(maxsize=256)
+def located(quote: str, text: str) -> Span | None:
+    """Where a quotation stands, also with other Markdown marks or some other words."""
+    if not quote:
+        return None
+    if (start := text.find(quote)) >= 0:
+        return Span(start, start + len(quote))
+    first = fuzz.partial_ratio_alignment(quote[:_EDGE], text, score_cutoff=_ALIKE)
+    if not first or len(quote) <= _EDGE:
+        return Span(first.dest_start, first.dest_end) if first else None
+    nearby = text[first.dest_start : first.dest_start + 2 * len(quote)]
+    last = fuzz.partial_ratio_alignment(quote[-_EDGE:], nearby, score_cutoff=_ALIKE)
+    return Span(first.dest_start, first.dest_start + (last.dest_end if last else min(len(quote), len(nearby))))
