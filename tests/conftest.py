@@ -94,7 +94,7 @@ def model(server, transactional_db):
 @pytest.fixture
 def proved(model):
     """The scripted server, once it has tested sound."""
-    answers = [{"defect": pair.defect, "verdict": "better", "followed_the_slot": False} for pair in pairs()]
+    answers = [{"defect": pair.defect, "verdict": "better", "position_biased": False} for pair in pairs()]
     JudgeTest.objects.create(server=model.url, model="scripted", answers=answers)
     return model
 

@@ -135,7 +135,7 @@ def test_a_test_on_one_server_proves_nothing_of_another(api, proved):
     ],
 )
 def test_when_a_test_is_clear(verdicts, clear, grade):
-    trust = Trust(answers=[Answer(defect="hype", verdict=verdict, followed_the_slot=False) for verdict in verdicts])
+    trust = Trust(answers=[Answer(defect="hype", verdict=verdict, position_biased=False) for verdict in verdicts])
     assert (trust.is_clear(len(pairs())), trust.grade) == (clear, grade)
 
 

@@ -66,7 +66,7 @@ def test_length_gives_no_pair_away():
 )
 def test_a_judge_has_to_beat_a_coin(right, wrong, grade):
     verdicts = ["better"] * right + ["worse"] * wrong + ["unclear"] * (32 - right - wrong)
-    assert Trust(answers=[Answer(defect="", verdict=v, followed_the_slot=False) for v in verdicts]).grade == grade
+    assert Trust(answers=[Answer(defect="", verdict=v, position_biased=False) for v in verdicts]).grade == grade
 
 
 def test_a_sound_judge_is_called_so_and_still_heeded(pages, api, model):

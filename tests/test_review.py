@@ -1,4 +1,4 @@
-"""Rules 1 to 5: deciding, hand edits and editions."""
+"""Deciding, hand edits and editions."""
 
 from concurrent.futures import ThreadPoolExecutor
 

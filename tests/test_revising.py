@@ -1,4 +1,4 @@
-"""Rules 6 to 12, and what happens when the critic is wrong, through whole runs."""
+"""Revising, and what happens when the critic is wrong, through whole runs."""
 
 import pytest
 

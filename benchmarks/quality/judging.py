@@ -27,6 +27,6 @@ def report(rows):
     lines = []
     for name, rulings in groups.items():
         right, wrong = (sum(r.difference.verdict == verdict for r in rulings) for verdict in ("better", "worse"))
-        slot = sum(ruling.followed_the_slot for ruling in rulings)
+        slot = sum(ruling.position_biased for ruling in rulings)
         lines.append([name, share(right + wrong, len(rulings)), share(right, right + wrong), share(slot, len(rulings))])
     return table(["Pairs", "A verdict", "Of those, right", "Follows the slot"], lines)

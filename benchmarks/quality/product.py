@@ -41,8 +41,8 @@ class Run:
     async def gather(self, *work):
         return await asyncio.gather(*work)
 
-    async def perform(self, path, errand, answer):
-        found = self.library.around(errand.around) if errand.around else self.library.search(errand.query, errand.most)
+    async def perform(self, path, effect, answer):
+        found = self.library.around(effect.around) if effect.around else self.library.search(effect.query, effect.most)
         return answer(passages=found)
 
     async def unless_cancelled(self, path, step, work):

@@ -169,7 +169,7 @@ class Deliver(Value):
 
 
 # What a flow may ask of the world besides a model's reply. No reply can name one: only a flow's own code does.
-Errand = Lookup | Fetch | Pause | Deliver
+Effect = Lookup | Fetch | Pause | Deliver
 
 
 class LimitReached(Exception):
@@ -204,7 +204,7 @@ class Runtime(Protocol):
 
     async def gather(self, *work: Awaitable[Any]) -> list[Any]: ...
 
-    async def perform(self, path: str, errand: Errand, answer: type[V]) -> V: ...
+    async def perform(self, path: str, effect: Effect, answer: type[V]) -> V: ...
 
     async def wait_for_person(self, path: str, asking: Asking) -> Answer:
         """Gives up the worker until they have answered."""

@@ -56,7 +56,8 @@ def read_docx(data: bytes, name: str) -> Imported:
     text = read_html(_with_markdown_notes(html))
     names = document.element.xpath("(//w:ins | //w:del | //w:moveTo)/@w:author")
     editors = tuple(dict.fromkeys(str(name) for name in names if name.strip() and name != AUTHOR))
-    lost += (f"Tracked changes by {listed(editors, 5)}: accepted.",) * bool(editors)
+    if editors:
+        lost += (f"Tracked changes by {listed(editors, 5)}: accepted.",)
     origin = document.core_properties.identifier
     return Imported(
         text.text.replace(_NOTE_COLON, ":"), (*text.losses, *lost), comments, origin, from_word=True, editors=editors

@@ -17,12 +17,12 @@ def http(silence: int = SILENCE_SECONDS) -> httpx2.Client:
     return httpx2.Client(timeout=silence, max_redirects=5, headers={"User-Agent": "Revision Workbench"})
 
 
-def serve(errand: Callable[[dict[str, Any]], dict[str, Any]], silence: int = SILENCE_SECONDS) -> None:
+def serve(work: Callable[[dict[str, Any]], dict[str, Any]], silence: int = SILENCE_SECONDS) -> None:
     request = json.load(sys.stdin)
     guard_this_process(request["allowed"])
     answer: dict[str, Any]
     try:
-        answer = errand(request)
+        answer = work(request)
     except PrivateAddress:
         answer = {"error": PRIVATE, "unsent": True}
     except httpx2.TooManyRedirects:

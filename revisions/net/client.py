@@ -44,14 +44,16 @@ class Posted:
 
 
 def fetch(url: str, allowed: Sequence[str]) -> Fetched:
-    found = _errand({"fetch": url, "allowed": allowed}, FETCH_SECONDS)
+    found = _ask_the_child({"fetch": url, "allowed": allowed}, FETCH_SECONDS)
     if "error" in found:
         return Fetched(reason=found["error"])
     return Fetched(found.get("title", ""), found.get("text", ""), base64.b64decode(found.get("pdf", "")))
 
 
 def post(url: str, body: str, headers: Mapping[str, str], allowed: Sequence[str]) -> Posted:
-    found = _errand({"post": url, "body": body, "headers": headers, "allowed": allowed}, POST_SECONDS + _TO_START)
+    found = _ask_the_child(
+        {"post": url, "body": body, "headers": headers, "allowed": allowed}, POST_SECONDS + _TO_START
+    )
     if not (status := found.get("status")):
         return Posted(error=found["error"], final=found["error"] == PRIVATE, may_have_arrived="unsent" not in found)
     if 200 <= status < 300:
@@ -75,7 +77,7 @@ def _wait(retry_after: str) -> float:
     return min(max(seconds, 0), MOST_RETRY_AFTER)
 
 
-def _errand(request: dict[str, Any], seconds: int) -> dict[str, Any]:
+def _ask_the_child(request: dict[str, Any], seconds: int) -> dict[str, Any]:
     # Through a proxy, the guard would see only the proxy's address. Nor has the child any use for secrets.
     kept = ("PATH", "PYTHONPATH", "SYSTEMROOT", "SSL_CERT_FILE", "SSL_CERT_DIR", "LD_LIBRARY_PATH")
     environment = {name: os.environ[name] for name in kept if name in os.environ}

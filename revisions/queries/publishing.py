@@ -36,7 +36,8 @@ def concerns_now(publication: Publication) -> list[str]:
     twins = [settled(row) for row in publications_of(publication.workspace).filter(**same).exclude(pk=publication.pk)]
     concerns = [f"v{number} is not the baseline; v{baseline} is."] if number != baseline else []
     if repeats := sum(twin.status in (Publication.Stage.SENDING, Publication.Stage.SENT) for twin in twins):
-        concerns.append(f"v{number} has been sent to this destination already{f', {repeats} times' * (repeats > 1)}.")
+        times = f", {repeats} times" if repeats > 1 else ""
+        concerns.append(f"v{number} has been sent to this destination already{times}.")
     elif any(delivery.may_have_arrived for twin in twins for delivery in twin.deliveries.all()):
         concerns.append(f"An earlier attempt to send v{number} may have arrived. Retrying that one keeps its id.")
     return concerns

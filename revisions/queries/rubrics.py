@@ -32,7 +32,8 @@ def all_includers_of(rubric: Rubric) -> list[Rubric]:
     found, unread = dict[Rubric, set[Rubric]](), [rubric]
     while unread:
         for includer in _includers_of(included := unread.pop()):
-            unread += [includer] * (includer not in found)
+            if includer not in found:
+                unread.append(includer)
             found.setdefault(includer, set()).add(included)
     return [one for one in TopologicalSorter(found).static_order() if one != rubric]
 

@@ -13,7 +13,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from revisions.engine.base.values import Value
 from revisions.engine.planning.outline import Answer, Asking
-from revisions.engine.ports import Change, Errand, LimitReached, Prompt, Reply
+from revisions.engine.ports import Change, Effect, LimitReached, Prompt, Reply
 from revisions.engine.revision.state import StopReason
 from revisions.models import Call, Run, Step
 from revisions.queries.connections import choices
@@ -21,7 +21,7 @@ from revisions.runtime.budget import Budget
 from revisions.runtime.calls import Caller, store_call
 from revisions.runtime.changes import Changes
 from revisions.runtime.database import in_database
-from revisions.runtime.errands import perform
+from revisions.runtime.effects import perform
 from revisions.runtime.leases import WATCH_SECONDS, LeaseLost, hold
 
 P = ParamSpec("P")
@@ -77,11 +77,11 @@ class StoredRuntime:
             return int(self._done[key])
         return await in_database(self._save, key, change, self._take())
 
-    async def perform(self, path: str, errand: Errand, answer: type[V]) -> V:
-        if (key := _key(path, errand)) in self._done:
+    async def perform(self, path: str, effect: Effect, answer: type[V]) -> V:
+        if (key := _key(path, effect)) in self._done:
             return answer.model_validate(self._done[key])
         await self._begin(key)
-        result = answer.model_validate(await perform(self._run, errand))
+        result = answer.model_validate(await perform(self._run, effect))
         await in_database(self._store, self._take(self._row(key, result)))
         return result
 

@@ -51,8 +51,9 @@ def decide(
             automatic=automatic,
         )
         deed = f"let a run accept v{version}" if automatic else decision.deed
-        against = {"accept": "reject", "reject": "accept"}.get(action) == decision.recommendation
-        record_on(document, author, deed + " against the recommendation" * against, reason, Activity.Kind.DECISION)
+        if {"accept": "reject", "reject": "accept"}.get(action) == decision.recommendation:
+            deed += " against the recommendation"
+        record_on(document, author, deed, reason, Activity.Kind.DECISION)
         return decision
 
 

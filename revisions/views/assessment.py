@@ -123,9 +123,8 @@ class Assessment:
             places = entry.places.get(other if is_fixed else self._version.number, ())
             (olds if is_fixed else news).extend((place, flag) for place in places)
         for number, mark in enumerate(self._history.marks, 1):
-            flag = Flag(
-                "fact", f"fact-{number}", f"{mark.kind.capitalize()} {mark.change}{', unsourced' * mark.unsourced}."
-            )
+            unsourced = ", unsourced" if mark.unsourced else ""
+            flag = Flag("fact", f"fact-{number}", f"{mark.kind.capitalize()} {mark.change}{unsourced}.")
             olds += [(mark.old_place, flag)] if mark.old_place else []
             news += [(mark.new_place, flag)] if mark.new_place else []
         for lock, _ in self.locks:

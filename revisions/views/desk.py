@@ -61,7 +61,7 @@ class Desk:
         offered = {"changes": self.against, "sides": self.against, "edit": editable, "history": self.version}
         self.views = {name: label for name, label in VIEWS.items() if offered.get(name, True)}
         self.view = view if (view := view or asked.get("view", "")) in self.views else next(iter(self.views))
-        self.log_query = "&log" * ("log" in asked)
+        self.log_query = "&log" if "log" in asked else ""
         self.query = f"v={number or ''}{f'&against={chosen}' if chosen else ''}{self.log_query}"
         self.history = History(document, self.version, self.against) if self.version else None
 

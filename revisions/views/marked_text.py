@@ -91,7 +91,8 @@ class MarkedText:
         if not html:
             return ""
         html = "↵" if is_change and html == "\n" else html
-        html += "<br>" * (piece.role == "text" and piece.text == "\n")
+        if piece.role == "text" and piece.text == "\n":
+            html += "<br>"
         for name, tag in _EMPHASES.items():
             html = f"<{tag}>{html}</{tag}>" if getattr(piece.style, name) else html
         if link := escape(piece.style.link):
@@ -102,13 +103,13 @@ class MarkedText:
         at = f' data-at="{piece.new.start}"' if piece.new and selectable else ""
         if not is_change:
             return f"<span{at}>{html}</span>"
-        kind = ' class="moved"' if piece.change in self._moves else ' class="markup"' * (piece.role != "text")
+        kind = ' class="moved"' if piece.change in self._moves else ' class="markup"' if piece.role != "text" else ""
         return f'<{_CHANGES[piece.op]}{kind} data-change="{piece.change}"{at}>{html}</{_CHANGES[piece.op]}>'
 
 
 def _containers(shape: Shape) -> list[str]:
     lists = [tag for numbered in shape.lists for tag in ("ol" if numbered else "ul", "li")]
-    return ["blockquote"] * shape.quotes + lists + ["table"] * (shape.kind == "row")
+    return ["blockquote"] * shape.quotes + lists + (["table"] if shape.kind == "row" else [])
 
 
 def _row_of(index: int, passage: Passage) -> int | str:

@@ -7,7 +7,7 @@ from revisions.engine.evaluation.concerns import Blocker
 from revisions.engine.evaluation.critique import Critique, Critiqued, Result
 from revisions.engine.evaluation.recommending import advised
 from revisions.engine.review.manager import Position, advise
-from revisions.engine.revision.state import Attempt, takes_the_lead
+from revisions.engine.revision.state import Attempt, is_new_best
 from revisions.engine.rubrics.rubric import Criterion
 
 
@@ -90,8 +90,7 @@ def test_what_takes_the_lead(rows, before, leads):
         return Critique(edition=1, results=[Result.of(named(row.split()[0]), status, "") for row in rows])
 
     assert (
-        takes_the_lead(Critiqued(version, all_having(before)), Attempt(version, all_having("pass"), comparison))
-        == leads
+        is_new_best(Critiqued(version, all_having(before)), Attempt(version, all_having("pass"), comparison)) == leads
     )
 
 

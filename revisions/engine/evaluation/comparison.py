@@ -113,7 +113,7 @@ def verdict_on(old: Outcome, new: Outcome) -> Verdict:
     return "tie" if new.misses == old.misses else "better"
 
 
-def unheeded(difference: Difference) -> Difference:
+def discount_unreliable_verdict(difference: Difference) -> Difference:
     """What a judge at chance said is shown, but counts for nothing."""
     if difference.checked or difference.overruled_by or difference.verdict == "unclear":
         return difference

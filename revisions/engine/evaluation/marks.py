@@ -63,7 +63,8 @@ def marks(brief: Brief, old: str, new: str, hunks: Sequence[Hunk]) -> list[Mark]
                 is_news = fact.kind != "placeholder" and bool(excised or not after.mention(fact))
             else:
                 is_news = not before.mention(fact)
-            found += [mark] * is_news
+            if is_news:
+                found.append(mark)
         found += [replace(mark, own=bool(brief.own_draft)) for mark in _qualifiers(old, new, was, now)]
     marked = {mark.new for mark in found}
     for place, fact in news:

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.evaluation.blockers import ONLY_UNPROVED, Case, blockers, too_unclear
-from revisions.engine.evaluation.comparison import Comparison, Difference, Measured, Recommendation, names, unheeded
+from revisions.engine.evaluation.comparison import (
+    Comparison,
+    Difference,
+    Measured,
+    Recommendation,
+    discount_unreliable_verdict,
+    names,
+)
 from revisions.engine.evaluation.critique import Critique
 
 
@@ -59,7 +66,7 @@ def _recommend(comparison: Comparison, case: Case) -> tuple[Recommendation, str]
 
 def without_the_judge(comparison: Comparison, case: Case) -> Comparison:
     """An `accept`, as it stands once its judge has turned out to be at chance."""
-    found_out = {"at_chance": True, "results": tuple(map(unheeded, comparison.results))}
+    found_out = {"at_chance": True, "results": tuple(map(discount_unreliable_verdict, comparison.results))}
     return advised(comparison.model_copy(update=found_out), case)
 
 

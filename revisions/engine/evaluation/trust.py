@@ -47,12 +47,12 @@ class Answer(Value):
     defect: str
     verdict: Verdict
     """On the sound text, so "better" is right."""
-    followed_the_slot: bool
+    position_biased: bool
     unreadable: bool = False
 
     @property
     def in_words(self) -> str:
-        if self.unreadable or self.followed_the_slot:
+        if self.unreadable or self.position_biased:
             return "Unreadable" if self.unreadable else "Went by the order"
         return {"better": "Right", "worse": "Wrong"}.get(self.verdict, "No verdict")
 
@@ -89,7 +89,7 @@ class Trust(Value):
 
     @property
     def tally(self) -> str:
-        total, slot = len(self.answers), sum(answer.followed_the_slot for answer in self.answers)
+        total, slot = len(self.answers), sum(answer.position_biased for answer in self.answers)
         said = f"Of {total} pairs, it chose the sound text in {self.right} and the flawed one in {self.wrong}"
         rest = total - self.right - self.wrong
         followed = f" In {slot}, its answer went by which text came first." if slot else ""

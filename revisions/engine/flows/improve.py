@@ -6,7 +6,7 @@ from revisions.engine.briefs.brief import Version
 from revisions.engine.planning.outline import Outline
 from revisions.engine.ports import Runtime
 from revisions.engine.revision.job import Job
-from revisions.engine.revision.state import Search
+from revisions.engine.revision.state import RevisionState
 from revisions.engine.steps.compare import critique_and_compare
 from revisions.engine.steps.consult import consult
 from revisions.engine.steps.critic import critique
@@ -22,15 +22,15 @@ async def improve(rt: Runtime, job: Job) -> None:
     job, agenda = await plan(rt, job)
     job, start = await _first_text(rt, job, agenda.outline)
     first = await critique(rt, "0/critique", job, start)
-    search, evidence = job.search_from(first), Evidence.for_run(job, start.text)
+    state, evidence = job.search_from(first), Evidence.for_run(job, start.text)
     for round_ in range(job.rounds + 1):  # Round 0 has only the checker's edits.
         if job.rounds:
-            await agenda.follow("revise", round_, partial(_revise_and_compare, rt, round_, job, search))
+            await agenda.follow("revise", round_, partial(_revise_and_compare, rt, round_, job, state))
         if job.sources:
-            await agenda.follow("evidence", round_, partial(check_claims, rt, round_, job, search, evidence))
-        if "revise" in agenda.dropped or rt.limit_reached or search.reason_to_stop():
+            await agenda.follow("evidence", round_, partial(check_claims, rt, round_, job, state, evidence))
+        if "revise" in agenda.dropped or rt.limit_reached or state.reason_to_stop():
             break
-    await offer(rt, job, search, first, cancelled="revise" in agenda.dropped)
+    await offer(rt, job, state, first, cancelled="revise" in agenda.dropped)
 
 
 async def _first_text(rt: Runtime, job: Job, outline: Outline | None) -> tuple[Job, Version]:
@@ -44,6 +44,6 @@ async def _first_text(rt: Runtime, job: Job, outline: Outline | None) -> tuple[J
     return job.having_read(passages), version
 
 
-async def _revise_and_compare(rt: Runtime, round_: int, job: Job, search: Search) -> None:
-    if revised := await (revise(rt, f"{round_}/revise", search) if round_ else correct(rt, search)):
-        await critique_and_compare(rt, str(round_), job, search, revised)
+async def _revise_and_compare(rt: Runtime, round_: int, job: Job, state: RevisionState) -> None:
+    if revised := await (revise(rt, f"{round_}/revise", state) if round_ else correct(rt, state)):
+        await critique_and_compare(rt, str(round_), job, state, revised)

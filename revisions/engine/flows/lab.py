@@ -4,7 +4,7 @@ from itertools import combinations
 
 from revisions.engine.base.values import UNSTORABLE, Value
 from revisions.engine.briefs.brief import Version
-from revisions.engine.evaluation.comparison import measure, unheeded
+from revisions.engine.evaluation.comparison import discount_unreliable_verdict, measure
 from revisions.engine.evaluation.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
 from revisions.engine.evaluation.recommending import conclude
 from revisions.engine.ports import Conclude, Prompt, Runtime
@@ -80,7 +80,10 @@ async def _match(rt: Runtime, job: Job, entries: list[Entry], old: Entry, new: E
     measured = measured.model_copy(update={"results": tuple(r for r in measured.results if r.origin != "guard")})
     asked = job.judge != "unasked"
     rulings = await judge_in_context(rt, path, brief, job.context, old.text, new.text) if asked else []
-    judged = [ruling.difference if job.judge == "heeded" else unheeded(ruling.difference) for ruling in rulings]
+    judged = [
+        ruling.difference if job.judge == "heeded" else discount_unreliable_verdict(ruling.difference)
+        for ruling in rulings
+    ]
     why = NO_BUDGET if asked else "Not asked: the judge tested no better than chance."
     model = rulings[0].model if rulings else ""
     comparison = conclude(brief, 0, measured, new.critique, judged, model=model, why_unclear=why)

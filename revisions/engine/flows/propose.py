@@ -55,7 +55,8 @@ async def _from_edits(rt: Runtime, path: str, ids: list[str], unread: Unread) ->
         if isinstance(item, dict) and (text := line_of(item.get("preference"))):
             # A habit that points to no edits of the person's is the model's own idea.
             clues = tuple(dict.fromkeys(numbered[n] for n in lines_of(item.get("edits")) if n in numbered))
-            found += [Worded(text=text[:300], clues=clues)] * (len(clues) >= REPEATS)
+            if len(clues) >= REPEATS:
+                found.append(Worded(text=text[:300], clues=clues))
     return found
 
 

@@ -90,5 +90,6 @@ async def _review(rt: Runtime, job: Publishing) -> Gate:
         return Gate(concerns=("The model's answer couldn't be read.",))
     confidence = percentage(given.get("confidence"))
     concerns = [f"The model would hold it. At worst: {review['worst_case']}"] if verdict == "hold" else []
-    concerns += [f"The model is only {confidence:.0%} sure."] * (confidence < LEAST_CONFIDENCE)
+    if confidence < LEAST_CONFIDENCE:
+        concerns.append(f"The model is only {confidence:.0%} sure.")
     return Gate(concerns=tuple(concerns), review={**review, "confidence": f"{confidence:.0%}", "model": reply.model})

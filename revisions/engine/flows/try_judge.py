@@ -33,7 +33,7 @@ async def _answer(rt: Runtime, path: str, pair: Pair, role: Role) -> Answer:
     return Answer(
         defect=pair.defect,
         verdict=ruling.difference.verdict,
-        followed_the_slot=ruling.followed_the_slot,
+        position_biased=ruling.position_biased,
         unreadable=ruling.difference.detail == UNREADABLE,
     )
 

@@ -56,8 +56,10 @@ def lost_qualifiers(old: str, new: str) -> Iterator[tuple[Qualifier, prose.Span]
 
 def _made_up_for(kind: Qualifier, old: str, new: str) -> int:
     others = max(len(_INSTEAD[kind].findall(new)) - len(_INSTEAD[kind].findall(old)), 0)
+    if kind != "negation":
+        return others
     opposites = [found for found in _OPPOSITE.finditer(new) if found[0] not in old and found[1][:5] in old]
-    return others + len(opposites) * (kind == "negation")
+    return others + len(opposites)
 
 
 def _is_doubled(old: str, hedge: prose.Span, new: str) -> bool:

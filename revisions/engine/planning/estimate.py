@@ -12,8 +12,8 @@ def calls_for(brief: Brief, rounds: int, context: int) -> tuple[int, int]:
     parts = 1 if not draft or fits(brief, context, draft) else -(-estimate_tokens(draft) // part_size(brief, context))
     asking = parts * len(list(batches_of(brief)))
     least = asking + (not draft)
-    # A revision, its critique and two orders of comparison; then the lead against the baseline.
-    return least, least + rounds * (parts + 3 * asking) + 2 * asking * (rounds > 1)
+    # A revision, its critique and two orders of comparison; then the best against the baseline.
+    return least, least + rounds * (parts + 3 * asking) + (2 * asking if rounds > 1 else 0)
 
 
 def to_read_once(brief: Brief, context: int, text: str) -> tuple[int, int] | None:

@@ -47,9 +47,13 @@ class Outline(Value):
         """One specific question, or none."""
         if self.confidence >= threshold and self.doubt == "none":
             return ""
-        doubted = f"I assume this. Is it right? {self.assumptions[0]}" if self.assumptions else ""
-        conflict = "Two requirements seem to conflict. Which matters most?" * (self.doubt == "conflict")
-        return self.question or conflict or doubted or f"Is this what you want? {self.goal}"
+        if self.question:
+            return self.question
+        if self.doubt == "conflict":
+            return "Two requirements seem to conflict. Which matters most?"
+        if self.assumptions:
+            return f"I assume this. Is it right? {self.assumptions[0]}"
+        return f"Is this what you want? {self.goal}"
 
 
 class Asking(Value):

@@ -79,8 +79,8 @@ def _swap(old: str, new: str, sentence: str) -> list[str]:
     old, new = " ".join(had).rstrip(","), " ".join(has)
     if not old or max(len(had), len(has)) > _MOST_WORDS or not _WORDING.fullmatch(f"{old} {new}"):
         return []
-    respelt = old.casefold() == new.casefold()
-    if respelt:
+    only_case_differs = old.casefold() == new.casefold()
+    if only_case_differs:
         return [f"Say “{new}”, not “{old}”."] if old[1:] != new[1:] else []
     is_a_fact = any(fact.text in old and fact.kind != "quotation" for fact in facts_of(sentence))
     negations = [len(regex.findall(rf"(?i)\b(?:{NEGATIONS})\b", text)) for text in (old, new)]

@@ -95,14 +95,15 @@ def _for_result(step: Descent, result: Result, hunk: Hunk, aimed: bool, may_rech
     elif check := next((c.check for c in step.rubric.criteria if c.key == result.key), None) if step.rubric else None:
         if isinstance(check, Count) and check.kind in ("words", "characters"):
             growth = check.count(step.new[slice(*hunk.new)]) - check.count(step.old[slice(*hunk.old)])
-            helps = not hunk.moved and (growth < 0 if _is_over(check, step.old) else growth > 0)
-            yield from [Cause("check", result.criterion, result.detail)] * helps
+            if not hunk.moved and (growth < 0 if _is_over(check, step.old) else growth > 0):
+                yield Cause("check", result.criterion, result.detail)
         elif not may_recheck:
-            yield from [Cause("check", result.criterion, result.detail, certain=False)] * (not result.findings)
+            if not result.findings:
+                yield Cause("check", result.criterion, result.detail, certain=False)
         else:
             alone = apply_edits(step.old, as_edits(step.new, [hunk]))
-            helps = verdict_on(check.run(step.old, None), check.run(alone, None)) == "better"
-            yield from [Cause("check", result.criterion, result.detail)] * helps
+            if verdict_on(check.run(step.old, None), check.run(alone, None)) == "better":
+                yield Cause("check", result.criterion, result.detail)
 
 
 _is_over = lru_cache(maxsize=8)(Count.excess)

@@ -1,4 +1,4 @@
-"""The manager's rules for deciding (1 to 4), and what it tells the person. Plain code, never a model's opinion."""
+"""The manager's rules for deciding, and what it tells the person. Plain code, never a model's opinion."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace

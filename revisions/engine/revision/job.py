@@ -10,7 +10,7 @@ from revisions.engine.evaluation.critique import Critique, Critiqued
 from revisions.engine.evidence.sources import Passage, Source
 from revisions.engine.preferences.taste import Taste
 from revisions.engine.review.overruling import Dismissal, Overruling
-from revisions.engine.revision.state import Search, fingerprint
+from revisions.engine.revision.state import RevisionState, fingerprint
 from revisions.engine.text.bounds import Bounds
 
 ROUNDS = 3
@@ -63,9 +63,11 @@ class Job(Value):
         """With what the run has learnt since it began."""
         return self.model_copy(update={"brief": brief})
 
-    def search_from(self, first: Critiqued) -> Search:
+    def search_from(self, first: Critiqued) -> RevisionState:
         seen = {fingerprint(first.version.text), *self.known_texts}
-        return Search(self.brief, first, seen, self.bounds, self.context, self.passages, drafted_here=not self.start)
+        return RevisionState(
+            self.brief, first, seen, self.bounds, self.context, self.passages, drafted_here=not self.start
+        )
 
     def overruled(self, version: int, against: int | None) -> list[Any]:
         return [said.row for said in self.overrulings if (said.version, said.against) == (version, against)]

@@ -1,12 +1,12 @@
 """Sets a revision beside another version: code's measurements, the critique, and the judge where it is worth asking."""
 
 from revisions.engine.briefs.brief import Version
-from revisions.engine.evaluation.comparison import Comparison, Measured, log_line, measure, unheeded
+from revisions.engine.evaluation.comparison import Comparison, Measured, discount_unreliable_verdict, log_line, measure
 from revisions.engine.evaluation.critique import Critiqued
 from revisions.engine.evaluation.recommending import conclude
 from revisions.engine.ports import AddComparison, LogOutcome, Runtime
 from revisions.engine.revision.job import Job
-from revisions.engine.revision.state import Attempt, Revised, Search, is_ruled_out
+from revisions.engine.revision.state import Attempt, Revised, RevisionState, is_ruled_out
 from revisions.engine.steps.asking import NO_BUDGET
 from revisions.engine.steps.critic import critique
 from revisions.engine.steps.judge import Ruling, judge_in_context
@@ -16,28 +16,28 @@ _SLIGHT = "Not asked: these are small edits that code has checked, and the rubri
 _AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
-async def critique_and_compare(rt: Runtime, round_: str, job: Job, search: Search, revised: Revised) -> None:
-    """A revision takes the lead's place only if it is better."""
-    lead = search.lead
-    attempt = await _assess(rt, round_, job.knowing(search.brief), lead, revised, slight=search.is_slight(revised.how))
-    line = log_line(lead.version.text, revised.version.text, attempt.comparison)
-    summary, leads = f"{revised.heading}: {line}" if revised.heading else line, search.weigh(attempt, revised.how)
+async def critique_and_compare(rt: Runtime, round_: str, job: Job, state: RevisionState, revised: Revised) -> None:
+    """A revision replaces the best version only if it is better."""
+    best = state.best
+    attempt = await _assess(rt, round_, job.knowing(state.brief), best, revised, slight=state.is_slight(revised.how))
+    line = log_line(best.version.text, revised.version.text, attempt.comparison)
+    summary, leads = f"{revised.heading}: {line}" if revised.heading else line, state.weigh(attempt, revised.how)
     outcome = LogOutcome(version=attempt.version.number, summary=summary, set_aside=not leads)
     await rt.save(f"{round_}/compare/outcome", outcome)
 
 
-async def _assess(rt: Runtime, round_: str, job: Job, lead: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
-    """A revision's critique and its comparison with the lead, side by side."""
+async def _assess(rt: Runtime, round_: str, job: Job, best: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
+    """A revision's critique and its comparison with the best, side by side."""
     path, brief, revision = f"{round_}/compare", job.brief, revised.version
-    measured = await rt.step(f"{round_}/critique/against-lead", measure, brief, lead.version, revision)
-    ruled_out = _RULED_OUT if is_ruled_out(lead, measured) else ""
+    measured = await rt.step(f"{round_}/critique/against-best", measure, brief, best.version, revision)
+    ruled_out = _RULED_OUT if is_ruled_out(best, measured) else ""
     where, by_checker = f"{round_}/critique/v{revision.number}", revised.how == "checker"
     unasked = ruled_out or _why_not_judge(job, slight=slight)
     critiqued, rulings = await rt.gather(
-        critique(rt, where, job, revision, unasked=ruled_out, parent=lead, by_checker=by_checker),
-        _rulings(rt, path, job, lead.version, revision, unasked),
+        critique(rt, where, job, revision, unasked=ruled_out, parent=best, by_checker=by_checker),
+        _rulings(rt, path, job, best.version, revision, unasked),
     )
-    comparison = await _conclude(rt, path, job, lead.version, critiqued, measured, rulings, unasked, by_checker)
+    comparison = await _conclude(rt, path, job, best.version, critiqued, measured, rulings, unasked, by_checker)
     return Attempt(revision, critiqued.critique, comparison, measured.concerns)
 
 
@@ -72,7 +72,7 @@ async def _conclude(
     by_checker: bool,
 ) -> Comparison:
     at_chance = job.judge != "heeded"
-    judged = [unheeded(ruling.difference) if at_chance else ruling.difference for ruling in rulings]
+    judged = [discount_unreliable_verdict(ruling.difference) if at_chance else ruling.difference for ruling in rulings]
     comparison = conclude(
         job.brief,
         old.number,

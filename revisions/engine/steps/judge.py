@@ -20,7 +20,7 @@ UNREADABLE = "The judge's reply couldn't be read."
 class Ruling:
     difference: Difference
     model: str
-    followed_the_slot: bool
+    position_biased: bool
     """It named the same place in both orders, whichever text stood there."""
 
 
@@ -58,7 +58,7 @@ async def judge_in_context(rt: Runtime, path: str, brief: Brief, context: int, o
     said = {part.number: [r.difference for r in rulings] for part, rulings in zip(parts, answers, strict=True)}
     unchanged = {c.key: Difference.of(c, "tie", "Its passage is the same in both.") for c in brief.judged}
     whole = unchanged | {row.key: row for row in map(whole_difference, by_criterion(said))}
-    return [Ruling(difference, model, followed_the_slot=False) for difference in whole.values()]
+    return [Ruling(difference, model, position_biased=False) for difference in whole.values()]
 
 
 def _prompt(role: Role, brief: Brief, batch: Batch, a: str, b: str, part: Part | None) -> Prompt:

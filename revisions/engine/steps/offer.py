@@ -5,21 +5,21 @@ from revisions.engine.evaluation.comparison import Comparison
 from revisions.engine.evaluation.critique import Critiqued
 from revisions.engine.ports import Finish, Runtime
 from revisions.engine.revision.job import Job
-from revisions.engine.revision.state import Attempt, Search, StopReason
+from revisions.engine.revision.state import Attempt, RevisionState, StopReason
 from revisions.engine.steps.compare import compare
 from revisions.engine.steps.critic import critique
 
 ENDING = "end/offer"
 
 
-async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, cancelled: bool) -> None:
+async def offer(rt: Runtime, job: Job, state: RevisionState, first: Critiqued, *, cancelled: bool) -> None:
     """`first` is what the run began with. `cancelled` says that a person took revising out of its plan."""
-    job = job.knowing(search.brief)
+    job = job.knowing(state.brief)
     baseline, number, accept = job.baseline or first.version, None, False
-    if offered := search.offer(pending=job.candidate is not None):
-        by_checker = search.lead_is_new and search.only_corrected and baseline == first.version
+    if offered := state.offer(pending=job.candidate is not None):
+        by_checker = state.best_is_new and state.only_corrected and baseline == first.version
         comparison = await _against(rt, job, baseline, offered, first, by_checker=by_checker)
-        if search.lead_is_new or comparison.harmless:
+        if state.best_is_new or comparison.harmless:
             number = offered.version.number
             accept = job.auto_accept and comparison.recommendation == "accept" and offered.critique.checks_pass
     elif not job.rounds and first.version != baseline:
@@ -30,7 +30,7 @@ async def offer(rt: Runtime, job: Job, search: Search, first: Critiqued, *, canc
         )
         await _against(rt, job, baseline, pending, first)
     reason: StopReason = (
-        (search.reason_to_stop() or ("step_cancelled" if cancelled else "round_limit")) if job.rounds else "compared"
+        (state.reason_to_stop() or ("step_cancelled" if cancelled else "round_limit")) if job.rounds else "compared"
     )
     await rt.save(ENDING, Finish(stop_reason=rt.limit_reached or reason, offer=number, accept=accept))
 
@@ -39,7 +39,7 @@ async def _against(
     rt: Runtime, job: Job, baseline: Version, new: Critiqued, first: Critiqued, *, by_checker: bool = False
 ) -> Comparison:
     if isinstance(new, Attempt) and new.comparison.against == baseline.number:
-        # Small edits took the lead on the checks alone, but nothing is offered that no judge has seen.
+        # Small edits were chosen on the checks alone, but nothing is offered that no judge has seen.
         spared = not new.comparison.model and not by_checker and job.judge != "unasked" and not rt.limit_reached
         if not spared:
             return new.comparison

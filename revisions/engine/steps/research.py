@@ -72,7 +72,8 @@ class _Inquiry:
             given = await self.ask("queries", "queries", 120, {"queries": list_schema(_BRIEFLY, 1, 3)}, query=query)
             queries = lines_of(given.get("queries"))[:3]
         # Whatever the model asks for, the claim's own words are tried once.
-        queries += [self.claim] * (not self.searched)
+        if not self.searched:
+            queries.append(self.claim)
         self.searched.add(key)
         found = [
             await self.look_up(f"search{n}", Lookup(sources=self.sources, query=one)) for n, one in enumerate(queries)

@@ -5,7 +5,7 @@ from revisions.engine.briefs.brief import Brief, Version
 from revisions.engine.evaluation.comparison import verdict_on
 from revisions.engine.ports import CHECKER, AddVersion, LimitReached, Runtime
 from revisions.engine.revision.correcting import corrections, outcomes
-from revisions.engine.revision.state import How, Revised, Search
+from revisions.engine.revision.state import How, Revised, RevisionState
 from revisions.engine.steps.mend import mend
 from revisions.engine.steps.write import APPROACHES, add_version
 from revisions.engine.text.bounds import confine
@@ -13,52 +13,52 @@ from revisions.engine.text.edits import Edit, Revision, apply_edits, compose
 from revisions.engine.text.prose import Span
 
 
-async def correct(rt: Runtime, search: Search) -> Revised | None:
+async def correct(rt: Runtime, state: RevisionState) -> Revised | None:
     """The checker's edit of the text that a run starts from, if it has one."""
-    lead = search.lead.version
-    if search.lead.critique.checks_pass:
+    best = state.best.version
+    if state.best.critique.checks_pass:
         return None
-    edits = await _corrections(rt, "0/critique/checker", search, lead.text)
-    if not edits or search.is_repeat(apply_edits(lead.text, edits)):
+    edits = await _corrections(rt, "0/critique/checker", state, best.text)
+    if not edits or state.is_repeat(apply_edits(best.text, edits)):
         return None
-    return await _add_correction(rt, "0/correct", search.brief, lead, edits, "checker")
+    return await _add_correction(rt, "0/correct", state.brief, best, edits, "checker")
 
 
-async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
-    """The next revision of the lead, or None if the round gave no new text."""
-    brief, lead = search.brief, search.lead.version
+async def revise(rt: Runtime, path: str, state: RevisionState) -> Revised | None:
+    """The next revision of the best, or None if the round gave no new text."""
+    brief, best = state.brief, state.best.version
     how: How = "mend"
-    revision, summary, notes = Revision(edits=(), model=""), "mended by small edits", lead.notes
-    if search.take_turn_to_mend():
-        revision = await mend(rt, f"{path}/mend", search, lead.text)
+    revision, summary, notes = Revision(edits=(), model=""), "mended by small edits", best.notes
+    if state.take_turn_to_mend():
+        revision = await mend(rt, f"{path}/mend", state, best.text)
     if not revision.edits:
-        how, (approach, summary) = "whole", APPROACHES[search.approach]
+        how, (approach, summary) = "whole", APPROACHES[state.approach]
         try:
-            revision = await _with_losses_mended(rt, path, search, await approach(rt, path, search))
+            revision = await _with_losses_mended(rt, path, state, await approach(rt, path, state))
         except LimitReached:
             return None
-    reply = apply_edits(lead.text, revision.edits) if revision.edits else None
+    reply = apply_edits(best.text, revision.edits) if revision.edits else None
     setback = "repeated an earlier text" if revision.edits else "was cut off, empty or unusable"
-    if revision.edits and search.bounds.restrict:
-        wanted = [fault.place for fault in search.faults if fault.place]
-        confined = await rt.step(f"{path}/bounds", confine, search.bounds, lead.text, revision.edits, wanted)
+    if revision.edits and state.bounds.restrict:
+        wanted = [fault.place for fault in state.faults if fault.place]
+        confined = await rt.step(f"{path}/bounds", confine, state.bounds, best.text, revision.edits, wanted)
         held_back = f"{counted(confined.held_back, 'changes')} held back" if confined.held_back else ""
         remarks = listed(filter(None, [revision.remark, held_back]))
         revision = Revision(edits=confined.edits, model=revision.model, remark=remarks)
         setback = "changed only what it may not, or too much at once" if held_back and not confined.edits else setback
-    text = apply_edits(lead.text, revision.edits)
-    edits = await _corrections(rt, f"{path}/checker", search, text) if revision.edits else []
-    if not revision.edits or search.is_repeat(apply_edits(text, edits)):
+    text = apply_edits(best.text, revision.edits)
+    edits = await _corrections(rt, f"{path}/checker", state, text) if revision.edits else []
+    if not revision.edits or state.is_repeat(apply_edits(text, edits)):
         told = await rt.step(f"{path}/wasted", remark, f"The reply {setback}.")
-        search.wasted(told, reply, repeat=bool(revision.edits))
+        state.wasted(told, reply, repeat=bool(revision.edits))
         return None
     if how == "whole":
-        notes = _answered(search, revision)
+        notes = _answered(state, revision)
     change = AddVersion(
         text=text,
-        parent=lead.number,
+        parent=best.number,
         model=revision.model,
-        summary=f"v{lead.number} {summary}",
+        summary=f"v{best.number} {summary}",
         edits=revision.edits,
         notes=notes,
     )
@@ -68,38 +68,36 @@ async def revise(rt: Runtime, path: str, search: Search) -> Revised | None:
     return Revised(version, how, "small edits" if how == "mend" else revision.remark)
 
 
-def _answered(search: Search, revision: Revision) -> tuple[int, ...]:
+def _answered(state: RevisionState, revision: Revision) -> tuple[int, ...]:
     """The notes that a whole revision was written for. One made in pieces, or held back in part, may miss some."""
-    if search.approach not in ("patch", "passages") and not search.bounds.restrict:
-        return search.brief.note_numbers
-    places = {fault.key: fault.place for fault in search.faults if fault.place}
+    if state.approach not in ("patch", "passages") and not state.bounds.restrict:
+        return state.brief.note_numbers
+    places = {fault.key: fault.place for fault in state.faults if fault.place}
     told = {
         key
         for edit in revision.edits
         for key in edit.findings
         if key not in places or places[key].touches(Span(edit.start, edit.end))
     }
-    return tuple(
-        sorted({*search.lead.version.notes, *(n.number for n in search.brief.notes if n.criterion.key in told)})
-    )
+    return tuple(sorted({*state.best.version.notes, *(n.number for n in state.brief.notes if n.criterion.key in told)}))
 
 
-async def _corrections(rt: Runtime, path: str, search: Search, text: str) -> list[Edit]:
-    edits = await rt.step(path, corrections, search.brief, text, drafted=search.drafted_here)
-    if edits and search.bounds.restrict:
-        return list((await rt.step(f"{path}/bounds", confine, search.bounds, text, edits)).edits)
+async def _corrections(rt: Runtime, path: str, state: RevisionState, text: str) -> list[Edit]:
+    edits = await rt.step(path, corrections, state.brief, text, drafted=state.drafted_here)
+    if edits and state.bounds.restrict:
+        return list((await rt.step(f"{path}/bounds", confine, state.bounds, text, edits)).edits)
     return edits
 
 
-async def _with_losses_mended(rt: Runtime, path: str, search: Search, revision: Revision) -> Revision:
+async def _with_losses_mended(rt: Runtime, path: str, state: RevisionState, revision: Revision) -> Revision:
     """A whole revision that mends one check and breaks another would be set aside, gain and all."""
-    brief, old, drafted = search.brief, search.lead.version.text, search.drafted_here
+    brief, old, drafted = state.brief, state.best.version.text, state.drafted_here
     new = apply_edits(old, revision.edits)
-    if not revision.edits or len(brief.checks) < 2 or search.bounds.restrict:
+    if not revision.edits or len(brief.checks) < 2 or state.bounds.restrict:
         return revision
     if not await rt.step(f"{path}/mixed", is_mixed, brief, old, new, drafted=drafted):
         return revision
-    mended = await mend(rt, f"{path}/mend-losses", search, new)
+    mended = await mend(rt, f"{path}/mend-losses", state, new)
     return revision.model_copy(update={"edits": tuple(compose(old, revision.edits, mended.edits))})
 
 

@@ -15,7 +15,7 @@ from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, 
 from revisions.engine.prompting import prompts
 from revisions.engine.prompting.replies import answer, line_of, object_schema
 from revisions.engine.revision.job import Job
-from revisions.engine.revision.state import Revised, Search
+from revisions.engine.revision.state import Revised, RevisionState
 from revisions.engine.steps.compare import critique_and_compare
 from revisions.engine.steps.research import research
 from revisions.engine.steps.write import add_version
@@ -47,29 +47,29 @@ class Evidence:
         return cls(job.sources, list(job.claims or checkable(text)) if is_asked else [])
 
 
-async def check_claims(rt: Runtime, round_: int, job: Job, search: Search, evidence: Evidence) -> None:
-    found = await _investigate(rt, f"{round_}/research", search, evidence)
-    if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", search, found)):
-        await critique_and_compare(rt, f"{round_}c", job, search, revised)
+async def check_claims(rt: Runtime, round_: int, job: Job, state: RevisionState, evidence: Evidence) -> None:
+    found = await _investigate(rt, f"{round_}/research", state, evidence)
+    if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", state, found)):
+        await critique_and_compare(rt, f"{round_}c", job, state, revised)
 
 
-def _doubted(search: Search) -> list[str]:
+def _doubted(state: RevisionState) -> list[str]:
     """The sentences for which the critic, or a person's note, asks for a source."""
-    lead, text = search.lead, search.lead.version.text
-    findings = (f for result in lead.critique.results if result.status == "fail" for f in result.findings)
+    best, text = state.best, state.best.version.text
+    findings = (f for result in best.critique.results if result.status == "fail" for f in result.findings)
     places = [f.place for f in findings if f.kind == "evidence" and f.verified and not f.dismissed]
-    places += [located(note.quote, text) for note in search.brief.notes if _ASKS_FOR_EVIDENCE.search(note.text)]
+    places += [located(note.quote, text) for note in state.brief.notes if _ASKS_FOR_EVIDENCE.search(note.text)]
     return [sentence for place in places if place for sentence in checkable(text, place)]
 
 
-async def _investigate(rt: Runtime, path: str, search: Search, evidence: Evidence) -> list[Claim]:
+async def _investigate(rt: Runtime, path: str, state: RevisionState, evidence: Evidence) -> list[Claim]:
     marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
-    doubted = [sentence for sentence in _doubted(search) if not any(mark in sentence for mark in marks)]
+    doubted = [sentence for sentence in _doubted(state) if not any(mark in sentence for mark in marks)]
     asked = dict.fromkeys(unmarked(sentence, marks) for sentence in (*evidence.wanted, *doubted))
     # Those that no run has checked come first, so that a second run goes on where the first had to stop.
-    checked = {claim.sentence for claim in search.brief.claims}
+    checked = {claim.sentence for claim in state.brief.claims}
     fresh = sorted((sentence for sentence in asked if sentence not in evidence.seen), key=checked.__contains__)
-    fresh, number = fresh[: MOST_CLAIMS - len(evidence.seen)], search.lead.version.number
+    fresh, number = fresh[: MOST_CLAIMS - len(evidence.seen)], state.best.version.number
     evidence.seen.update(fresh)
 
     async def check(place: int, sentence: str) -> Claim | None:
@@ -80,17 +80,17 @@ async def _investigate(rt: Runtime, path: str, search: Search, evidence: Evidenc
         return None
 
     found = [claim for claim in await rt.gather(*(check(*one) for one in enumerate(fresh))) if claim]
-    claims = standing([*search.brief.claims, *found])
-    search.brief = search.brief.model_copy(update={"claims": tuple(claims)})
+    claims = standing([*state.brief.claims, *found])
+    state.brief = state.brief.model_copy(update={"claims": tuple(claims)})
     return [claim for claim in claims if claim.sentence in fresh]
 
 
-async def _substantiate(rt: Runtime, path: str, search: Search, found: list[Claim]) -> Revised | None:
-    lead = search.lead.version
-    places = {place: c for c in found if c.is_open_in(lead.text) and (place := c.place_in(lead.text))}
+async def _substantiate(rt: Runtime, path: str, state: RevisionState, found: list[Claim]) -> Revised | None:
+    best = state.best.version
+    places = {place: c for c in found if c.is_open_in(best.text) and (place := c.place_in(best.text))}
     try:
         made = await rt.gather(
-            *(_reworded(rt, f"{path}/{p.start}", c, lead.text[slice(*p)]) for p, c in places.items())
+            *(_reworded(rt, f"{path}/{p.start}", c, best.text[slice(*p)]) for p, c in places.items())
         )
     except LimitReached:
         return None
@@ -99,18 +99,18 @@ async def _substantiate(rt: Runtime, path: str, search: Search, found: list[Clai
         for place, (text, _) in zip(places, made, strict=True)
         if text
     )
-    if edits and search.bounds.restrict:
-        edits = (await rt.step(f"{path}/bounds", confine, search.bounds, lead.text, edits)).edits
-    if not edits or search.is_repeat(text := apply_edits(lead.text, edits)):
+    if edits and state.bounds.restrict:
+        edits = (await rt.step(f"{path}/bounds", confine, state.bounds, best.text, edits)).edits
+    if not edits or state.is_repeat(text := apply_edits(best.text, edits)):
         return None
     heading = f"{counted(len(edits), 'claims')} cited, corrected or softened"
-    asking = ((n.number, located(n.quote, lead.text)) for n in search.brief.notes if _ASKS_FOR_EVIDENCE.search(n.text))
+    asking = ((n.number, located(n.quote, best.text)) for n in state.brief.notes if _ASKS_FOR_EVIDENCE.search(n.text))
     answered = (
         number for number, place in asking if place and any(place.overlaps(prose.Span(e.start, e.end)) for e in edits)
     )
-    notes = tuple(sorted({*lead.notes, *answered}))
+    notes = tuple(sorted({*best.notes, *answered}))
     model = next((model for _, model in made if model), CHECKER)
-    change = AddVersion(text=text, parent=lead.number, model=model, summary=heading, edits=edits, notes=notes)
+    change = AddVersion(text=text, parent=best.number, model=model, summary=heading, edits=edits, notes=notes)
     return Revised(await add_version(rt, path, change), "checker" if model == CHECKER else "mend", heading)
 
 

@@ -11,7 +11,7 @@ from revisions.engine.ports import AddVersion, FlowFailed, Message, Prompt, Runt
 from revisions.engine.prompting import prompts
 from revisions.engine.prompting.replies import answer, line_schema, lines_of, list_schema, object_schema, written_text
 from revisions.engine.revision.shapes import shape_for
-from revisions.engine.revision.state import Approach, Fault, Search
+from revisions.engine.revision.state import Approach, Fault, RevisionState
 from revisions.engine.rubrics.checks.json_text import Json
 from revisions.engine.steps.write_parts import revise_passages
 from revisions.engine.text import prose
@@ -59,56 +59,56 @@ async def add_version(rt: Runtime, path: str, change: AddVersion) -> Version:
     return Version(number=await rt.save(f"{path}/save", change), text=change.text, notes=change.notes)
 
 
-async def _rewrite(rt: Runtime, path: str, search: Search) -> Revision:
-    text = search.lead.version.text
-    instructions = [*_instructions(search.faults), *search.bounds.instructions(text)]
+async def _rewrite(rt: Runtime, path: str, state: RevisionState) -> Revision:
+    text = state.best.version.text
+    instructions = [*_instructions(state.faults), *state.bounds.instructions(text)]
     messages = prompts.render(
-        "rewrite", brief=search.brief, text=text, instructions=instructions, setbacks=search.setbacks[-2:]
+        "rewrite", brief=state.brief, text=text, instructions=instructions, setbacks=state.setbacks[-2:]
     )
-    return await _replace_all(rt, path, search, messages)
+    return await _replace_all(rt, path, state, messages)
 
 
-async def _redraft(rt: Runtime, path: str, search: Search) -> Revision:
-    setbacks = [*_instructions(search.faults), *search.setbacks[-2:]]
-    return await _replace_all(rt, path, search, draft_prompt(search.brief, search.passages, setbacks).messages)
+async def _redraft(rt: Runtime, path: str, state: RevisionState) -> Revision:
+    setbacks = [*_instructions(state.faults), *state.setbacks[-2:]]
+    return await _replace_all(rt, path, state, draft_prompt(state.brief, state.passages, setbacks).messages)
 
 
-async def _replace_all(rt: Runtime, path: str, search: Search, messages: tuple[Message, ...]) -> Revision:
-    old = search.lead.version.text
-    prompt = _writer_prompt(messages, search.brief, old)
-    for check in (check for _, check in search.brief.checks if isinstance(check, Json)):
+async def _replace_all(rt: Runtime, path: str, state: RevisionState, messages: tuple[Message, ...]) -> Revision:
+    old = state.best.version.text
+    prompt = _writer_prompt(messages, state.brief, old)
+    for check in (check for _, check in state.brief.checks if isinstance(check, Json)):
         # Only its outermost type: a server that can't take a person's whole schema would refuse the call.
         outermost = "array" if (check.json_schema or {}).get("type") == "array" else "object"
         prompt = prompt.model_copy(update={"reply_schema": {"type": outermost}, "strict": False})
     reply = await rt.ask(f"{path}/text", prompt)
-    return _whole(search, written_text(reply, old), reply.model)
+    return _whole(state, written_text(reply, old), reply.model)
 
 
-async def _assemble(rt: Runtime, path: str, search: Search) -> Revision:
-    brief, lead = search.brief, search.lead
-    shape = shape_for(brief, lead.version.text, lead.critique)
+async def _assemble(rt: Runtime, path: str, state: RevisionState) -> Revision:
+    brief, best = state.brief, state.best
+    shape = shape_for(brief, best.version.text, best.critique)
     assert shape
     schema = object_schema(**{shape.pieces: list_schema(line_schema(brief), shape.number, shape.number)})
     prompt = _writer_prompt(prompts.render("assemble", brief=brief, shape=shape), brief)
     reply = await rt.ask(f"{path}/pieces", prompt.model_copy(update={"reply_schema": schema, "shown": False}))
     pieces = [piece for piece in lines_of(answer(reply).get(shape.pieces)) if prose.words(piece)]
     if len(set(pieces)) != shape.number:
-        return await _rewrite(rt, path, search)
-    return _whole(search, shape.join(pieces), reply.model)
+        return await _rewrite(rt, path, state)
+    return _whole(state, shape.join(pieces), reply.model)
 
 
-def _whole(search: Search, new: str, model: str) -> Revision:
-    keys = tuple(dict.fromkeys(fault.key for fault in search.faults))
-    edit = Edit(start=0, end=len(search.lead.version.text), text=new, findings=keys, broad=True)
+def _whole(state: RevisionState, new: str, model: str) -> Revision:
+    keys = tuple(dict.fromkeys(fault.key for fault in state.faults))
+    edit = Edit(start=0, end=len(state.best.version.text), text=new, findings=keys, broad=True)
     return Revision(edits=(edit,) if new else (), model=model)
 
 
-async def _patch(rt: Runtime, path: str, search: Search) -> Revision:
+async def _patch(rt: Runtime, path: str, state: RevisionState) -> Revision:
     """Rewrites only the sentences that findings quote."""
-    brief, text = search.brief, search.lead.version.text
+    brief, text = state.brief, state.best.version.text
     spans = prose.sentence_spans(text)
     at_fault: dict[prose.Span, list[Fault]] = defaultdict(list)
-    for fault in search.faults:
+    for fault in state.faults:
         start = fault.place.start if fault.place else None
         if span := next((span for span in spans if start is not None and span.start <= start < span.end), None):
             at_fault[span].append(fault)
@@ -138,7 +138,7 @@ def _writer_prompt(messages: tuple[Message, ...], brief: Brief, old: str = "") -
     return Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4 if old else 0.7, shown=True)
 
 
-APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, Search], Awaitable[Revision]], str]] = {
+APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, RevisionState], Awaitable[Revision]], str]] = {
     "rewrite": (_rewrite, "revised"),
     "patch": (_patch, "with the sentences at fault rewritten"),
     "assemble": (_assemble, "restructured"),

@@ -6,7 +6,7 @@ from revisions.engine.briefs.parts import Part, fits, part_size, parts_of, split
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.prompting import prompts
 from revisions.engine.prompting.replies import written_text
-from revisions.engine.revision.state import Fault, Search
+from revisions.engine.revision.state import Fault, RevisionState
 from revisions.engine.rubrics.checks.counts import Count
 from revisions.engine.steps.asking import ask
 from revisions.engine.text import prose
@@ -25,10 +25,10 @@ class Assignment(Value):
     """How many it should come back with."""
 
 
-async def revise_passages(rt: Runtime, path: str, search: Search) -> Revision:
-    brief, bounds, text = search.brief, search.bounds, search.lead.version.text
+async def revise_passages(rt: Runtime, path: str, state: RevisionState) -> Revision:
+    brief, bounds, text = state.brief, state.bounds, state.best.version.text
     selection = bounds.editable(text) if bounds.outside else None
-    work = await rt.step(f"{path}/passages", assignments, brief, search.context, text, search.faults, selection)
+    work = await rt.step(f"{path}/passages", assignments, brief, state.context, text, state.faults, selection)
     bare = brief.model_copy(update={"own_draft": ""})
 
     async def revise(job: Assignment) -> tuple[Edit | None, str]:
@@ -36,7 +36,7 @@ async def revise_passages(rt: Runtime, path: str, search: Search) -> Revision:
         told = [*dict.fromkeys(fault.instruction for fault in job.faults), *bounds.instructions(old)]
         around = {"before": text[:start].rpartition("\n")[2].split()[-8:], "after": _line_at(text, end).split()[:8]}
         messages = prompts.render(
-            "passage", brief=bare, text=old, part=job.part, instructions=told, setbacks=search.setbacks[-2:], **around
+            "passage", brief=bare, text=old, part=job.part, instructions=told, setbacks=state.setbacks[-2:], **around
         )
         room = 100 + 2 * prose.estimate_tokens(old) + 2 * job.words
         prompt = Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4, shown=len(work) == 1)

@@ -82,7 +82,8 @@ class Layout:
         first = bisect_left(self.runs, self.runs[first].start, key=lambda run: run.start) if self.runs else 0
         for run in self.runs[first : bisect_left(self.runs, end, key=lambda run: run.start)]:
             if run.end - run.start != len(run.text):
-                yield from [run] * (run.start >= start)
+                if run.start >= start:
+                    yield run
             elif (a := max(start, run.start)) < (b := min(end, run.end)):
                 yield run._replace(start=a, end=b, text=run.text[a - run.start : b - run.start])
 

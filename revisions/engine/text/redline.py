@@ -37,7 +37,8 @@ class Passage:
         lines: list[list[Piece]] = [[]]
         for piece in self.pieces:
             has_no_other_home = piece.role == "markup" and not (self.olds and self.news)
-            lines[-1] += [piece] * (piece.op != without or has_no_other_home)
+            if piece.op != without or has_no_other_home:
+                lines[-1].append(piece)
             if piece.role == "break" and piece.op in ended_by:
                 lines.append([])
         return lines

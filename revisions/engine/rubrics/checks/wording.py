@@ -85,7 +85,8 @@ class Wording(Check):
         pattern = (r"[\"“]?" if regex.match(r"\W", self.text) else "") + pattern
         if prose.is_finished(self.text):
             pattern = rf"(?<![\w,] ){pattern}(?:(?<=[.!?\"”])|(?![^\n]*\w))"
-        found = regex.search(pattern, prose.masked(text), regex.I | regex.REVERSE * (self.kind == "ends_with"))
+        flags = regex.I | regex.REVERSE if self.kind == "ends_with" else regex.I
+        found = regex.search(pattern, prose.masked(text), flags)
         return prose.Span(*found.span()) if found else None
 
     def _near_copy(self, text: str) -> prose.Span | None:

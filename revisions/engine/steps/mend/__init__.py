@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from revisions.engine.ports import LimitReached, Runtime
-from revisions.engine.revision.state import Search
+from revisions.engine.revision.state import RevisionState
 from revisions.engine.steps.mend import adding, marking, rewording, trimming
 from revisions.engine.steps.mend.work import Work
 from revisions.engine.text.edits import Revision
@@ -29,12 +29,12 @@ _MENDERS: list[tuple[Mender, tuple[str, ...] | None]] = [
 ]
 
 
-async def mend(rt: Runtime, path: str, search: Search, text: str) -> Revision:
-    work = Work(rt, path, search, text)
+async def mend(rt: Runtime, path: str, state: RevisionState, text: str) -> Revision:
+    work = Work(rt, path, state, text)
     await work.begin()
     with suppress(LimitReached):  # What was mended until then is paid for, and stands.
         for mender, kinds in _MENDERS:
-            for criterion, check in search.brief.checks:
+            for criterion, check in state.brief.checks:
                 if work.off(criterion.key) and work.may_mend(criterion.key) and (kinds is None or check.kind in kinds):
                     await mender(work, criterion.key, check)
     return Revision(edits=tuple(work.edits), model=work.model)

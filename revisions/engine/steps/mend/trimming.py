@@ -28,7 +28,7 @@ async def trim(work: Work, key: str, check: Count) -> None:
     if not is_english(work.text):
         return
     await _cut(work, key, check)
-    await work.spare_what_can_be(key)
+    await work.revert_unneeded_edits(key)
 
 
 async def _cut(work: Work, key: str, check: Count) -> None:

@@ -14,7 +14,7 @@ from revisions.engine.ports import CHECKER, Prompt, Runtime
 from revisions.engine.prompting import prompts
 from revisions.engine.prompting.replies import answer, object_schema, written_text
 from revisions.engine.revision.correcting import corrections, is_a_gain, outcomes
-from revisions.engine.revision.state import Search
+from revisions.engine.revision.state import RevisionState
 from revisions.engine.rubrics.checks.base import Outcome
 from revisions.engine.rubrics.checks.style import Punctuation
 from revisions.engine.text import prose
@@ -51,9 +51,9 @@ def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
 
 
 class Work:
-    def __init__(self, rt: Runtime, path: str, search: Search, text: str) -> None:
-        self.rt, self.brief, self.text, self.drafted, self.model = rt, search.brief, text, search.drafted_here, CHECKER
-        self._search, self._bounds = search, search.bounds
+    def __init__(self, rt: Runtime, path: str, state: RevisionState, text: str) -> None:
+        self.rt, self.brief, self.text, self.drafted, self.model = rt, state.brief, text, state.drafted_here, CHECKER
+        self._state, self._bounds = state, state.bounds
         self.edits: list[Edit] = []
         self.outcomes: dict[str, Outcome] = {}
         self._path, self._steps, self._original, self._unreadable = path, count(1), text, 0
@@ -68,7 +68,7 @@ class Work:
         return sum(self.outcomes[key].misses.values())
 
     def may_mend(self, key: str) -> bool:
-        return not self._bounds.restrict or any(fault.key == key for fault in self._search.faults)
+        return not self._bounds.restrict or any(fault.key == key for fault in self._state.faults)
 
     def may_change(self, place: prose.Span) -> bool:
         return self._bounds.can_reach(self.text, place)
@@ -86,7 +86,7 @@ class Work:
     ) -> Prompt:
         """Prompts leave out the whole text where they can: on a small machine, reading it is most of the cost."""
         context = {"brief": self.brief, "text": self.text, **context}
-        if not fits(self.brief, self._search.context, self.text):
+        if not fits(self.brief, self._state.context, self.text):
             context |= {"brief": self.brief.model_copy(update={"own_draft": ""}), "text": outline_of(self.text)}
         return Prompt(
             role="writer",
@@ -139,7 +139,7 @@ class Work:
         self.edits, self.text, self.outcomes = compose(self._original, self.edits, caused), new, after.outcomes
         return True
 
-    async def spare_what_can_be(self, key: str) -> None:
+    async def revert_unneeded_edits(self, key: str) -> None:
         """Takes back the edits for a check that later ones have made needless, the largest first."""
         for edit in sorted(self.edits, key=lambda edit: len(edit.text) - (edit.end - edit.start)):
             if self.off(key) or edit.findings != (key,):

@@ -12,7 +12,7 @@ from standardwebhooks import Webhook
 from revisions.engine.base.refusals import Refusal
 from revisions.engine.base.values import UNSTORABLE, Value, valid_text
 from revisions.engine.evidence.sources import Library, Source
-from revisions.engine.ports import Deliver, Delivered, Errand, Fetch, Found, Lookup, Page, Pause
+from revisions.engine.ports import Deliver, Delivered, Effect, Fetch, Found, Lookup, Page, Pause
 from revisions.formats.pdf_in import read_pdf
 from revisions.models import Delivery, Publication, Run
 from revisions.models import Source as SourceRow
@@ -22,17 +22,17 @@ from revisions.queries.documents import version_of
 from revisions.runtime.database import in_database
 
 
-async def perform(run: Run, errand: Errand) -> Value:
-    match errand:
+async def perform(run: Run, effect: Effect) -> Value:
+    match effect:
         case Lookup():
-            library = await asyncio.to_thread(_library, await in_database(_texts, errand.sources))
-            found = library.around(errand.around) if errand.around else library.search(errand.query, errand.most)
+            library = await asyncio.to_thread(_library, await in_database(_texts, effect.sources))
+            found = library.around(effect.around) if effect.around else library.search(effect.query, effect.most)
             return Found(passages=tuple(found))
         case Fetch():
-            return await asyncio.to_thread(_page, errand.url)
+            return await asyncio.to_thread(_page, effect.url)
         case Pause():
-            await asyncio.sleep(errand.seconds)
-            return errand
+            await asyncio.sleep(effect.seconds)
+            return effect
         case Deliver():
             # What has left can't be called back, so it goes on record even if the run is stopped meanwhile.
             return await asyncio.shield(_deliver(run))
