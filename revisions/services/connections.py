@@ -10,7 +10,7 @@ from django.db import transaction
 from revisions.engine.base.refusals import Invalid
 from revisions.engine.ports import Prompt, Role
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, choice_schema, object_schema
+from revisions.engine.prompting.answers import Hello
 from revisions.llm import builtin, client
 from revisions.llm.chat import Completion, ModelFault, Quirks
 from revisions.llm.presets import BUILTIN
@@ -79,7 +79,7 @@ def list_models(connection: Connection) -> list[str]:
 
 def try_connection(connection: Connection) -> str:
     """Asks the model one tiny question. Returns what happened, or raises `ModelFault`."""
-    schema = object_schema(answer=choice_schema("yes", "no"))
+    schema = Hello.json_schema()
     prompt = Prompt(role="critic", messages=prompts.render("hello"), max_tokens=50, reply_schema=schema)
 
     async def attempt(quirks: Quirks) -> Completion:
@@ -90,6 +90,6 @@ def try_connection(connection: Connection) -> str:
     started = time.monotonic()
     completion = asyncio.run(with_retries(attempt, Quirks(), patient=False))
     works = f"It works: {connection.model} answered in {time.monotonic() - started:.1f} s."
-    if "answer" in answer(completion.reply(connection.model)):
+    if not Hello.read(completion.reply(connection.model)).is_empty:
         return works
     return f"{works} But it didn't answer in JSON when asked to, so it may make a poor critic or judge."

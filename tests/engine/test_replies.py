@@ -1,10 +1,13 @@
+from unittest.mock import ANY
+
 import pytest
 
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.language.shortening import safe_shortening
 from revisions.engine.ports import Reply
-from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, written_text
+from revisions.engine.prompting import answers, prompts
+from revisions.engine.prompting.replies import written_text
+from revisions.engine.prompting.structured import Structured, json_in
 from revisions.engine.rubrics.criteria_lines import read_lines
 
 
@@ -61,9 +64,9 @@ def test_a_cut_off_or_empty_reply_has_no_text(sent):
 
 
 def test_json_is_found_among_words_but_never_completed_when_cut_off():
-    assert answer(reply('Sure:\n```json\n{"Clear": "A",}\n```')) == {"clear": "A"}
-    assert answer(reply('{"clear": "A', cut_off=True)) == {}
-    assert answer(reply("It is fine.")) == {}
+    assert json_in(reply('Sure:\n```json\n{"Clear": "A",}\n```')) == {"clear": "A"}
+    assert json_in(reply('{"clear": "A', cut_off=True)) == {}
+    assert json_in(reply("It is fine.")) == {}
 
 
 def test_material_can_neither_close_its_fence_nor_start_a_message():
@@ -130,3 +133,31 @@ def test_a_tag_that_the_model_made_up_is_taken_off_unless_the_text_is_xml(inner,
 )
 def test_quotation_marks_around_the_whole_and_a_stray_separator_are_no_part_of_it(reply, frame, text):
     assert written_text(Reply(text=reply, model="m"), frame) == text
+
+
+REPLIES = [one for one in vars(answers).values() if isinstance(one, type) and issubclass(one, Structured)]
+
+
+@pytest.mark.parametrize("junk", [None, True, 1.5, "\x00", [], [None, {}, [1]], {"a": 1}])
+def test_whatever_a_field_holds_the_reply_is_read(junk):
+    for model in REPLIES:
+        assert "\\u0000" not in model.model_validate(dict.fromkeys(model.model_fields, junk)).model_dump_json()
+
+
+def test_a_field_that_is_wrong_costs_only_itself():
+    given = answers.Planned.read(reply('{"Goal": " A\\n b ", "doubt": "Conflict", "sections": [3, {"words": "x"}]}'))
+    assert (given.goal, given.doubt, given.sections, given.confidence) == ("A b", "conflict", [ANY], 0)
+    assert given.sections[0].words is None
+
+
+def test_every_schema_is_one_that_strict_servers_take():
+    def objects(schema):
+        assert not {"$ref", "anyOf", "default", "title"} & set(schema)
+        if schema["type"] == "object":
+            assert (schema["required"], schema["additionalProperties"]) == (list(schema["properties"]), False)
+        for part in (*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])):
+            objects(part)
+
+    for model in REPLIES:
+        if model.model_fields:
+            objects(model.json_schema())

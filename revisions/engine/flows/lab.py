@@ -2,14 +2,15 @@
 
 from itertools import combinations
 
-from revisions.engine.base.values import UNSTORABLE, Value
+from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Version
 from revisions.engine.evaluation.comparison import discount_unreliable_verdict, measure
 from revisions.engine.evaluation.lab import AIMS, ORIGINAL, Contest, Entry, Match, Wordings
 from revisions.engine.evaluation.recommending import conclude
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, object_schema, written_text
+from revisions.engine.prompting.answers import RewordedTask
+from revisions.engine.prompting.replies import written_text
 from revisions.engine.revision.job import Job
 from revisions.engine.steps.asking import NO_BUDGET
 from revisions.engine.steps.critic import unsaved_critique
@@ -37,10 +38,9 @@ async def reword_task(rt: Runtime, rewording: Rewording) -> None:
             messages=prompts.render("reword_task", task=rewording.task, aim=aim, how=AIMS[aim]),
             max_tokens=250 + 2 * estimate_tokens(rewording.task),
             temperature=0.4,
-            reply_schema=object_schema(request={"type": "string"}),
+            reply_schema=RewordedTask.json_schema(),
         )
-        given = answer(await rt.ask(f"0/reword/{number}", prompt)).get("request")
-        wording = UNSTORABLE.sub("", given).strip() if isinstance(given, str) else ""
+        wording = RewordedTask.read(await rt.ask(f"0/reword/{number}", prompt)).request.strip()
         return aim, "" if wording == rewording.task.strip() else wording
 
     tasks = await rt.gather(*(reword(number, aim) for number, aim in enumerate(AIMS, 1)))

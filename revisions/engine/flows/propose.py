@@ -4,10 +4,10 @@ from revisions.engine.base.values import Value
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.preferences.habits import REPEATS, Clue
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, line_of, lines_of, list_schema, object_schema
+from revisions.engine.prompting.answers import Habit, Habits, StatedPreference
+from revisions.engine.prompting.structured import list_schema
 
 EDITS_PER_CALL = 12
-_SENTENCE = {"type": "string", "maxLength": 160}
 
 
 class Unread(Value):
@@ -46,22 +46,21 @@ def _kind(edit: Clue) -> tuple[list[str], list[str]]:
 async def _from_edits(rt: Runtime, path: str, ids: list[str], unread: Unread) -> list[Worded]:
     if len(ids) < REPEATS:
         return []
-    habit = {"preference": _SENTENCE, "edits": list_schema({"type": "integer"}, 1, len(ids))}
+    habit = Habit.json_schema(edits=list_schema({"type": "integer"}, 1, len(ids)))
     messages = prompts.render("habits", edits=[unread.edits[id] for id in ids])
-    schema = object_schema(habits=list_schema(habit, 0, 3))
-    given = answer(await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=400, reply_schema=schema)))
+    schema = Habits.json_schema(habits=list_schema(habit, 0, 3))
+    reply = await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=400, reply_schema=schema))
     numbered, found = {str(number): id for number, id in enumerate(ids, 1)}, []
-    for item in listed if isinstance(listed := given.get("habits"), list) else ():
-        if isinstance(item, dict) and (text := line_of(item.get("preference"))):
-            # A habit that points to no edits of the person's is the model's own idea.
-            clues = tuple(dict.fromkeys(numbered[n] for n in lines_of(item.get("edits")) if n in numbered))
-            if len(clues) >= REPEATS:
-                found.append(Worded(text=text[:300], clues=clues))
+    for item in Habits.read(reply).habits:
+        # A habit that points to no edits of the person's is the model's own idea.
+        clues = tuple(dict.fromkeys(numbered[n] for n in item.edits if n in numbered))
+        if item.preference and len(clues) >= REPEATS:
+            found.append(Worded(text=item.preference[:300], clues=clues))
     return found
 
 
 async def _from_a_reason(rt: Runtime, path: str, id: str, reason: str) -> list[Worded]:
-    messages, schema = prompts.render("reason", reason=reason), object_schema(preference=_SENTENCE)
-    given = answer(await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=100, reply_schema=schema)))
-    text = line_of(given.get("preference"))
+    messages, schema = prompts.render("reason", reason=reason), StatedPreference.json_schema()
+    reply = await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=100, reply_schema=schema))
+    text = StatedPreference.read(reply).preference
     return [Worded(text=text[:300], clues=(id,))] if text and text.casefold().rstrip(".") != "none" else []

@@ -8,16 +8,15 @@ from revisions.engine.evaluation.comparison import names
 from revisions.engine.evaluation.critique import Critique, in_order, run_checks
 from revisions.engine.ports import Deliver, Delivered, Gate, Pause, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, choice_schema, line_of, object_schema, percentage
+from revisions.engine.prompting.answers import Risks
 from revisions.engine.rubrics.rubric import Criterion
-from revisions.engine.steps.asking import ask, word
+from revisions.engine.steps.asking import ask
 from revisions.engine.text.placeholders import gaps_in
 from revisions.engine.text.prose import estimate_tokens
 
 LEAST_CONFIDENCE = 0.7
 # Seconds before each attempt.
 WAITS = (0, 2, 10, 30)
-_SENTENCE = {"type": "string", "maxLength": 240}
 
 
 class Publishing(Value):
@@ -72,24 +71,15 @@ async def _review(rt: Runtime, job: Publishing) -> Gate:
     messages = prompts.render("gate", brief=job.brief, text=job.text, destination=job.destination)
     if sum(estimate_tokens(message.content) for message in messages) + 400 > job.context:
         return Gate(concerns=("It is too long for the model to read whole.",))
-    fields = {"worst_case": _SENTENCE, "undoable": choice_schema("yes", "no", "unknown"), "ambiguous": _SENTENCE}
-    schema = object_schema(**fields, verdict=choice_schema("send", "hold"), confidence={"type": "integer"})
-    reply = await ask(
-        rt, "0/review/model", Prompt(role="judge", messages=messages, max_tokens=400, reply_schema=schema)
-    )
-    given = answer(reply) if reply else {}
-    review, verdict = {name: line_of(given.get(name))[:600] for name in fields}, word(given.get("verdict"))
-    if not reply:
+    prompt = Prompt(role="judge", messages=messages, max_tokens=400, reply_schema=Risks.json_schema())
+    if not (reply := await ask(rt, "0/review/model", prompt)):
         return Gate(concerns=("The model wasn't asked, because a limit or the month's budget was reached.",))
-    if (
-        verdict not in ("send", "hold")
-        or not review["worst_case"]
-        or not review["undoable"]
-        or "ambiguous" not in given
-    ):
+    given = Risks.read(reply)
+    if not (given.verdict and given.worst_case and given.undoable and "ambiguous" in given.model_fields_set):
         return Gate(concerns=("The model's answer couldn't be read.",))
-    confidence = percentage(given.get("confidence"))
-    concerns = [f"The model would hold it. At worst: {review['worst_case']}"] if verdict == "hold" else []
-    if confidence < LEAST_CONFIDENCE:
-        concerns.append(f"The model is only {confidence:.0%} sure.")
-    return Gate(concerns=tuple(concerns), review={**review, "confidence": f"{confidence:.0%}", "model": reply.model})
+    review = {name: getattr(given, name)[:600] for name in ("worst_case", "undoable", "ambiguous")}
+    concerns = [f"The model would hold it. At worst: {review['worst_case']}"] if given.verdict == "hold" else []
+    if given.confidence < LEAST_CONFIDENCE:
+        concerns.append(f"The model is only {given.confidence:.0%} sure.")
+    review |= {"confidence": f"{given.confidence:.0%}", "model": reply.model}
+    return Gate(concerns=tuple(concerns), review=review)

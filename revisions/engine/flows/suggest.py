@@ -7,7 +7,8 @@ from revisions.engine.base.refusals import Invalid
 from revisions.engine.base.values import Value
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, line_of, list_schema, object_schema
+from revisions.engine.prompting.answers import SuggestedCriterion, Suggestions
+from revisions.engine.prompting.structured import list_schema
 from revisions.engine.rubrics.check_phrases import check_fields
 from revisions.engine.rubrics.criteria_lines import read_line
 from revisions.engine.rubrics.rubric import Criterion
@@ -17,7 +18,6 @@ Basis = Literal["task", "text", "criterion"]
 
 # A model sees so many characters of a text; its manner shows long before its end.
 MOST_SHOWN = 6000
-_CRITERION = {"name": {"type": "string", "maxLength": 60}, "description": {"type": "string", "maxLength": 240}}
 
 
 class Wanted(Value):
@@ -35,11 +35,13 @@ class Suggested(Value):
 async def suggest(rt: Runtime, wanted: Wanted) -> None:
     by_code = await rt.step("0/suggest/code", measured, wanted)
     sharpens = wanted.source == "criterion"
-    schema = object_schema(criteria=list_schema(_CRITERION, *((2, 3) if sharpens else (3, 5))))
+    schema = Suggestions.json_schema(
+        criteria=list_schema(SuggestedCriterion.json_schema(), *((2, 3) if sharpens else (3, 5)))
+    )
     messages = prompts.render("sharpen" if sharpens else "suggest", wanted=wanted, text=wanted.text[:MOST_SHOWN])
     prompt = Prompt(role="critic", messages=messages, max_tokens=600, temperature=0.3, reply_schema=schema)
-    given = answer(await rt.ask("0/suggest/model", prompt)).get("criteria")
-    by_model = [_criterion(item) for item in given[:8] if isinstance(item, dict)] if isinstance(given, list) else []
+    given = Suggestions.read(await rt.ask("0/suggest/model", prompt))
+    by_model = [_criterion(item) for item in given.criteria[:8]]
     fresh: dict[str, Criterion] = {}
     for criterion in filter(None, [*by_code, *by_model]):
         if criterion.name.casefold() not in map(str.casefold, wanted.known):
@@ -47,8 +49,8 @@ async def suggest(rt: Runtime, wanted: Wanted) -> None:
     await rt.save("0/suggest/save", Conclude.of(Suggested(criteria=tuple(fresh.values()))))
 
 
-def _criterion(item: dict[str, object]) -> Criterion | None:
-    name, description = clipped(line_of(item.get("name")), 100), line_of(item.get("description"))[:1000]
+def _criterion(item: SuggestedCriterion) -> Criterion | None:
+    name, description = clipped(item.name, 100), item.description[:1000]
     if not (name and description):
         return None
     checks = _checks([description])

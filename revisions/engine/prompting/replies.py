@@ -1,14 +1,8 @@
-"""Reads what a model sent: separates a text from chatter, and finds the JSON in an answer."""
+"""Separates the text that a model wrote from its chatter."""
 
-from typing import Any
-
-import json_repair
 import regex
 
-from revisions.engine.base.values import UNSTORABLE
-from revisions.engine.briefs.brief import Brief
 from revisions.engine.ports import Reply
-from revisions.engine.rubrics.checks.style import Punctuation
 
 _PIECE = (
     r"(?:text|version|draft|revision|rewrite|summary|abstract|paragraph|sentence|e-?mail|note|article|post|letter"
@@ -72,56 +66,3 @@ def written_text(reply: Reply, source: str = "") -> str:
             text = wrapped["text"].strip()
     text = _STRAY_TAG.sub(lambda tag: tag[0] if tag[0].strip() in source else "\n\n", text)
     return text if regex.search(r"[^\s\p{P}]|[\[{]", text) else ""
-
-
-def answer(reply: Reply) -> dict[str, Any]:
-    """The JSON object in a reply, with lower-case keys; empty if there is none."""
-    # Repair would complete a cut-off reply, and so invent the rest of a verdict.
-    if reply.cut_off:
-        return {}
-    try:
-        found = json_repair.loads(reply.text)
-    except (ValueError, RecursionError):
-        return {}
-    return {str(key).casefold(): value for key, value in found.items()} if isinstance(found, dict) else {}
-
-
-def object_schema(**properties: dict[str, Any]) -> dict[str, Any]:
-    """Every field required and no others, which OpenAI's strict mode demands."""
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
-def choice_schema(*choices: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(choices)}
-
-
-def list_schema(item: dict[str, Any], least: int, most: int) -> dict[str, Any]:
-    """`item` is a schema, or the fields of an object."""
-    items = item if "type" in item else object_schema(**item)
-    return {"type": "array", "items": items, "minItems": least, "maxItems": most}
-
-
-def line_schema(brief: Brief, opening: str = "") -> dict[str, Any]:
-    """Where the server holds a model to a pattern, it can't write a mark that the rubric bans, or start otherwise."""
-    banned = "".join(check.banned for _, check in brief.checks if isinstance(check, Punctuation))
-    opening = opening if regex.fullmatch(r"[\w ,']+", opening) else ""
-    if not banned and not opening:
-        return {"type": "string"}
-    # Some servers apply the pattern to the JSON itself, where a quotation mark would end the string.
-    return {"type": "string", "pattern": rf'^{opening}[^"\\\n{banned}]+$'}
-
-
-def line_of(value: object) -> str:
-    return " ".join(UNSTORABLE.sub("", value).split()) if isinstance(value, str) else ""
-
-
-def lines_of(value: object, field: str = "") -> list[str]:
-    items = [item.get(field) if isinstance(item, dict) else item for item in value] if isinstance(value, list) else []
-    return [line for item in items if (line := line_of(str(item) if isinstance(item, int) else item))]
-
-
-def percentage(value: object) -> float:
-    """From 0 to 1. What isn't a number is no confidence at all."""
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
-        return 0
-    return value if isinstance(value, float) and value <= 1 else value / 100

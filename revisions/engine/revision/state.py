@@ -154,7 +154,7 @@ class RevisionState:
         return all(fault.key in checked for fault in self.faults)
 
     def take_turn_to_mend(self) -> bool:
-        """Small edits come first, once for each version. A note or a judged fault gets one whole revision before that."""
+        """Small edits come first, once for each version. A note or a judged fault gets a whole revision before that."""
         due = self._fails_a_check and not self._mended and (self.only_checks_fail or bool(self.setbacks))
         self._mended |= due
         return due

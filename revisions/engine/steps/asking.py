@@ -11,7 +11,3 @@ async def ask(rt: Runtime, path: str, prompt: Prompt) -> Reply | None:
         return await rt.ask(path, prompt)
     except LimitReached:
         return None
-
-
-def word(value: object) -> str:
-    return value.strip().casefold() if isinstance(value, str) else ""

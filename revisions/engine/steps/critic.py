@@ -1,9 +1,7 @@
 """Critiquing: code first, then the critic for what code can't check."""
 
 from collections.abc import Iterable
-from typing import get_args
 
-from revisions.engine.base.values import UNSTORABLE
 from revisions.engine.briefs.brief import (
     DOES_THE_TASK,
     FOLLOWS_THE_PREFERENCES,
@@ -17,7 +15,6 @@ from revisions.engine.evaluation.breaches import breaches_in
 from revisions.engine.evaluation.critique import (
     Critique,
     Critiqued,
-    FindingKind,
     Result,
     in_order,
     run_checks,
@@ -33,25 +30,19 @@ from revisions.engine.evaluation.part_verdicts import (
 from revisions.engine.evaluation.questions import Batch, batches_of, wordings
 from revisions.engine.ports import AddCritique, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, choice_schema, object_schema
+from revisions.engine.prompting.answers import CriticsVerdict
+from revisions.engine.prompting.structured import json_in, object_schema
 from revisions.engine.review.overruling import dismissing
 from revisions.engine.revision.job import Job
 from revisions.engine.rubrics.rubric import Criterion
-from revisions.engine.steps.asking import NO_BUDGET, ask, word
+from revisions.engine.steps.asking import NO_BUDGET, ask
 
 _CARRIED = "The critic found no fault before the checker's edit."
-_FINDING = object_schema(
-    kind=choice_schema(*get_args(FindingKind)),
-    quote={"type": "string", "maxLength": 200},
-    problem={"type": "string", "maxLength": 240},
-)
 # Only a fail has room for findings; given room, a small model fills it for a pass too, at ten times the cost.
 _VERDICT = {
     "anyOf": [
-        object_schema(verdict=choice_schema("pass", "unknown")),
-        object_schema(
-            verdict=choice_schema("fail"), findings={"type": "array", "items": _FINDING, "minItems": 1, "maxItems": 2}
-        ),
+        CriticsVerdict.json_schema(verdict={"enum": ["pass", "unknown"]}, findings=None),
+        CriticsVerdict.json_schema(verdict={"enum": ["fail"]}),
     ]
 }
 
@@ -124,8 +115,10 @@ async def _ask_about(
     replies = await rt.gather(*(ask(rt, f"{path}/{n}", _prompt(brief, b, text, part)) for n, b in enumerate(batches)))
     for batch, reply in zip(batches, replies, strict=True):
         if reply:
-            given, model = answer(reply), reply.model
-            results += [_read_result(brief, c, given.get(label.casefold()), text) for label, c in batch.items()]
+            given, model = json_in(reply), reply.model
+            for label, criterion in batch.items():
+                verdict = CriticsVerdict.model_validate(given.get(label.casefold()))
+                results.append(_result(brief, criterion, verdict, text))
     return results, model
 
 
@@ -161,36 +154,19 @@ def _prompt(brief: Brief, batch: Batch, text: str, part: Part | None) -> Prompt:
     return Prompt(
         role="critic",
         messages=prompts.render("critique", brief=brief, text=text, part=part, criteria=wordings(brief, batch)),
-        reply_schema=object_schema(**dict.fromkeys(batch, _VERDICT)),
+        reply_schema=object_schema(dict.fromkeys(batch, _VERDICT)),
         max_tokens=100 + 300 * len(batch),
     )
 
 
-def _read_result(brief: Brief, criterion: Criterion, given: object, text: str) -> Result:
-    fields = given if isinstance(given, dict) else {"verdict": given}
-    verdict = word(fields.get("verdict"))
-    if verdict == "pass":
+def _result(brief: Brief, criterion: Criterion, given: CriticsVerdict, text: str) -> Result:
+    if given.verdict == "pass":
         return Result.of(criterion, "pass", "The critic found no fault.")
-    if verdict != "fail":
-        detail = "The critic couldn't tell." if verdict == "unknown" else "The critic's reply couldn't be read."
+    if given.verdict != "fail":
+        detail = "The critic couldn't tell." if given.verdict else "The critic's reply couldn't be read."
         return Result.of(criterion, "unknown", detail)
-    listed = fields.get("findings")
-    kinds: dict[str, FindingKind] = {kind: kind for kind in get_args(FindingKind)}
-    findings = [
-        verified_finding(
-            kinds.get(word(item.get("kind")), "wording"),
-            _text(item.get("quote")),
-            blanked(_text(item.get("problem")), brief.private),
-            text,
-        )
-        for item in (listed[:5] if isinstance(listed, list) else [])
-        if isinstance(item, dict)
-    ]
+    findings = [verified_finding(f.kind, f.quote, blanked(f.problem, brief.private), text) for f in given.findings[:5]]
     findings = [f if f.verified else f.model_copy(update={"quote": blanked(f.quote, brief.private)}) for f in findings]
     shown = [finding.problem for finding in findings if finding.verified]
     detail = shown[0] if shown else "The critic says that it fails, but pointed to nothing in the text."
     return Result.of(criterion, "fail", detail, findings=findings)
-
-
-def _text(value: object) -> str:
-    return UNSTORABLE.sub("", value) if isinstance(value, str) else ""

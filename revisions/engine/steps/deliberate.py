@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from revisions.engine.base.phrasing import clipped, listed, sentence
 from revisions.engine.base.values import map_texts
@@ -20,27 +19,11 @@ from revisions.engine.planning.outline import (
 from revisions.engine.planning.plan import derive_plan
 from revisions.engine.ports import Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import (
-    answer,
-    choice_schema,
-    line_of,
-    lines_of,
-    list_schema,
-    object_schema,
-    percentage,
-)
+from revisions.engine.prompting.answers import Planned, PlannedSection
+from revisions.engine.prompting.structured import json_in
 from revisions.engine.revision.job import Job
-from revisions.engine.steps.asking import word
 from revisions.engine.text.prose import word_count
 
-_SENTENCE = {"type": "string", "maxLength": 200}
-_SECTION = {
-    "title": {"type": "string", "maxLength": 70},
-    "covers": _SENTENCE,
-    "keywords": list_schema({"type": "string", "maxLength": 30}, 3, 4),
-    "words": {"type": "integer"},
-    "needs": list_schema({"type": "integer"}, 0, 3),
-}
 _WORDS_A_SECTION = 200
 
 
@@ -87,29 +70,21 @@ async def plan(rt: Runtime, job: Job) -> tuple[Job, Agenda]:
 async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
     brief, in_sections = job.brief, not job.start and comes_in_sections(job.brief)
     words, headings = wanted_words(brief), required_headings(brief)[:MOST_SECTIONS]
-    sections = {
-        "sections": list_schema(_SECTION, len(headings) or 2, len(headings) or 8),
-        "headings": {"type": "boolean"},
-    }
-    schema = object_schema(
-        goal=_SENTENCE,
-        assumptions=list_schema(_SENTENCE, 0, 3),
-        **(sections if in_sections else {}),
-        doubt=choice_schema("none", "conflict", "missing_fact"),
-        question=_SENTENCE,
-        confidence={"type": "integer"},
-    )
+    if in_sections:
+        schema = Planned.json_schema(sections={"minItems": len(headings) or 2, "maxItems": len(headings) or 8})
+    else:
+        schema = Planned.json_schema(sections=None, headings=None)
     # A long draft would crowd out the question, and its opening shows what it is.
     shown = brief.model_copy(update={"own_draft": (job.start.text if job.start else "")[: job.context]})
-    given: dict[str, Any] = {}
     for again in (False, True):
-        if not given:
-            context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
-            messages = prompts.render("plan", brief=shown, **context)
-            prompt = Prompt(role="writer", messages=messages, max_tokens=1500 * (1 + again), reply_schema=schema)
-            given = answer(await rt.ask(f"{path}/{int(again)}", prompt))
-    given = map_texts(given, lambda text: blanked(text, brief.private))  # Colleagues read the plan.
-    steps = _sections(given.get("sections"), words, headings) if in_sections else []
+        context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
+        messages = prompts.render("plan", brief=shown, **context)
+        prompt = Prompt(role="writer", messages=messages, max_tokens=3000 if again else 1500, reply_schema=schema)
+        if sent := json_in(await rt.ask(f"{path}/{int(again)}", prompt)):
+            break
+    # Colleagues read the plan.
+    given = Planned.model_validate(map_texts(sent, lambda text: blanked(text, brief.private)))
+    steps = _sections(given.sections, words, headings) if in_sections else []
     if job.sources:
         steps.append(
             Step(id="evidence", kind="evidence", title="Check the claims", output="A verdict and a quotation for each")
@@ -120,47 +95,40 @@ async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
                 id="revise", kind="revise", title="Revise what fails the rubric", output="A candidate, if any is better"
             )
         )
-    doubt, question = word(given.get("doubt")), line_of(given.get("question"))[:600]
     return Outline(
-        goal=line_of(given.get("goal"))[:600] or clipped(brief.task, 400),
-        assumptions=tuple(line[:600] for line in lines_of(given.get("assumptions"))[:5]),
+        goal=given.goal[:600] or clipped(brief.task, 400),
+        assumptions=tuple(line[:600] for line in given.assumptions[:5]),
         steps=chained(steps),
-        headings=bool(headings) or given.get("headings") is not False,
-        confidence=percentage(given.get("confidence")),
-        question=question if word_count(question) > 1 else "",  # Not "none" or "N/A".
-        doubt="conflict" if doubt == "conflict" else "missing_fact" if doubt == "missing_fact" else "none",
+        headings=bool(headings) or given.headings,
+        confidence=given.confidence,
+        question=given.question[:600] if word_count(given.question) > 1 else "",  # Not "none" or "N/A".
+        doubt=given.doubt,
     )
 
 
-def _sections(given: object, words: int | None, headings: tuple[str, ...]) -> list[Step]:
+def _sections(given: list[PlannedSection], words: int | None, headings: tuple[str, ...]) -> list[Step]:
     """With budgets that add up, needs that point backwards, and the headings that the rubric asks for."""
-    items = (
-        [item for item in given if isinstance(item, dict) and line_of(item.get("title"))]
-        if isinstance(given, list)
-        else []
-    )
-    items = list({line_of(item["title"]).casefold(): item for item in items}.values())[:MOST_SECTIONS]
+    items = list({item.title.casefold(): item for item in given if item.title}.values())[:MOST_SECTIONS]
     if headings:
-        items = [
-            {**(items[n] if len(items) == len(headings) else {}), "title": title} for n, title in enumerate(headings)
-        ]
-    asked = [min(max(n, 50), 2000) if isinstance(n := item.get("words"), int) else _WORDS_A_SECTION for item in items]
+        items = items if len(items) == len(headings) else [PlannedSection()] * len(headings)
+        items = [item.model_copy(update={"title": title}) for item, title in zip(items, headings, strict=True)]
+    asked = [_WORDS_A_SECTION if item.words is None else min(max(item.words, 50), 2000) for item in items]
     return [
         Step(
             id=f"s{place + 1}",
-            title=line_of(item["title"]).lstrip("# ")[:200] or f"Part {place + 1}",
+            title=item.title.lstrip("# ")[:200] or f"Part {place + 1}",
             output=_promise(item),
             words=min(max(round(asked[place] * (words or sum(asked)) / sum(asked)), 30), 5000),
-            needs=tuple(f"s{n}" for n in range(1, place + 1) if str(n) in lines_of(item.get("needs"))),
+            needs=tuple(f"s{n}" for n in range(1, place + 1) if str(n) in item.needs),
         )
         for place, item in enumerate(items)
     ]
 
 
-def _promise(section: dict[str, Any]) -> str:
+def _promise(section: PlannedSection) -> str:
     """With words that its writer is asked for, so that the hand-over has something to look for."""
-    covers = line_of(section.get("covers"))[:400]
+    covers = section.covers[:400]
     covers = "" if word_count(covers) <= 2 and covers[:1].isdigit() else covers  # "200 words"
-    if not (keywords := dict.fromkeys(line[:40] for line in lines_of(section.get("keywords"))[:4])):
+    if not (keywords := dict.fromkeys(line[:40] for line in section.keywords[:4])):
         return covers
     return f"{sentence(covers) if covers else ''} Mention {listed(keywords, 4)}.".strip()

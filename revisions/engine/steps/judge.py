@@ -9,11 +9,13 @@ from revisions.engine.evaluation.part_verdicts import by_criterion, whole_differ
 from revisions.engine.evaluation.questions import Batch, batches_of, wordings
 from revisions.engine.ports import Prompt, Role, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, choice_schema, object_schema
+from revisions.engine.prompting.answers import JudgesChoice
+from revisions.engine.prompting.structured import json_in, object_schema
 from revisions.engine.rubrics.rubric import Criterion
-from revisions.engine.steps.asking import ask, word
+from revisions.engine.steps.asking import ask
 
 UNREADABLE = "The judge's reply couldn't be read."
+_CHOICE = {"type": "string", "enum": ["A", "B", "same", "unknown"]}
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,11 @@ async def judge(
     )
     rulings = []
     for batch, first, second in zip(batches, replies[::2], replies[1::2], strict=True):
-        for label, criterion in batch.items() if first and second else ():
-            answers = word(answer(first).get(label.casefold())), word(answer(second).get(label.casefold()))
+        if not (first and second):
+            continue
+        given = json_in(first), json_in(second)
+        for label, criterion in batch.items():
+            answers = tuple(JudgesChoice.model_validate(one.get(label.casefold())).choice for one in given)
             rulings.append(Ruling(_difference(criterion, answers), first.model, answers in (("a", "a"), ("b", "b"))))
     return rulings
 
@@ -65,21 +70,21 @@ def _prompt(role: Role, brief: Brief, batch: Batch, a: str, b: str, part: Part |
     return Prompt(
         role=role,
         messages=prompts.render("judge", brief=brief, a=a, b=b, part=part, criteria=wordings(brief, batch)),
-        reply_schema=object_schema(**dict.fromkeys(batch, choice_schema("A", "B", "same", "unknown"))),
+        reply_schema=object_schema(dict.fromkeys(batch, _CHOICE)),
         max_tokens=100 + 40 * len(batch),
     )
 
 
-def _difference(criterion: Criterion, answers: tuple[str, str]) -> Difference:
+def _difference(criterion: Criterion, answers: tuple[str | None, ...]) -> Difference:
     """`answers` are with the old text first, and with the new."""
-    agreed: dict[tuple[str, str], tuple[Verdict, str]] = {
+    agreed: dict[tuple[str | None, ...], tuple[Verdict, str]] = {
         ("b", "a"): ("better", "The judge chose this version in both orders."),
         ("a", "b"): ("worse", "The judge chose the other version in both orders."),
         ("same", "same"): ("tie", "The judge found them equal in both orders."),
     }
     if answers in agreed:
         return Difference.of(criterion, *agreed[answers])
-    if not {"a", "b", "same", "unknown"}.issuperset(answers):
+    if None in answers:
         return Difference.of(criterion, "unclear", UNREADABLE)
     if "unknown" in answers:
         return Difference.of(criterion, "unclear", "The judge couldn't tell.")

@@ -1,7 +1,7 @@
 """Looks for evidence on one claim, in a small loop whose rules code enforces. It can reach nothing but the sources."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeVar
 
 from revisions.engine.base.phrasing import counted
 from revisions.engine.evidence.claims import MOST_MOVES, Claim, Move, is_about, ruled
@@ -9,11 +9,12 @@ from revisions.engine.evidence.sources import Passage, Source
 from revisions.engine.language.relevance import Index, terms
 from revisions.engine.ports import Found, Lookup, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, choice_schema, line_of, lines_of, list_schema, object_schema
-from revisions.engine.steps.asking import word
+from revisions.engine.prompting.answers import Evidence, NextMove, Queries, Reflection
+from revisions.engine.prompting.structured import Schema, Structured
 from revisions.engine.text import prose
 
-_BRIEFLY = {"type": "string", "maxLength": 100}
+S = TypeVar("S", bound=Structured)
+
 # A query with fewer telling words matches anything, and one with more is several questions.
 _LEAST_TERMS, _MOST_TERMS = 2, 14
 _MOST_SHOWN = 6
@@ -32,10 +33,12 @@ class _Inquiry:
     reflected: bool = False
     """On all that has been found."""
 
-    async def ask(self, step: str, name: str, most: int, fields: dict[str, Any], **context: object) -> dict[str, Any]:
+    async def ask(
+        self, step: str, name: str, most: int, model: type[S], schema: Schema | None = None, **context: object
+    ) -> S:
         messages = prompts.render(name, claim=self.claim, moves=self.moves, lines=self.lines, **context)
-        prompt = Prompt(role="critic", messages=messages, max_tokens=most, reply_schema=object_schema(**fields))
-        return answer(await self.rt.ask(f"{self.path}/{len(self.moves)}/{step}", prompt))
+        prompt = Prompt(role="critic", messages=messages, max_tokens=most, reply_schema=schema or model.json_schema())
+        return model.read(await self.rt.ask(f"{self.path}/{len(self.moves)}/{step}", prompt))
 
     @property
     def lines(self) -> list[tuple[Passage, prose.Span]]:
@@ -69,8 +72,8 @@ class _Inquiry:
             return "Refused: that has been searched for."
         queries = [query]
         if not _LEAST_TERMS <= len(terms(query)) <= _MOST_TERMS:
-            given = await self.ask("queries", "queries", 120, {"queries": list_schema(_BRIEFLY, 1, 3)}, query=query)
-            queries = lines_of(given.get("queries"))[:3]
+            given = await self.ask("queries", "queries", 120, Queries, query=query)
+            queries = given.queries[:3]
         # Whatever the model asks for, the claim's own words are tried once.
         if not self.searched:
             queries.append(self.claim)
@@ -87,15 +90,13 @@ class _Inquiry:
         return f"{counted(await self.look_up('read', Lookup(sources=self.sources, around=passage)), 'new passages')}."
 
     async def reflect(self) -> str:
-        fields = {"covered": _BRIEFLY, "missing": _BRIEFLY, "quality": choice_schema("good", "fair", "poor")}
-        given = await self.ask("reflect", "reflect", 160, {**fields, "go_on": {"type": "boolean"}})
-        self.reflected = all(name in given for name in fields) and isinstance(given.get("go_on"), bool)
+        given = await self.ask("reflect", "reflect", 160, Reflection)
+        self.reflected = given.model_fields_set == set(Reflection.model_fields) and given.go_on is not None
         if not self.reflected:
             return "Refused: a reflection has four parts."
-        said = " ".join(
-            f"{name.capitalize()}: {line_of(given[name])[:200].rstrip('.') or 'nothing'}." for name in fields
-        )
-        return f"{said} {'Go on' if given['go_on'] else 'Enough'}."
+        parts = {"Covered": given.covered, "Missing": given.missing, "Quality": given.quality}
+        said = " ".join(f"{name}: {part[:200].rstrip('.') or 'nothing'}." for name, part in parts.items())
+        return f"{said} {'Go on' if given.go_on else 'Enough'}."
 
     async def finish(self) -> Claim:
         if not (lines := self.lines):
@@ -103,18 +104,15 @@ class _Inquiry:
         numbers = [str(number) for number in range(1, len(lines) + 1)]
         # Code would refuse any other, and a small model often points to one.
         apt = [n for n, line in zip(numbers, lines, strict=True) if is_about(self.claim, *_in_context(*line))]
-        fields = {
-            "sentence": choice_schema(*(apt or numbers)),
-            "verdict": choice_schema("supported", "contradicted", "not_found"),
-        }
-        given = await self.ask("finish", "finish", 60, fields)
-        if (number := str(given.get("sentence"))) not in numbers:
+        schema = Evidence.json_schema(sentence={"enum": apt or numbers})
+        given = await self.ask("finish", "finish", 60, Evidence, schema)
+        if given.sentence not in numbers:
             return Claim(
                 sentence=self.claim, status="not_found", why="The model pointed to no sentence of the sources."
             )
-        passage, span = lines[int(number) - 1]
+        passage, span = lines[int(given.sentence) - 1]
         quote, context = _in_context(passage, span)
-        status, why = ruled(self.claim, word(given.get("verdict")), quote, context)
+        status, why = ruled(self.claim, given.verdict, quote, context)
         place = {"source": passage.source, "quote": quote, "start": passage.start + span.start}
         return Claim.model_validate({"sentence": self.claim, "status": status, "why": why, **place})
 
@@ -128,16 +126,16 @@ async def research(
 ) -> tuple[Claim, list[Move]]:
     inquiry = _Inquiry(rt, path, claim, sources, must_reflect)
     while len(inquiry.moves) < MOST_MOVES:
-        actions, intent = inquiry.actions, dict.fromkeys(("expect", "use", "otherwise"), _BRIEFLY)
-        fields = {"action": choice_schema(*actions), "argument": _BRIEFLY, **intent}
-        given = await inquiry.ask("move", "move", 200, fields, actions=actions)
-        move = Move(**{name: line_of(given.get(name))[:300] for name in fields})
+        actions = inquiry.actions
+        schema = NextMove.json_schema(action={"enum": actions})
+        given = await inquiry.ask("move", "move", 200, NextMove, schema, actions=actions)
+        move = Move(**{name: said[:300] for name, said in given})
         action = move.action.casefold()
         if action == "finish" and must_reflect and not inquiry.reflected:
             result = "Refused: reflect first."
         elif action not in actions and not (action == "finish" and inquiry.searched):
             result = f"Refused: the choices are {', '.join(actions)}."
-        elif action != "think" and not all(getattr(move, name) for name in intent):
+        elif action != "think" and not (move.expect and move.use and move.otherwise):
             result = "Refused: say what you expect, how you will use it, and what you will do otherwise."
         elif action == "finish":
             found = await inquiry.finish()

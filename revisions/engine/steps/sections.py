@@ -12,7 +12,8 @@ from revisions.engine.planning.handover import assembled, body_of, fault_in
 from revisions.engine.planning.outline import Outline, Step
 from revisions.engine.ports import FlowFailed, LimitReached, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, line_of, object_schema, written_text
+from revisions.engine.prompting.answers import Replanned
+from revisions.engine.prompting.replies import written_text
 from revisions.engine.revision.job import Job
 from revisions.engine.steps.consult import consult
 from revisions.engine.steps.write import add_draft
@@ -147,8 +148,6 @@ async def _write(
 
 
 async def _reflect(rt: Runtime, path: str, section: _Section) -> str:
-    sentence = {"type": "string", "maxLength": 200}
     messages = prompts.render("replan", step=section.step, fault=section.fault, opening=section.text[:400])
-    schema = object_schema(why=sentence, next_time=sentence)
-    given = answer(await rt.ask(path, Prompt(role="writer", messages=messages, max_tokens=200, reply_schema=schema)))
-    return line_of(given.get("next_time"))[:400]
+    prompt = Prompt(role="writer", messages=messages, max_tokens=200, reply_schema=Replanned.json_schema())
+    return Replanned.read(await rt.ask(path, prompt)).next_time[:400]

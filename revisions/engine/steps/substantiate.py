@@ -13,7 +13,7 @@ from revisions.engine.language.facts import facts_of
 from revisions.engine.language.meaning import keeps_the_sense
 from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, line_of, object_schema
+from revisions.engine.prompting.answers import Sentence
 from revisions.engine.revision.job import Job
 from revisions.engine.revision.state import Revised, RevisionState
 from revisions.engine.steps.compare import critique_and_compare
@@ -120,9 +120,9 @@ async def _reworded(rt: Runtime, path: str, claim: Claim, sentence: str) -> tupl
     if claim.status == "supported" and claim.source:
         return _with(sentence, claim.source.citation), ""
     messages = prompts.render("correct" if claim.status == "contradicted" else "soften", sentence=sentence, claim=claim)
-    schema, room = object_schema(sentence={"type": "string"}), 80 + 2 * prose.estimate_tokens(sentence + claim.quote)
+    schema, room = Sentence.json_schema(), 80 + 2 * prose.estimate_tokens(sentence + claim.quote)
     reply = await rt.ask(path, Prompt(role="writer", messages=messages, max_tokens=room, reply_schema=schema))
-    new = line_of(answer(reply).get("sentence"))
+    new = Sentence.read(reply).sentence
     if claim.status == "contradicted" and claim.source:
         holds = (
             new

@@ -9,7 +9,9 @@ from revisions.engine.briefs.brief import Brief, Version
 from revisions.engine.evidence.sources import Passage
 from revisions.engine.ports import AddVersion, FlowFailed, Message, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, line_schema, lines_of, list_schema, object_schema, written_text
+from revisions.engine.prompting.answers import Pieces
+from revisions.engine.prompting.replies import written_text
+from revisions.engine.prompting.structured import json_in, line_schema, list_schema, object_schema
 from revisions.engine.revision.shapes import shape_for
 from revisions.engine.revision.state import Approach, Fault, RevisionState
 from revisions.engine.rubrics.checks.json_text import Json
@@ -88,10 +90,11 @@ async def _assemble(rt: Runtime, path: str, state: RevisionState) -> Revision:
     brief, best = state.brief, state.best
     shape = shape_for(brief, best.version.text, best.critique)
     assert shape
-    schema = object_schema(**{shape.pieces: list_schema(line_schema(brief), shape.number, shape.number)})
+    schema = object_schema({shape.pieces: list_schema(line_schema(brief), shape.number, shape.number)})
     prompt = _writer_prompt(prompts.render("assemble", brief=brief, shape=shape), brief)
     reply = await rt.ask(f"{path}/pieces", prompt.model_copy(update={"reply_schema": schema, "shown": False}))
-    pieces = [piece for piece in lines_of(answer(reply).get(shape.pieces)) if prose.words(piece)]
+    given = Pieces.model_validate(json_in(reply).get(shape.pieces))
+    pieces = [piece for piece in given.pieces if prose.words(piece)]
     if len(set(pieces)) != shape.number:
         return await _rewrite(rt, path, state)
     return _whole(state, shape.join(pieces), reply.model)

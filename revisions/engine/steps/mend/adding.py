@@ -7,7 +7,8 @@ import regex
 from revisions.engine.base.phrasing import counted
 from revisions.engine.evaluation.damage import is_stuffed, repeats
 from revisions.engine.language.meaning import content_words
-from revisions.engine.prompting.replies import line_of, line_schema, lines_of, list_schema
+from revisions.engine.prompting.answers import Continuation, NewPostscript, NewTitle, Paragraph, Points
+from revisions.engine.prompting.structured import line_schema, list_schema
 from revisions.engine.rubrics.checks.counts import Bullets, Count, Marked
 from revisions.engine.rubrics.checks.structure import Postscript, Title
 from revisions.engine.rubrics.checks.terms import Includes
@@ -30,8 +31,9 @@ _CLOSING = regex.compile(
 
 
 async def add_title(work: Work, key: str, check: Title) -> None:
-    given = await work.ask("title", {"title": line_schema(work.brief)}, 60, opening=work.text[slice(*work.body)][:600])
-    if title := line_of(given.get("title")).strip('"“”<>*#. '):
+    schema = NewTitle.json_schema(title=line_schema(work.brief))
+    given = await work.ask("title", NewTitle, schema, 60, opening=work.text[slice(*work.body)][:600])
+    if title := given.title.strip('"“”<>*#. '):
         start = work.body.start
         blank = next((found for found in check.marked(work.text) if found.start() >= start), None)
         if blank and (check.before or check.after):
@@ -42,8 +44,9 @@ async def add_title(work: Work, key: str, check: Title) -> None:
 
 async def add_postscript(work: Work, key: str, check: Postscript) -> None:
     for _ in range(TRIES):
-        given = await work.ask("postscript", {"postscript": line_schema(work.brief)}, 120, 0.7)
-        line, end = regex.sub(r"(?i)^(?:P\.? ?)+S\b[.:]* *", "", line_of(given.get("postscript"))), work.body.end
+        schema = NewPostscript.json_schema(postscript=line_schema(work.brief))
+        given = await work.ask("postscript", NewPostscript, schema, 120, 0.7)
+        line, end = regex.sub(r"(?i)^(?:P\.? ?)+S\b[.:]* *", "", given.postscript), work.body.end
         if _new_sentences(work, line) and await work.keep(key, _insertion(end, f"\n\n{check.marker} {line}")):
             return
 
@@ -53,9 +56,9 @@ async def add_bullets(work: Work, key: str, check: Bullets) -> None:
         items = check.items(work.text)
         if not 0 < (wanted := (check.min or 0) - len(items)) <= 10:
             return
-        fields = {"points": list_schema(line_schema(work.brief), wanted, wanted)}
-        given = await work.ask("bullets", fields, 60 + 80 * wanted, 0.7, number=wanted, more=bool(items))
-        for point in lines_of(given.get("points"))[:wanted]:
+        schema = Points.json_schema(points=list_schema(line_schema(work.brief), wanted, wanted))
+        given = await work.ask("bullets", Points, schema, 60 + 80 * wanted, 0.7, number=wanted, more=bool(items))
+        for point in given.points[:wanted]:
             items, point = check.items(work.text), point.lstrip("-*• ")
             if repeats(point, prose.sentences(work.text)) or not prose.words(point):
                 continue
@@ -106,11 +109,11 @@ async def add_paragraphs(work: Work, key: str, check: Count) -> None:
             return
         number = min(ceil(work.off(key) / _PER_PARAGRAPH[check.kind]), 4)
         text = work.text[work.body.start : _before_closing(work)]
-        section = {"topic": line_schema(work.brief), "paragraph": line_schema(work.brief)}
-        fields = {"more": list_schema(section, number, number)}
-        given = await work.ask("continue", fields, 100 + 250 * number, 0.8, text=text, number=number)
+        section = Paragraph.json_schema(topic=line_schema(work.brief), paragraph=line_schema(work.brief))
+        schema = Continuation.json_schema(more=list_schema(section, number, number))
+        given = await work.ask("continue", Continuation, schema, 100 + 250 * number, 0.8, text=text, number=number)
         kept = False
-        for paragraph in lines_of(given.get("more"), "paragraph"):
+        for paragraph in filter(None, (one.paragraph for one in given.more)):
             new = " ".join(_new_sentences(work, paragraph))
             if work.off(key) and _says_more(new, work.text):
                 kept |= await work.keep(key, _insertion(_before_closing(work), f"\n\n{new}"))

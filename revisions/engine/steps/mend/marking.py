@@ -1,6 +1,7 @@
 """Mends a text that stresses too little. The model chooses the phrases, and code marks them."""
 
-from revisions.engine.prompting.replies import line_schema, lines_of, list_schema
+from revisions.engine.prompting.answers import Phrases
+from revisions.engine.prompting.structured import line_schema, list_schema
 from revisions.engine.rubrics.checks.counts import Marked
 from revisions.engine.steps.mend.work import Work
 from revisions.engine.text import prose
@@ -14,9 +15,9 @@ async def mark_phrases(work: Work, key: str, check: Marked) -> None:
         if (wanted := (check.min or 0) - len(check.places(work.text))) <= 0:
             return
         number = min(wanted + 2, 30)
-        fields = {"phrases": list_schema(line_schema(work.brief), number, number)}
-        given = await work.ask("stress", fields, 40 + 30 * number, 0.7 if attempt else 0, number=number)
-        for phrase in lines_of(given.get("phrases")):
+        schema = Phrases.json_schema(phrases=list_schema(line_schema(work.brief), number, number))
+        given = await work.ask("stress", Phrases, schema, 40 + 30 * number, 0.7 if attempt else 0, number=number)
+        for phrase in given.phrases:
             taken, body = check.places(work.text), work.body
             for start, end in prose.find_phrase(phrase.strip("*_. "), prose.masked(work.text))[:3]:
                 old = work.text[start:end]

@@ -3,7 +3,8 @@
 import regex
 
 from revisions.engine.language.meaning import content_words, keeps_the_sense
-from revisions.engine.prompting.replies import line_of, line_schema, lines_of, list_schema
+from revisions.engine.prompting.answers import Alternatives, Sentence
+from revisions.engine.prompting.structured import line_schema, list_schema
 from revisions.engine.rubrics.checks.base import MOST_SPANS, Check
 from revisions.engine.rubrics.checks.terms import Avoids, Includes, Matches
 from revisions.engine.rubrics.checks.wording import ParagraphStart, Wording
@@ -44,18 +45,18 @@ async def reword_opening(work: Work, key: str, check: Wording | ParagraphStart) 
         old, opening = work.text[slice(*span)], check.text
         if isinstance(check, ParagraphStart) and old[:1].isupper():
             opening = opening[0].upper() + opening[1:]
-        fields = {"sentence": line_schema(work.brief, opening)}
+        schema = Sentence.json_schema(sentence=line_schema(work.brief, opening))
         for temperature in (0, 0.7):
-            given = await work.ask("opening", fields, _room(old), temperature, sentence=old, opening=opening)
-            new = line_of(given.get("sentence"))
+            given = await work.ask("opening", Sentence, schema, _room(old), temperature, sentence=old, opening=opening)
+            new = given.sentence
             if keeps_the_sense(old, new) and await work.keep(key, Edit(start=span.start, end=span.end, text=new)):
                 return
 
 
 async def _reword(work: Work, key: str, span: prose.Span, rule: str, temperature: float = 0) -> bool:
     old = work.text[slice(*span)]
-    fields = {"sentence": line_schema(work.brief)}
-    new = line_of((await work.ask("reword", fields, _room(old), temperature, sentence=old, rule=rule)).get("sentence"))
+    schema = Sentence.json_schema(sentence=line_schema(work.brief))
+    new = (await work.ask("reword", Sentence, schema, _room(old), temperature, sentence=old, rule=rule)).sentence
     if not prose.is_finished(old):  # A heading, or a line of verse.
         new = new.removesuffix(".")
     return keeps_the_sense(old, new) and await work.keep(key, Edit(start=span.start, end=span.end, text=new))
@@ -69,9 +70,9 @@ async def _swap(work: Work, key: str, sentence: prose.Span, place: prose.Span) -
     word, context = work.text[slice(*place)], work.text[slice(*sentence)]
     if not prose.words(word):
         return False
-    fields = {"alternatives": list_schema(line_schema(work.brief), 3, 4)}
-    given = await work.ask("swap", fields, 80, word=word, sentence=context)
-    for other in lines_of(given.get("alternatives")):
+    schema = Alternatives.json_schema(alternatives=list_schema(line_schema(work.brief), 3, 4))
+    given = await work.ask("swap", Alternatives, schema, 80, word=word, sentence=context)
+    for other in given.alternatives:
         if not 1 <= len(prose.words(other)) <= len(prose.words(word)) + 2 or prose.stem(word) in other.casefold():
             continue
         other = (

@@ -6,7 +6,8 @@ from revisions.engine.language.meaning import is_english
 from revisions.engine.language.shortening import safe_shortening
 from revisions.engine.language.spare import spare_bullets, spare_passages, spare_sentences
 from revisions.engine.language.wordiness import plainer
-from revisions.engine.prompting.replies import choice_schema, line_of, line_schema, lines_of, list_schema
+from revisions.engine.prompting.answers import Dropped, Sentence
+from revisions.engine.prompting.structured import line_schema, list_schema
 from revisions.engine.rubrics.checks.counts import Count
 from revisions.engine.steps.mend.work import Work
 from revisions.engine.text import prose
@@ -39,13 +40,13 @@ async def _cut(work: Work, key: str, check: Count) -> None:
     wordy = sorted(wordy, key=len, reverse=True)[:MOST_SENTENCES]
     while wordy and work.off(key):
         batch, wordy = wordy[:AT_ONCE], wordy[AT_ONCE:]
-        fields = {"sentence": line_schema(work.brief)}
+        schema = Sentence.json_schema(sentence=line_schema(work.brief))
         replies = await work.ask_each(
-            [work.prompt("trim", fields, 40 + 2 * prose.estimate_tokens(old), sentence=old) for old in batch]
+            Sentence, [work.prompt("trim", schema, 40 + 2 * prose.estimate_tokens(old), sentence=old) for old in batch]
         )
         before = work.text
         for old, given in zip(batch, replies, strict=True):
-            new, start = safe_shortening(old, line_of(given.get("sentence"))), work.text.find(old)
+            new, start = safe_shortening(old, given.sentence), work.text.find(old)
             if work.off(key) and new != old and start >= 0:
                 await work.keep(key, Edit(start=start, end=start + len(old), text=new))
         if work.text == before:
@@ -90,7 +91,7 @@ async def _least_needed(work: Work, passages: list[str]) -> list[str]:
     """The model's choices, and after them the rest. None if it made no choice."""
     numbered = {str(number): passage for number, passage in enumerate(passages, 1)}
     most = min(len(passages), 6)
-    fields = {"drop": list_schema(choice_schema(*numbered), 1, most)}
-    given = await work.ask("drop", fields, 100, passages=passages, most=most)
-    chosen = [numbered[number] for number in lines_of(given.get("drop")) if number in numbered]
+    schema = Dropped.json_schema(drop=list_schema({"type": "string", "enum": list(numbered)}, 1, most))
+    given = await work.ask("drop", Dropped, schema, 100, passages=passages, most=most)
+    chosen = [numbered[number] for number in given.drop if number in numbered]
     return list(dict.fromkeys([*chosen, *passages])) if chosen else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import count
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from revisions.engine.base.phrasing import listed
 from revisions.engine.base.values import Value
@@ -12,7 +12,8 @@ from revisions.engine.evaluation.comparison import verdict_on
 from revisions.engine.evaluation.damage import damage
 from revisions.engine.ports import CHECKER, Prompt, Runtime
 from revisions.engine.prompting import prompts
-from revisions.engine.prompting.replies import answer, object_schema, written_text
+from revisions.engine.prompting.replies import written_text
+from revisions.engine.prompting.structured import Schema, Structured
 from revisions.engine.revision.correcting import corrections, is_a_gain, outcomes
 from revisions.engine.revision.state import RevisionState
 from revisions.engine.rubrics.checks.base import Outcome
@@ -23,6 +24,7 @@ from revisions.engine.text.edits import Edit, apply_edits, compose, for_criterio
 
 P = ParamSpec("P")
 T = TypeVar("T")
+S = TypeVar("S", bound=Structured)
 
 # After so many replies in a row that aren't what was asked for, this model won't be mending anything.
 MOST_UNREADABLE = 2
@@ -82,7 +84,7 @@ class Work:
         return list(filter(self.may_change, (await self.step(outcome_as_it_is, self.brief, key, self.text)).spans))
 
     def prompt(
-        self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
+        self, name: str, schema: Schema, max_tokens: int, temperature: float = 0, /, **context: object
     ) -> Prompt:
         """Prompts leave out the whole text where they can: on a small machine, reading it is most of the cost."""
         context = {"brief": self.brief, "text": self.text, **context}
@@ -93,21 +95,22 @@ class Work:
             messages=prompts.render(name, **context),
             max_tokens=max_tokens,
             temperature=temperature,
-            reply_schema=object_schema(**fields),
+            reply_schema=schema,
         )
 
     async def ask(
-        self, name: str, fields: dict[str, Any], max_tokens: int, temperature: float = 0, /, **context: object
-    ) -> dict[str, Any]:
-        return (await self.ask_each([self.prompt(name, fields, max_tokens, temperature, **context)]))[0]
+        self, name: str, model: type[S], schema: Schema, max_tokens: int, temperature: float = 0, /, **context: object
+    ) -> S:
+        return (await self.ask_each(model, [self.prompt(name, schema, max_tokens, temperature, **context)]))[0]
 
-    async def ask_each(self, questions: list[Prompt]) -> list[dict[str, Any]]:
+    async def ask_each(self, model: type[S], questions: list[Prompt]) -> list[S]:
         """Side by side. Nothing may depend on which reply comes first, or a resumed run would go another way."""
         if self._unreadable >= MOST_UNREADABLE:
-            return [{} for _ in questions]
+            return [model() for _ in questions]
         replies = await self.rt.gather(*(self.rt.ask(self._next(), question) for question in questions))
-        answers = [answer(reply) for reply in replies]
-        self.model, self._unreadable = replies[-1].model, 0 if any(answers) else self._unreadable + len(answers)
+        answers = [model.read(reply) for reply in replies]
+        self.model = replies[-1].model
+        self._unreadable = self._unreadable + len(answers) if all(one.is_empty for one in answers) else 0
         return answers
 
     async def next_sentence(self, place: int, wanted: str) -> str:
