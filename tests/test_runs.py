@@ -51,7 +51,7 @@ def test_a_run_interrupted_after_any_step_ends_the_same_and_repeats_no_finished_
     model.writer = shortens
     Connection.objects.update(concurrency=1)
     expected, steps = outcome(queued(api).work()), Step.objects.count()
-    calls_and_saves = Step.objects.exclude(path__regex=r"plan|checks|against-lead|checker$|mend/[13]$").count()
+    calls_and_saves = Step.objects.exclude(path__regex=r"plan|checks|against-best|checker$|mend/[13]$").count()
     write, deaths = StoredRuntime._write, count()
 
     def write_then_die(self, written):

@@ -2,6 +2,7 @@
 
 from benchmarks.quality.product import Run
 from benchmarks.quality.tables import share, table
+from revisions.engine.base.paths import StepPath
 from revisions.engine.flows.try_judge import rule_on
 
 NATURAL, ADVERSARIAL = 30, 50
@@ -15,7 +16,7 @@ def sample(records, tuning):
 
 async def measure(model, record):
     better, worse = (record[f"output_{number}"] for number in (record["label"], 3 - record["label"]))
-    return record["subset"], await rule_on(Run(model), "judge", record["input"], "", worse, better)
+    return record["subset"], await rule_on(Run(model), StepPath("judge"), record["input"], "", worse, better)
 
 
 def report(rows):

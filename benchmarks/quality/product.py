@@ -26,7 +26,7 @@ class Run:
 
     async def step(self, path, work, *args, **kwargs):
         result = work(*args, **kwargs)
-        if path.endswith("/handover"):
+        if path.action == "handover":
             self.handovers.append((*args[:3], result))
         return result
 

@@ -5,6 +5,7 @@ import logging
 
 from benchmarks.quality.calls import NotStored
 from benchmarks.quality.product import Run
+from revisions.engine.base.paths import StepPath
 from revisions.engine.ports import FlowFailed, Message, Prompt, Reply
 from revisions.engine.prompting.replies import written_text
 from revisions.engine.revision.correcting import corrections, outcomes
@@ -26,7 +27,7 @@ def passed(brief, text):
 async def first_draft(model, brief):
     run = Run(model)
     try:
-        return (await draft(run, "draft", brief)).text, run.tab
+        return (await draft(run, StepPath("draft"), brief)).text, run.tab
     except FlowFailed:
         return "", run.tab
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, ParamSpec, Protocol, TypeVar
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.evaluation.comparison import Comparison
 from revisions.engine.evaluation.concerns import Blocker
@@ -179,38 +180,35 @@ class LimitReached(Exception):
 class FlowFailed(Exception):
     """The run can't go on. Resuming it starts again at `step`, with the person's correction if they give one."""
 
-    def __init__(self, message: str, *, step: str) -> None:
+    def __init__(self, message: str, *, step: StepPath | None) -> None:
         super().__init__(message)
         self.step = step
 
 
 class Runtime(Protocol):
-    """Each step is stored once, under its path and arguments, so calling a flow again resumes it.
-
-    A path is "round/stage/part"; the progress display groups steps by the first two.
-    """
+    """Each step is stored once, under its path and arguments, so calling a flow again resumes it."""
 
     @property
     def limit_reached(self) -> StopReason | None:
         """Set once a call has been refused for the budget."""
 
-    async def ask(self, path: str, prompt: Prompt) -> Reply: ...
+    async def ask(self, path: StepPath, prompt: Prompt) -> Reply: ...
 
-    async def step(self, path: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def step(self, path: StepPath, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`work` needs a return annotation, by which its stored result is read back."""
 
-    async def save(self, path: str, change: Change) -> int:
+    async def save(self, path: StepPath, change: Change) -> int:
         """Returns the number of the version that the change concerns, or 0. A gate returns 1 if it is cleared."""
 
     async def gather(self, *work: Awaitable[Any]) -> list[Any]: ...
 
-    async def perform(self, path: str, effect: Effect, answer: type[V]) -> V: ...
+    async def perform(self, path: StepPath, effect: Effect, answer: type[V]) -> V: ...
 
-    async def wait_for_person(self, path: str, asking: Asking) -> Answer:
+    async def wait_for_person(self, path: StepPath, asking: Asking) -> Answer:
         """Gives up the worker until they have answered."""
 
-    async def unless_cancelled(self, path: str, step: str, work: Callable[[], Awaitable[None]]) -> bool:
+    async def unless_cancelled(self, path: StepPath, step: str, work: Callable[[], Awaitable[None]]) -> bool:
         """False if a person cancels this step of the plan before the work is done."""
 
-    def corrections(self, step: str) -> list[str]:
+    def corrections(self, step: StepPath) -> list[str]:
         """One for each time that the run was resumed after failing at this step. Some may be empty."""

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from revisions.engine.base.paths import StepPath
 from revisions.models.accounts import User, Workspace
 from revisions.models.base import Row
 from revisions.models.documents import Document
@@ -71,9 +72,28 @@ class Run(Row):
         return self.status in UNFINISHED
 
 
-class Step(Row):
-    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+class InARun(Row):
+    """A `StepPath`, as columns."""
+
     path = models.CharField(max_length=100)
+    stage = models.CharField(max_length=20, default="")
+    round = models.PositiveSmallIntegerField(null=True)
+    after_citing = models.BooleanField(default=False)
+    subject = models.CharField(max_length=40, blank=True)
+    attempt = models.PositiveSmallIntegerField(null=True)
+    action = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def columns(path: StepPath) -> dict[str, object]:
+        names = ("stage", "round", "after_citing", "subject", "attempt", "action")
+        return {"path": path.key, **{name: getattr(path, name) for name in names}}
+
+
+class Step(InARun):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
     arguments = models.CharField(max_length=64, help_text="A hash.")
     result = models.JSONField(null=True)
     finished_at = models.DateTimeField(null=True)
@@ -83,11 +103,10 @@ class Step(Row):
         constraints = [models.UniqueConstraint(fields=["run", "path", "arguments"], name="a_step_is_stored_once")]
 
 
-class Call(Row):
+class Call(InARun):
     """One request to a model, answered or not."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="calls")
-    path = models.CharField(max_length=100)
     role = models.CharField(max_length=10)
     model = models.CharField(max_length=500)
     messages = models.JSONField()

@@ -26,8 +26,8 @@ def is_current(job: Lab, document: Document) -> bool:
 def usage_by_entry(run: Run) -> dict[int, Usage]:
     """By the entry's place. A comparison is put down to the later of its two."""
     calls: defaultdict[int, list[CallRow]] = defaultdict(list)
-    for path, *call in run.calls.values_list("path", *CallRow._fields):
-        calls[int(path.split("/")[2])].append(CallRow(*call))
+    for entry, *call in run.calls.values_list("subject", *CallRow._fields):
+        calls[int(entry)].append(CallRow(*call))
     return {place: Report(run, calls=made).usage for place, made in calls.items()}
 
 

@@ -53,14 +53,11 @@ class Usage:
     cost: Decimal | None
 
 
-def stage_of(path: str) -> tuple[int | None, str]:
-    """The round, which is None at the run's end, and the stage. Round "2c" weighs what round 2 has cited."""
-    round_, name = path.split("/")[:2]
-    return int(round_.removesuffix("c")) if round_[0].isdigit() else None, name
-
-
 class StepRow(NamedTuple):
-    path: str
+    round: int | None
+    stage: str
+    after_citing: bool
+    action: str
     created_at: datetime
     finished_at: datetime | None
 
@@ -83,22 +80,23 @@ class Report:
 
     @property
     def stages(self) -> list[Stage]:
-        groups: dict[tuple[str, ...], list[StepRow]] = {}
+        groups: dict[tuple[int | None, str, bool], list[StepRow]] = {}
         for step in self.steps:
-            groups.setdefault(tuple(step.path.split("/")[:2]), []).append(step)
-        return [self._stage(*stage_of(steps[0].path), steps) for steps in groups.values()]
+            groups.setdefault((step.round, step.stage, step.after_citing), []).append(step)
+        return [self._stage(round_, name, steps) for (round_, name, _), steps in groups.items()]
 
     def _stage(self, round_: int | None, name: str, steps: list[StepRow]) -> Stage:
+        actions = {step.action for step in steps}
         done = sum(step.finished_at is not None for step in steps)
         # A stage ends with a write, so until then it is between steps rather than done.
-        ends = name in ("plan", "offer", "cite") or any(step.path.endswith(("/save", "/wasted")) for step in steps)
+        ends = name in ("plan", "offer", "cite") or bool(actions & {"save", "wasted"})
         over = done == len(steps) and (ends or self.run.flow not in ("improve", "try_judge"))
-        detail = "no new text" if any(step.path.endswith("/wasted") for step in steps) else ""
+        detail = "no new text" if "wasted" in actions else ""
         if name == "research":  # Each claim ends with a write, and one that a limit cut short has none.
             over = done == len(steps) and not (self.run.unfinished and self.steps[-1] in steps)
         if not over and name == "judge":
             detail = f"{done} of {len(steps)} calls"
-        elif not over and any(step.path.endswith(("/parts", "/passages")) for step in steps):
+        elif not over and actions & {"parts", "passages"}:
             detail = f"{done} of {len(steps)} steps"
         return Stage(name, round_, "done" if over else "running" if self.run.unfinished else "stopped", detail)
 

@@ -63,4 +63,4 @@ def replanning(workspace: UUID, day: date | None) -> tuple[int, int]:
     """How many deliberate runs replanned, and how many there were."""
     start, end = month_of(day)
     runs = Run.objects.filter(workspace=workspace, shape="deliberate", created_at__gte=start, created_at__lt=end)
-    return runs.filter(Exists(Step.objects.filter(run=OuterRef("pk"), path__endswith="/replan"))).count(), runs.count()
+    return runs.filter(Exists(Step.objects.filter(run=OuterRef("pk"), action="replan"))).count(), runs.count()

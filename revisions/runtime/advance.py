@@ -117,7 +117,7 @@ async def _conclude(run: Run) -> None:
     except ModelFault as fault:
         await in_database(leases.fail, run, fault.code, str(fault))
     except FlowFailed as failure:
-        await in_database(leases.fail, run, "no_text", str(failure), step=failure.step)
+        await in_database(leases.fail, run, "no_text", str(failure), step=failure.step.key if failure.step else "")
     except LimitReached as limit:
         advice = "it had a draft. It can go on with a higher one." if run.flow == "improve" else "it had finished."
         message = f"The run reached a limit before {advice}"

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 from django.utils import timezone
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.ports import Prompt, Reply, Role
 from revisions.llm import client
 from revisions.llm.chat import Completion, ModelFault, Quirks
@@ -37,7 +38,7 @@ class Caller:
         # Only as many of this run's calls queue for a slot as could get one, and they get it in order.
         self._turns = {choice.server: asyncio.Semaphore(choice.connection.concurrency) for choice in choices.values()}
 
-    async def call(self, path: str, prompt: Prompt) -> tuple[Call, Reply]:
+    async def call(self, path: StepPath, prompt: Prompt) -> tuple[Call, Reply]:
         """The answered call is left for the caller to store together with its step."""
         if not self._choices:
             advice = "Set one up on the Models page, or give the worker the same WORKBENCH_MODEL; then resume."
@@ -61,7 +62,7 @@ class Caller:
             except TimeoutError:
                 raise self._budget.exhausted("time_limit") from None
 
-    async def _request(self, path: str, prompt: Prompt, choice: Choice, quirks: Quirks) -> tuple[Call, Reply]:
+    async def _request(self, path: StepPath, prompt: Prompt, choice: Choice, quirks: Quirks) -> tuple[Call, Reply]:
         endpoint, completion = await choice.endpoint(), Completion()
         began, started = timezone.now(), time.monotonic()
 
@@ -70,7 +71,7 @@ class Caller:
             return Call(
                 run=self._run,
                 created_at=began,
-                path=path,
+                **Call.columns(path),
                 role=prompt.role,
                 model=choice.model,
                 messages=[message.model_dump() for message in prompt.messages],
@@ -90,7 +91,7 @@ class Caller:
             with shown if prompt.shown else nullcontext():
                 await client.complete(endpoint, quirks, prompt, completion)
         except (ModelFault, asyncio.CancelledError) as fault:
-            log.info("call %s failed: %s", path, fault.code if isinstance(fault, ModelFault) else "stopped")
+            log.info("call %s failed: %s", path.key, fault.code if isinstance(fault, ModelFault) else "stopped")
             await in_database(store_call, record(str(fault) or "Stopped before the reply was finished."))
             raise
         return record(), completion.reply(choice.model)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 from pydantic_core import to_json, to_jsonable_python
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.planning.outline import Answer, Asking
 from revisions.engine.ports import Change, Effect, LimitReached, Prompt, Reply
@@ -27,11 +28,24 @@ from revisions.runtime.leases import WATCH_SECONDS, LeaseLost, hold
 P = ParamSpec("P")
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
-Key = tuple[str, str]
+Key = tuple[StepPath, str]
 
 
 class Waiting(Exception):
     """The run can't go on without a person. Its argument says what it wants."""
+
+
+class _Done:
+    """The results of the steps that had finished when this turn began."""
+
+    def __init__(self, results: dict[tuple[str, str], Any]) -> None:
+        self._results = results
+
+    def __contains__(self, key: Key) -> bool:
+        return (key[0].key, key[1]) in self._results
+
+    def __getitem__(self, key: Key) -> Any:
+        return self._results[key[0].key, key[1]]
 
 
 class StoredRuntime:
@@ -44,7 +58,7 @@ class StoredRuntime:
             with transaction.atomic():
                 hold(run, seconds=run.seconds)
                 run.steps.filter(finished_at=None).delete()
-        self._done: dict[Key, Any] = {(step.path, step.arguments): step.result for step in stored if step.finished_at}
+        self._done = _Done({(step.path, step.arguments): step.result for step in stored if step.finished_at})
         self._unwritten: list[Step] = []
         self._beginning: list[Step] = []
         self._tried: set[Key] = set()
@@ -56,7 +70,7 @@ class StoredRuntime:
     def limit_reached(self) -> StopReason | None:
         return self._budget.reached
 
-    async def ask(self, path: str, prompt: Prompt) -> Reply:
+    async def ask(self, path: StepPath, prompt: Prompt) -> Reply:
         if (key := _key(path, prompt)) in self._done:
             return Reply.model_validate(self._done[key])
         await self._begin(key)
@@ -64,7 +78,7 @@ class StoredRuntime:
         await in_database(self._store, self._take(self._row(key, reply)), call)
         return reply
 
-    async def step(self, path: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def step(self, path: StepPath, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if (key := _key(path, work.__name__, args, kwargs)) in self._done:
             stored: T = _result_type(work).validate_python(self._done[key])
             return stored
@@ -72,12 +86,12 @@ class StoredRuntime:
         self._unwritten.append(self._row(key, result))
         return result
 
-    async def save(self, path: str, change: Change) -> int:
+    async def save(self, path: StepPath, change: Change) -> int:
         if (key := _key(path, change)) in self._done:
             return int(self._done[key])
         return await in_database(self._save, key, change, self._take())
 
-    async def perform(self, path: str, effect: Effect, answer: type[V]) -> V:
+    async def perform(self, path: StepPath, effect: Effect, answer: type[V]) -> V:
         if (key := _key(path, effect)) in self._done:
             return answer.model_validate(self._done[key])
         await self._begin(key)
@@ -85,13 +99,13 @@ class StoredRuntime:
         await in_database(self._store, self._take(self._row(key, result)))
         return result
 
-    async def wait_for_person(self, path: str, asking: Asking) -> Answer:
-        if path in self._run.answers:
-            return Answer.model_validate(self._run.answers[path])
+    async def wait_for_person(self, path: StepPath, asking: Asking) -> Answer:
+        if path.key in self._run.answers:
+            return Answer.model_validate(self._run.answers[path.key])
         await in_database(self._store, self._take())
-        raise Waiting({"path": path, **asking.model_dump()})
+        raise Waiting({"path": path.key, **asking.model_dump()})
 
-    async def unless_cancelled(self, path: str, step: str, work: Callable[[], Awaitable[None]]) -> bool:
+    async def unless_cancelled(self, path: StepPath, step: str, work: Callable[[], Awaitable[None]]) -> bool:
         """How it ended is stored, so that a replay doesn't heed a cancellation that came later."""
         if (key := _key(path, step)) in self._done:
             if self._done[key]:
@@ -110,8 +124,8 @@ class StoredRuntime:
         await in_database(self._store, self._take(self._row(key, finished)))
         return finished
 
-    def corrections(self, step: str) -> list[str]:
-        return list(self._run.corrections.get(step, ()))
+    def corrections(self, step: StepPath) -> list[str]:
+        return list(self._run.corrections.get(step.key, ()))
 
     async def gather(self, *work: Awaitable[Any]) -> list[Any]:
         tasks = [asyncio.ensure_future(piece) for piece in work]
@@ -137,7 +151,7 @@ class StoredRuntime:
 
     def _row(self, key: Key, result: object = None, *, finished: bool = True) -> Step:
         fields = {"result": to_jsonable_python(result), "finished_at": timezone.now()} if finished else {}
-        return Step(run=self._run, path=key[0], arguments=key[1], **fields)
+        return Step(run=self._run, arguments=key[1], **Step.columns(key[0]), **fields)
 
     def _take(self, *more: Step) -> list[Step]:
         steps, self._unwritten = [*self._unwritten, *more], []
@@ -147,7 +161,7 @@ class StoredRuntime:
         with self._changes.lock_for(change):
             hold(self._run, takeovers=0, seconds=self._budget.seconds)
             # If the database was lost while an earlier attempt committed, only it knows whether that took effect.
-            if key in self._tried and (step := self._run.steps.filter(path=key[0], arguments=key[1]).first()):
+            if key in self._tried and (step := self._run.steps.filter(path=key[0].key, arguments=key[1]).first()):
                 return int(step.result or 0)
             self._tried.add(key)
             number = self._changes.apply(change)
@@ -174,7 +188,7 @@ class StoredRuntime:
         Step.objects.bulk_create(steps, update_conflicts=True, unique_fields=identity, update_fields=outcome)
 
 
-def _key(path: str, *arguments: object) -> Key:
+def _key(path: StepPath, *arguments: object) -> Key:
     return path, hashlib.sha256(to_json(arguments)).hexdigest()
 
 

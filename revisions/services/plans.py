@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.refusals import Conflict, NotFound
 from revisions.engine.base.values import valid_remark
 from revisions.engine.planning.outline import Answer, Outline, Step, edited
+from revisions.engine.steps.deliberate import APPROVAL, QUESTION
 from revisions.models import Question, Run, User
 from revisions.queries.plans import plan_of, step_states
 from revisions.services.activity import record_on
@@ -18,7 +20,7 @@ def answer_question(run: Run, *, author: User | None, text: str) -> None:
     """No text means "use your judgement"."""
     text = valid_remark(text, "answer", required=False)
     with holding(run):
-        question = _asking(run, "0/plan/question", "an answer")
+        question = _asking(run, QUESTION, "an answer")
         assert run.document
         Question.objects.create(document=run.document, author=author, text=question, answer=text)
         record_on(run.document, author, "answered a run's question" if text else "left a question to the run", text)
@@ -27,7 +29,7 @@ def answer_question(run: Run, *, author: User | None, text: str) -> None:
 
 def approve_plan(run: Run, *, author: User | None, steps: Sequence[Step] | None = None) -> None:
     with holding(run):
-        _asking(run, "0/plan/approval", "its plan to be approved")
+        _asking(run, APPROVAL, "its plan to be approved")
         assert run.document
         outline = _outline(run)
         chosen = outline.steps if steps is None else edited(outline, steps)
@@ -61,9 +63,9 @@ def _outline(run: Run) -> Outline:
     return plan.outline
 
 
-def _asking(run: Run, path: str, what: str) -> str:
+def _asking(run: Run, path: StepPath, what: str) -> str:
     run.refresh_from_db()
-    if run.status != Run.Status.WAITING or not run.asking or run.asking["path"] != path:
+    if run.status != Run.Status.WAITING or not run.asking or run.asking["path"] != path.key:
         raise Conflict(f"This run isn't waiting for {what}.", code="not_waiting")
     return str(run.asking["question"])
 

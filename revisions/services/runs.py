@@ -161,7 +161,7 @@ def resume_run(
             if raised.get(limit, 0) <= (was := getattr(run, limit)):
                 why = f"This run stopped at its limit of {was:,} {limit.removeprefix('max_')}."
                 raise Conflict(f"{why} To go on, give it a higher `{limit}`.", code="not_resumable")
-            run.steps.filter(path=ENDING).delete()  # Or a run that ends in the same way again would never be ended.
+            run.steps.filter(path=ENDING.key).delete()  # Or a run that ends in the same way again would never be ended.
         elif not is_resumable(run, run.document):
             why = "has finished" if run.status == Run.Status.DONE else "was for other inputs"
             raise Conflict(f"This run {why}, so it can't be resumed. Start a new one.", code="not_resumable")

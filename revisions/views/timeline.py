@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from revisions.engine.planning.plan import Plan
 from revisions.models import Call, Run
-from revisions.queries.reports import stage_of
 
 # A longer silence, while the run waited for a person or had failed, is drawn as this long.
 _LONGEST_GAP = 2.0
@@ -21,7 +20,8 @@ class Bar(NamedTuple):
 
 def timeline(run: Run, plan: Plan | None) -> list[Bar]:
     calls = list(run.calls.defer("messages", "reply", "reasoning"))
-    faults = dict(run.steps.filter(path__endswith="/handover").values_list("path", "result"))
+    handovers = run.steps.filter(action="handover").values_list("subject", "attempt", "result")
+    faults = {(section, attempt, ""): fault for section, attempt, fault in handovers}
     titles = {step.id: step.title for step in plan.outline.sections} if plan and plan.outline else {}
     starts, reached, skipped = [], 0.0, 0.0
     for call in calls:
@@ -33,8 +33,8 @@ def timeline(run: Run, plan: Plan | None) -> list[Bar]:
     return [
         Bar(
             call,
-            _stage(call.path, titles),
-            faults.get(f"{call.path}/handover") or "",
+            _stage(call, titles),
+            faults.get((call.subject, call.attempt, call.action)) or "",
             f"{start * scale:.2f}",
             f"{max(call.seconds * scale, 0.4):.2f}",
         )
@@ -42,11 +42,12 @@ def timeline(run: Run, plan: Plan | None) -> list[Bar]:
     ]
 
 
-def _stage(path: str, titles: dict[str, str]) -> str:
-    round_, name = stage_of(path)
-    *_, last = parts = path.split("/")
-    if name == "draft" and parts[2] in titles:
-        return f"“{titles[parts[2]]}”, {'replanning' if last == 'replan' else f'attempt {int(last) + 1}'}"
-    if name == "research":
-        return f"claim {int(parts[2]) + 1}: {'next move' if last == 'move' else last}"
-    return f"{name}, at the end" if round_ is None else f"{name}, round {round_}" if round_ else name
+def _stage(call: Call, titles: dict[str, str]) -> str:
+    if call.subject in titles:
+        doing = "replanning" if call.action == "replan" else f"attempt {(call.attempt or 0) + 1}"
+        return f"“{titles[call.subject]}”, {doing}"
+    if call.stage == "research":
+        return f"claim {int(call.subject) + 1}: {'next move' if call.action == 'move' else call.action}"
+    if call.round is None:
+        return f"{call.stage}, at the end"
+    return f"{call.stage}, round {call.round}" if call.round else call.stage

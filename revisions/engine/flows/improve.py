@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.briefs.brief import Version
 from revisions.engine.planning.outline import Outline
 from revisions.engine.ports import Runtime
@@ -21,8 +22,8 @@ from revisions.engine.steps.write import draft
 async def improve(rt: Runtime, job: Job) -> None:
     job, agenda = await plan(rt, job)
     job, start = await _first_text(rt, job, agenda.outline)
-    first = await critique(rt, "0/critique", job, start)
-    state, evidence = job.search_from(first), Evidence.for_run(job, start.text)
+    first = await critique(rt, StepPath("critique"), job, start)
+    state, evidence = job.state_from(first), Evidence.for_run(job, start.text)
     for round_ in range(job.rounds + 1):  # Round 0 has only the checker's edits.
         if job.rounds:
             await agenda.follow("revise", round_, partial(_revise_and_compare, rt, round_, job, state))
@@ -39,11 +40,11 @@ async def _first_text(rt: Runtime, job: Job, outline: Outline | None) -> tuple[J
     if outline and outline.sections:
         version, passages = await write_sections(rt, job, outline)
     else:
-        passages = await consult(rt, "0/draft", job, f"{job.brief.task} {job.brief.material[:1000]}")
-        version = await draft(rt, "0/draft", job.brief, passages)
+        passages = await consult(rt, StepPath("draft"), job, f"{job.brief.task} {job.brief.material[:1000]}")
+        version = await draft(rt, StepPath("draft"), job.brief, passages)
     return job.having_read(passages), version
 
 
 async def _revise_and_compare(rt: Runtime, round_: int, job: Job, state: RevisionState) -> None:
-    if revised := await (revise(rt, f"{round_}/revise", state) if round_ else correct(rt, state)):
-        await critique_and_compare(rt, str(round_), job, state, revised)
+    if revised := await (revise(rt, StepPath("revise", round_), state) if round_ else correct(rt, state)):
+        await critique_and_compare(rt, StepPath("compare", round_), job, state, revised)

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Version
 from revisions.engine.evaluation.comparison import discount_unreliable_verdict, measure
@@ -40,11 +41,11 @@ async def reword_task(rt: Runtime, rewording: Rewording) -> None:
             temperature=0.4,
             reply_schema=RewordedTask.json_schema(),
         )
-        wording = RewordedTask.read(await rt.ask(f"0/reword/{number}", prompt)).request.strip()
+        wording = RewordedTask.read(await rt.ask(StepPath("reword") / number, prompt)).request.strip()
         return aim, "" if wording == rewording.task.strip() else wording
 
     tasks = await rt.gather(*(reword(number, aim) for number, aim in enumerate(AIMS, 1)))
-    await rt.save("0/reword/save", Conclude.of(Wordings(tasks=tuple(tasks))))
+    await rt.save(StepPath("reword") / "save", Conclude.of(Wordings(tasks=tuple(tasks))))
 
 
 async def lab(rt: Runtime, job: Lab) -> None:
@@ -56,23 +57,25 @@ async def lab(rt: Runtime, job: Lab) -> None:
     ahead = Contest(entries=tuple(entries), matches=tuple(matches)).challengers
     pairs = combinations((entry for entry in drafted if entry.aim in ahead), 2)
     matches += await rt.gather(*(_match(rt, job, entries, *pair) for pair in pairs))
-    await rt.save("end/offer", Conclude.of(Contest(entries=tuple(entries), matches=tuple(matches)).settled()))
+    await rt.save(
+        StepPath("offer", None), Conclude.of(Contest(entries=tuple(entries), matches=tuple(matches)).settled())
+    )
 
 
 async def _entry(rt: Runtime, job: Job, number: int, aim: str, task: str) -> Entry:
     prompt = draft_prompt(job.brief.model_copy(update={"task": task})).model_copy(update={"shown": False})
-    reply = await rt.ask(f"0/draft/{number}", prompt)
+    reply = await rt.ask(StepPath("draft").about(number), prompt)
     text = written_text(reply, job.brief.frame)
-    critique = await unsaved_critique(rt, f"0/critique/{number}", job, text) if text else None
+    critique = await unsaved_critique(rt, StepPath("critique").about(number), job, text) if text else None
     return Entry(aim=aim, task=task, text=text, model=reply.model, critique=critique)
 
 
 async def _match(rt: Runtime, job: Job, entries: list[Entry], old: Entry, new: Entry) -> Match:
     assert new.critique
-    path, brief = f"0/compare/{entries.index(new)}/{entries.index(old)}", job.brief
+    path, brief = StepPath("compare").about(entries.index(new)) / entries.index(old), job.brief
     # Neither draft was made from the other, so the guards against damaging a text don't apply.
     measured = await rt.step(
-        f"{path}/checks",
+        path / "checks",
         measure,
         brief,
         *(Version(number=0, text=e.text, notes=brief.note_numbers) for e in (old, new)),

@@ -1,5 +1,6 @@
 """Has a model word the preferences that a person's edits and reasons show, where code couldn't."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.ports import Conclude, Prompt, Runtime
 from revisions.engine.preferences.habits import REPEATS, Clue
@@ -31,10 +32,12 @@ async def propose(rt: Runtime, unread: Unread) -> None:
     ids = sorted(unread.edits, key=lambda id: (_kind(unread.edits[id]), id))
     groups = [ids[start : start + EDITS_PER_CALL] for start in range(0, len(ids), EDITS_PER_CALL)]
     found = await rt.gather(
-        *(_from_edits(rt, f"0/propose/edits-{n}", group, unread) for n, group in enumerate(groups)),
-        *(_from_a_reason(rt, f"0/propose/{id}", id, reason) for id, reason in unread.reasons.items()),
+        *(_from_edits(rt, StepPath("propose") / f"edits-{n}", group, unread) for n, group in enumerate(groups)),
+        *(_from_a_reason(rt, StepPath("propose") / id, id, reason) for id, reason in unread.reasons.items()),
     )
-    await rt.save("0/propose/save", Conclude.of(Proposed(preferences=tuple(one for some in found for one in some))))
+    await rt.save(
+        StepPath("propose") / "save", Conclude.of(Proposed(preferences=tuple(one for some in found for one in some)))
+    )
 
 
 def _kind(edit: Clue) -> tuple[list[str], list[str]]:
@@ -43,7 +46,7 @@ def _kind(edit: Clue) -> tuple[list[str], list[str]]:
     return sorted(has - had), sorted(had - has)
 
 
-async def _from_edits(rt: Runtime, path: str, ids: list[str], unread: Unread) -> list[Worded]:
+async def _from_edits(rt: Runtime, path: StepPath, ids: list[str], unread: Unread) -> list[Worded]:
     if len(ids) < REPEATS:
         return []
     habit = Habit.json_schema(edits=list_schema({"type": "integer"}, 1, len(ids)))
@@ -59,7 +62,7 @@ async def _from_edits(rt: Runtime, path: str, ids: list[str], unread: Unread) ->
     return found
 
 
-async def _from_a_reason(rt: Runtime, path: str, id: str, reason: str) -> list[Worded]:
+async def _from_a_reason(rt: Runtime, path: StepPath, id: str, reason: str) -> list[Worded]:
     messages, schema = prompts.render("reason", reason=reason), StatedPreference.json_schema()
     reply = await rt.ask(path, Prompt(role="critic", messages=messages, max_tokens=100, reply_schema=schema))
     text = StatedPreference.read(reply).preference

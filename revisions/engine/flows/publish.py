@@ -1,5 +1,6 @@
 """The gate before publishing, and the delivery. Nothing is sent unless the gate has cleared it."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import listed
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Brief
@@ -34,19 +35,23 @@ class Publishing(Value):
 
 
 async def publish(rt: Runtime, job: Publishing) -> None:
-    await rt.save("0/checks/save", Gate(concerns=await rt.step("0/checks/code", concerns_of_code, job)))
+    await rt.save(
+        StepPath("checks") / "save", Gate(concerns=await rt.step(StepPath("checks") / "code", concerns_of_code, job))
+    )
     if not job.reviewed:
-        await rt.save("0/review/save", await _review(rt, job))
+        await rt.save(StepPath("review") / "save", await _review(rt, job))
     delivered = Delivered()
     for attempt, wait in enumerate(WAITS):
         if wait:
-            await rt.perform(f"0/send/{attempt}/wait", Pause(seconds=max(wait, delivered.retry_after)), Pause)
+            await rt.perform(
+                StepPath("send") / attempt / "wait", Pause(seconds=max(wait, delivered.retry_after)), Pause
+            )
         # Before every attempt, since the baseline may have moved meanwhile.
-        if not await rt.save(f"0/send/{attempt}/gate", Gate(decide=True)):
+        if not await rt.save(StepPath("send") / attempt / "gate", Gate(decide=True)):
             return
-        delivered = await rt.perform(f"0/send/{attempt}", Deliver(), Delivered)
+        delivered = await rt.perform(StepPath("send") / attempt, Deliver(), Delivered)
         last = delivered.final or attempt == len(WAITS) - 1
-        await rt.save(f"0/send/{attempt}/save", delivered.model_copy(update={"final": last}))
+        await rt.save(StepPath("send") / attempt / "save", delivered.model_copy(update={"final": last}))
         if last or not delivered.error:
             return
 
@@ -72,7 +77,7 @@ async def _review(rt: Runtime, job: Publishing) -> Gate:
     if sum(estimate_tokens(message.content) for message in messages) + 400 > job.context:
         return Gate(concerns=("It is too long for the model to read whole.",))
     prompt = Prompt(role="judge", messages=messages, max_tokens=400, reply_schema=Risks.json_schema())
-    if not (reply := await ask(rt, "0/review/model", prompt)):
+    if not (reply := await ask(rt, StepPath("review") / "model", prompt)):
         return Gate(concerns=("The model wasn't asked, because a limit or the month's budget was reached.",))
     given = Risks.read(reply)
     if not (given.verdict and given.worst_case and given.undoable and "ambiguous" in given.model_fields_set):

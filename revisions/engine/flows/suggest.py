@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import clipped
 from revisions.engine.base.refusals import Invalid
 from revisions.engine.base.values import Value
@@ -33,20 +34,20 @@ class Suggested(Value):
 
 
 async def suggest(rt: Runtime, wanted: Wanted) -> None:
-    by_code = await rt.step("0/suggest/code", measured, wanted)
+    by_code = await rt.step(StepPath("suggest") / "code", measured, wanted)
     sharpens = wanted.source == "criterion"
     schema = Suggestions.json_schema(
         criteria=list_schema(SuggestedCriterion.json_schema(), *((2, 3) if sharpens else (3, 5)))
     )
     messages = prompts.render("sharpen" if sharpens else "suggest", wanted=wanted, text=wanted.text[:MOST_SHOWN])
     prompt = Prompt(role="critic", messages=messages, max_tokens=600, temperature=0.3, reply_schema=schema)
-    given = Suggestions.read(await rt.ask("0/suggest/model", prompt))
+    given = Suggestions.read(await rt.ask(StepPath("suggest") / "model", prompt))
     by_model = [_criterion(item) for item in given.criteria[:8]]
     fresh: dict[str, Criterion] = {}
     for criterion in filter(None, [*by_code, *by_model]):
         if criterion.name.casefold() not in map(str.casefold, wanted.known):
             fresh.setdefault((criterion.description or criterion.name).casefold(), criterion)
-    await rt.save("0/suggest/save", Conclude.of(Suggested(criteria=tuple(fresh.values()))))
+    await rt.save(StepPath("suggest") / "save", Conclude.of(Suggested(criteria=tuple(fresh.values()))))
 
 
 def _criterion(item: SuggestedCriterion) -> Criterion | None:

@@ -1,5 +1,6 @@
 """Tests the judge, by the very calls that compare two versions, on pairs whose better text is known."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.evaluation.trust import FIRST_PAIRS, Answer, Pair, Trust
@@ -23,12 +24,14 @@ async def try_judge(rt: Runtime, trial: Trial) -> None:
     trust, total = Trust(answers=()), len(trial.pairs)
     while (done := len(trust.answers)) < total and not (trial.until_clear and trust.is_clear(total)):
         upto = min(max(done + _PAIRS_AT_ONCE, FIRST_PAIRS), total) if trial.until_clear else total
-        answers = await rt.gather(*(_answer(rt, f"0/judge/{n}", trial.pairs[n], trial.role) for n in range(done, upto)))
+        answers = await rt.gather(
+            *(_answer(rt, StepPath("judge") / n, trial.pairs[n], trial.role) for n in range(done, upto))
+        )
         trust = Trust(answers=(*trust.answers, *answers))
-    await rt.save("0/judge/save", RecordTrust(trust=trust))
+    await rt.save(StepPath("judge") / "save", RecordTrust(trust=trust))
 
 
-async def _answer(rt: Runtime, path: str, pair: Pair, role: Role) -> Answer:
+async def _answer(rt: Runtime, path: StepPath, pair: Pair, role: Role) -> Answer:
     ruling = await rule_on(rt, path, pair.task, pair.criterion, pair.flawed, pair.sound, role)
     return Answer(
         defect=pair.defect,
@@ -39,7 +42,7 @@ async def _answer(rt: Runtime, path: str, pair: Pair, role: Role) -> Answer:
 
 
 async def rule_on(
-    rt: Runtime, path: str, task: str, criterion: str, old: str, new: str, role: Role = "judge"
+    rt: Runtime, path: StepPath, task: str, criterion: str, old: str, new: str, role: Role = "judge"
 ) -> Ruling:
     """The ruling on one criterion or, if it is empty, on doing the task."""
     rubric = Rubric(criteria=(Criterion(name=criterion) if criterion else _NOTHING_JUDGED,))

@@ -1,5 +1,6 @@
 """Critiques sample texts by a rubric that is still being edited. Nothing is stored on any document."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.evaluation.critique import Critique
@@ -36,6 +37,6 @@ class Tried(Value):
 async def try_rubric(rt: Runtime, tryout: Tryout) -> None:
     jobs = (Job(brief=sample.brief(tryout.rubric), rounds=0, context=tryout.context) for sample in tryout.samples)
     critiques = await rt.gather(
-        *(unsaved_critique(rt, f"0/critique/{n}", job, tryout.samples[n].text) for n, job in enumerate(jobs))
+        *(unsaved_critique(rt, StepPath("critique") / n, job, tryout.samples[n].text) for n, job in enumerate(jobs))
     )
-    await rt.save("0/critique/save", Conclude.of(Tried(critiques=tuple(critiques))))
+    await rt.save(StepPath("critique") / "save", Conclude.of(Tried(critiques=tuple(critiques))))

@@ -63,7 +63,7 @@ class Job(Value):
         """With what the run has learnt since it began."""
         return self.model_copy(update={"brief": brief})
 
-    def search_from(self, first: Critiqued) -> RevisionState:
+    def state_from(self, first: Critiqued) -> RevisionState:
         seen = {fingerprint(first.version.text), *self.known_texts}
         return RevisionState(
             self.brief, first, seen, self.bounds, self.context, self.passages, drafted_here=not self.start

@@ -1,11 +1,12 @@
 """Asks a model where a run can go on without the answer."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.ports import LimitReached, Prompt, Reply, Runtime
 
 NO_BUDGET = "Not asked: the run had reached a limit."
 
 
-async def ask(rt: Runtime, path: str, prompt: Prompt) -> Reply | None:
+async def ask(rt: Runtime, path: StepPath, prompt: Prompt) -> Reply | None:
     """None means that the budget was spent."""
     try:
         return await rt.ask(path, prompt)

@@ -1,5 +1,8 @@
 """Sets a revision beside another version: code's measurements, the critique, and the judge where it is worth asking."""
 
+from dataclasses import replace
+
+from revisions.engine.base.paths import StepPath
 from revisions.engine.briefs.brief import Version
 from revisions.engine.evaluation.comparison import Comparison, Measured, discount_unreliable_verdict, log_line, measure
 from revisions.engine.evaluation.critique import Critiqued
@@ -16,22 +19,22 @@ _SLIGHT = "Not asked: these are small edits that code has checked, and the rubri
 _AT_CHANCE = "Not asked: the judge tested no better than chance, so this is yours to decide."
 
 
-async def critique_and_compare(rt: Runtime, round_: str, job: Job, state: RevisionState, revised: Revised) -> None:
+async def critique_and_compare(rt: Runtime, path: StepPath, job: Job, state: RevisionState, revised: Revised) -> None:
     """A revision replaces the best version only if it is better."""
     best = state.best
-    attempt = await _assess(rt, round_, job.knowing(state.brief), best, revised, slight=state.is_slight(revised.how))
+    attempt = await _assess(rt, path, job.knowing(state.brief), best, revised, slight=state.is_slight(revised.how))
     line = log_line(best.version.text, revised.version.text, attempt.comparison)
     summary, leads = f"{revised.heading}: {line}" if revised.heading else line, state.weigh(attempt, revised.how)
     outcome = LogOutcome(version=attempt.version.number, summary=summary, set_aside=not leads)
-    await rt.save(f"{round_}/compare/outcome", outcome)
+    await rt.save(path / "outcome", outcome)
 
 
-async def _assess(rt: Runtime, round_: str, job: Job, best: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
+async def _assess(rt: Runtime, path: StepPath, job: Job, best: Critiqued, revised: Revised, *, slight: bool) -> Attempt:
     """A revision's critique and its comparison with the best, side by side."""
-    path, brief, revision = f"{round_}/compare", job.brief, revised.version
-    measured = await rt.step(f"{round_}/critique/against-best", measure, brief, best.version, revision)
+    critiquing, brief, revision = replace(path, stage="critique"), job.brief, revised.version
+    measured = await rt.step(critiquing / "against-best", measure, brief, best.version, revision)
     ruled_out = _RULED_OUT if is_ruled_out(best, measured) else ""
-    where, by_checker = f"{round_}/critique/v{revision.number}", revised.how == "checker"
+    where, by_checker = critiquing / f"v{revision.number}", revised.how == "checker"
     unasked = ruled_out or _why_not_judge(job, slight=slight)
     critiqued, rulings = await rt.gather(
         critique(rt, where, job, revision, unasked=ruled_out, parent=best, by_checker=by_checker),
@@ -41,10 +44,12 @@ async def _assess(rt: Runtime, round_: str, job: Job, best: Critiqued, revised: 
     return Attempt(revision, critiqued.critique, comparison, measured.concerns)
 
 
-async def compare(rt: Runtime, path: str, job: Job, old: Version, new: Critiqued, *, by_checker: bool) -> Comparison:
+async def compare(
+    rt: Runtime, path: StepPath, job: Job, old: Version, new: Critiqued, *, by_checker: bool
+) -> Comparison:
     unasked = _why_not_judge(job, slight=by_checker)
     measured, rulings = await rt.gather(
-        rt.step(f"{path}/checks", measure, job.brief, old, new.version),
+        rt.step(path / "checks", measure, job.brief, old, new.version),
         _rulings(rt, path, job, old, new.version, unasked),
     )
     return await _conclude(rt, path, job, old, new, measured, rulings, unasked, by_checker)
@@ -56,13 +61,13 @@ def _why_not_judge(job: Job, *, slight: bool) -> str:
     return _SLIGHT if slight and not job.brief.has_judged_criteria else ""
 
 
-async def _rulings(rt: Runtime, path: str, job: Job, old: Version, new: Version, unasked: str) -> list[Ruling]:
+async def _rulings(rt: Runtime, path: StepPath, job: Job, old: Version, new: Version, unasked: str) -> list[Ruling]:
     return [] if unasked else await judge_in_context(rt, path, job.brief, job.context, old.text, new.text)
 
 
 async def _conclude(
     rt: Runtime,
-    path: str,
+    path: StepPath,
     job: Job,
     old: Version,
     new: Critiqued,
@@ -86,5 +91,5 @@ async def _conclude(
         by_checker=by_checker,
     )
     change = AddComparison(version=new.version.number, comparison=comparison, concerns=measured.concerns)
-    await rt.save(f"{path}/save", change)
+    await rt.save(path / "save", change)
     return comparison

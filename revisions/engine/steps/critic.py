@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.briefs.brief import (
     DOES_THE_TASK,
     FOLLOWS_THE_PREFERENCES,
@@ -49,7 +50,7 @@ _VERDICT = {
 
 async def critique(
     rt: Runtime,
-    path: str,
+    path: StepPath,
     job: Job,
     version: Version,
     *,
@@ -62,13 +63,13 @@ async def critique(
         return Critiqued(version, _as_people_have_it(job, version, job.critiques[version.number]))
     made = await unsaved_critique(rt, path, job, version.text, unasked=unasked, parent=parent, by_checker=by_checker)
     made = _as_people_have_it(job, version, made)
-    await rt.save(f"{path}/save", AddCritique(version=version.number, critique=made))
+    await rt.save(path / "save", AddCritique(version=version.number, critique=made))
     return Critiqued(version, made)
 
 
 async def unsaved_critique(
     rt: Runtime,
-    path: str,
+    path: StepPath,
     job: Job,
     text: str,
     *,
@@ -93,11 +94,11 @@ async def unsaved_critique(
         return await _ask_about_parts(rt, path, job, text, parent)
 
     results, (verdicts, model) = await rt.gather(
-        rt.step(f"{path}/checks", run_checks, brief.rubric.criteria, text, brief.original), judged()
+        rt.step(path / "checks", run_checks, brief.rubric.criteria, text, brief.original), judged()
     )
     if restates:
         verdicts.append(Result.of(DOES_THE_TASK, "fail", "It restates the task, and doesn't do it.", checked=True))
-    if brief.preferences and (broken := await rt.step(f"{path}/preferences", breaches_in, brief, text)):
+    if brief.preferences and (broken := await rt.step(path / "preferences", breaches_in, brief, text)):
         found = [*broken, *(f for result in verdicts if result.key == PREFERENCES_KEY for f in result.findings)]
         verdicts.append(Result.of(FOLLOWS_THE_PREFERENCES, "fail", broken[0].problem, findings=found))
     results = in_order(brief.criteria, [*results, *verdicts], unasked or NO_BUDGET)
@@ -109,10 +110,10 @@ def _as_people_have_it(job: Job, version: Version, made: Critique) -> Critique:
 
 
 async def _ask_about(
-    rt: Runtime, path: str, brief: Brief, text: str, part: Part | None = None
+    rt: Runtime, path: StepPath, brief: Brief, text: str, part: Part | None = None
 ) -> tuple[list[Result], str]:
     batches, results, model = list(batches_of(brief)), [], ""
-    replies = await rt.gather(*(ask(rt, f"{path}/{n}", _prompt(brief, b, text, part)) for n, b in enumerate(batches)))
+    replies = await rt.gather(*(ask(rt, path / n, _prompt(brief, b, text, part)) for n, b in enumerate(batches)))
     for batch, reply in zip(batches, replies, strict=True):
         if reply:
             given, model = json_in(reply), reply.model
@@ -123,16 +124,16 @@ async def _ask_about(
 
 
 async def _ask_about_parts(
-    rt: Runtime, path: str, job: Job, text: str, parent: Critiqued | None
+    rt: Runtime, path: StepPath, job: Job, text: str, parent: Critiqued | None
 ) -> tuple[list[Result], str]:
     brief, known = job.brief, parent if parent and stands_for_its_parts(parent.critique) else None
-    parts = await rt.step(f"{path}/parts", parts_of, brief, job.context, text, known.version.text if known else "")
+    parts = await rt.step(path / "parts", parts_of, brief, job.context, text, known.version.text if known else "")
     said: dict[int, Iterable[Result]] = {}
     models = [known.critique.model] if known else []
 
     async def ask_about(part: Part) -> None:
         own, passage = part.brief(brief), text[slice(*part.place)]
-        results, model = await _ask_about(rt, f"{path}/{part.number}", own, passage, part)
+        results, model = await _ask_about(rt, path / part.number, own, passage, part)
         said[part.number] = [
             result.model_copy(update={"findings": tuple(f.moved(part.place.start) for f in result.findings)})
             for result in in_order(own.judged, results, NO_BUDGET)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import clipped, listed, sentence
 from revisions.engine.base.values import map_texts
 from revisions.engine.briefs.brief import blanked
@@ -24,6 +25,7 @@ from revisions.engine.prompting.structured import json_in
 from revisions.engine.revision.job import Job
 from revisions.engine.text.prose import word_count
 
+QUESTION, APPROVAL = StepPath("plan") / "question", StepPath("plan") / "approval"
 _WORDS_A_SECTION = 200
 
 
@@ -39,35 +41,35 @@ class Agenda:
         if not self.outline:
             await work()
         elif step not in self.dropped:
-            path = f"0/plan/{step}/{round_}"
+            path = StepPath("plan") / step / round_
             if not (self.outline.has(step) and await self.rt.unless_cancelled(path, step, work)):
                 self.dropped.add(step)
 
 
 async def plan(rt: Runtime, job: Job) -> tuple[Job, Agenda]:
     """Code derives a plan for every run. The job comes back with any answer of the person's in its brief."""
-    await rt.step("0/plan", derive_plan, job)
+    await rt.step(StepPath("plan"), derive_plan, job)
     if not (how := job.deliberation):
         return job, Agenda(rt)
-    outline = await _outline(rt, "0/plan/first", job)
+    outline = await _outline(rt, StepPath("plan") / "first", job)
     if question := outline.to_ask(how.threshold):
-        await rt.step("0/plan", derive_plan, job, outline)
-        if how.attended and (said := (await rt.wait_for_person("0/plan/question", Asking(question=question))).text):
+        await rt.step(StepPath("plan"), derive_plan, job, outline)
+        if how.attended and (said := (await rt.wait_for_person(QUESTION, Asking(question=question))).text):
             brief = job.brief.model_copy(update={"answers": (*job.brief.answers, f"{question} {said}")})
-            outline = await _outline(rt, "0/plan/second", job := job.knowing(brief))
+            outline = await _outline(rt, StepPath("plan") / "second", job := job.knowing(brief))
         else:
             assumed = f"{'Told to use its judgement' if how.attended else 'Nobody was there to ask'} on: {question}"
             outline = outline.model_copy(update={"assumptions": (*outline.assumptions, assumed)})
-    await rt.step("0/plan", derive_plan, job, outline)
-    if how.plan_first and (steps := (await rt.wait_for_person("0/plan/approval", Asking())).steps) is not None:
+    await rt.step(StepPath("plan"), derive_plan, job, outline)
+    if how.plan_first and (steps := (await rt.wait_for_person(APPROVAL, Asking())).steps) is not None:
         # Whoever words a section's title means it to be seen, though the planner wanted no headings.
         retitled = {step.title for step in steps} - {step.title for step in outline.steps}
         outline = outline.model_copy(update={"steps": steps, "headings": outline.headings or bool(retitled)})
-        await rt.step("0/plan", derive_plan, job, outline)
+        await rt.step(StepPath("plan"), derive_plan, job, outline)
     return job, Agenda(rt, outline)
 
 
-async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
+async def _outline(rt: Runtime, path: StepPath, job: Job) -> Outline:
     brief, in_sections = job.brief, not job.start and comes_in_sections(job.brief)
     words, headings = wanted_words(brief), required_headings(brief)[:MOST_SECTIONS]
     if in_sections:
@@ -80,7 +82,7 @@ async def _outline(rt: Runtime, path: str, job: Job) -> Outline:
         context = {"in_sections": in_sections, "words": words, "sources": job.sources, "again": again}
         messages = prompts.render("plan", brief=shown, **context)
         prompt = Prompt(role="writer", messages=messages, max_tokens=3000 if again else 1500, reply_schema=schema)
-        if sent := json_in(await rt.ask(f"{path}/{int(again)}", prompt)):
+        if sent := json_in(await rt.ask(path / int(again), prompt)):
             break
     # Colleagues read the plan.
     given = Planned.model_validate(map_texts(sent, lambda text: blanked(text, brief.private)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.briefs.parts import Part, fits, parts_of
 from revisions.engine.evaluation.comparison import Difference, Verdict
@@ -27,13 +28,13 @@ class Ruling:
 
 
 async def judge(
-    rt: Runtime, path: str, brief: Brief, old: str, new: str, part: Part | None = None, *, role: Role = "judge"
+    rt: Runtime, path: StepPath, brief: Brief, old: str, new: str, part: Part | None = None, *, role: Role = "judge"
 ) -> list[Ruling]:
     """A criterion that the budget had no room for is left out."""
     batches = list(batches_of(brief))
     replies = await rt.gather(
         *(
-            ask(rt, f"{path}/{n}-{order}", _prompt(role, brief, batch, a, b, part))
+            ask(rt, path / f"{n}-{order}", _prompt(role, brief, batch, a, b, part))
             for n, batch in enumerate(batches)
             for order, (a, b) in enumerate([(old, new), (new, old)])
         )
@@ -49,13 +50,13 @@ async def judge(
     return rulings
 
 
-async def judge_in_context(rt: Runtime, path: str, brief: Brief, context: int, old: str, new: str) -> list[Ruling]:
+async def judge_in_context(rt: Runtime, path: StepPath, brief: Brief, context: int, old: str, new: str) -> list[Ruling]:
     """Texts that are too long are judged by their changed passages."""
     if fits(brief, context, old, new):
         return await judge(rt, path, brief, old, new)
-    parts = [part for part in await rt.step(f"{path}/parts", parts_of, brief, context, new, old) if part.changed]
+    parts = [part for part in await rt.step(path / "parts", parts_of, brief, context, new, old) if part.changed]
     answers: list[list[Ruling]] = await rt.gather(
-        *(judge(rt, f"{path}/{p.number}", p.brief(brief), old[slice(*p.was)], new[slice(*p.place)], p) for p in parts)
+        *(judge(rt, path / p.number, p.brief(brief), old[slice(*p.was)], new[slice(*p.place)], p) for p in parts)
     )
     if rt.limit_reached or not any(answers):  # A passage that it never saw may be the one made worse.
         return []

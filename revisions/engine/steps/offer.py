@@ -1,5 +1,6 @@
 """Ends a run with at most one candidate, compared with the baseline itself."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.briefs.brief import Version
 from revisions.engine.evaluation.comparison import Comparison
 from revisions.engine.evaluation.critique import Critiqued
@@ -9,7 +10,7 @@ from revisions.engine.revision.state import Attempt, RevisionState, StopReason
 from revisions.engine.steps.compare import compare
 from revisions.engine.steps.critic import critique
 
-ENDING = "end/offer"
+ENDING = StepPath("offer", None)
 
 
 async def offer(rt: Runtime, job: Job, state: RevisionState, first: Critiqued, *, cancelled: bool) -> None:
@@ -26,7 +27,9 @@ async def offer(rt: Runtime, job: Job, state: RevisionState, first: Critiqued, *
         await _against(rt, job, baseline, first, first)
     elif job.rounds and job.candidate and not job.candidate_is_compared:
         pending = (
-            first if first.version == job.candidate else await critique(rt, "end/critique/new", job, job.candidate)
+            first
+            if first.version == job.candidate
+            else await critique(rt, StepPath("critique", None) / "new", job, job.candidate)
         )
         await _against(rt, job, baseline, pending, first)
     reason: StopReason = (
@@ -44,8 +47,8 @@ async def _against(
         if not spared:
             return new.comparison
     # The page shows the baseline's verdicts beside the candidate's.
-    also = [critique(rt, "end/critique/old", job, baseline)] if baseline != first.version else []
+    also = [critique(rt, StepPath("critique", None) / "old", job, baseline)] if baseline != first.version else []
     comparison: Comparison = (
-        await rt.gather(compare(rt, "end/compare", job, baseline, new, by_checker=by_checker), *also)
+        await rt.gather(compare(rt, StepPath("compare", None), job, baseline, new, by_checker=by_checker), *also)
     )[0]
     return comparison

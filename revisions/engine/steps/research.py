@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import counted
 from revisions.engine.evidence.claims import MOST_MOVES, Claim, Move, is_about, ruled
 from revisions.engine.evidence.sources import Passage, Source
@@ -23,7 +24,7 @@ _MOST_SHOWN = 6
 @dataclass
 class _Inquiry:
     rt: Runtime
-    path: str
+    path: StepPath
     claim: str
     sources: tuple[Source, ...]
     must_reflect: bool
@@ -38,7 +39,7 @@ class _Inquiry:
     ) -> S:
         messages = prompts.render(name, claim=self.claim, moves=self.moves, lines=self.lines, **context)
         prompt = Prompt(role="critic", messages=messages, max_tokens=most, reply_schema=schema or model.json_schema())
-        return model.read(await self.rt.ask(f"{self.path}/{len(self.moves)}/{step}", prompt))
+        return model.read(await self.rt.ask(self.path / len(self.moves) / step, prompt))
 
     @property
     def lines(self) -> list[tuple[Passage, prose.Span]]:
@@ -61,7 +62,7 @@ class _Inquiry:
         )
 
     async def look_up(self, step: str, lookup: Lookup) -> int:
-        found = await self.rt.perform(f"{self.path}/{len(self.moves)}/{step}", lookup, Found)
+        found = await self.rt.perform(self.path / len(self.moves) / step, lookup, Found)
         fresh = [passage for passage in found.passages if passage not in self.passages]
         self.passages += fresh
         self.reflected &= not fresh
@@ -122,7 +123,7 @@ def _in_context(passage: Passage, span: prose.Span) -> tuple[str, str]:
 
 
 async def research(
-    rt: Runtime, path: str, claim: str, sources: tuple[Source, ...], *, must_reflect: bool = True
+    rt: Runtime, path: StepPath, claim: str, sources: tuple[Source, ...], *, must_reflect: bool = True
 ) -> tuple[Claim, list[Move]]:
     inquiry = _Inquiry(rt, path, claim, sources, must_reflect)
     while len(inquiry.moves) < MOST_MOVES:

@@ -1,5 +1,6 @@
 """One round's revision: small edits where they do, else the whole text; and then the checker's turn."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import counted, listed, quoted
 from revisions.engine.briefs.brief import Brief, Version
 from revisions.engine.evaluation.comparison import verdict_on
@@ -18,19 +19,19 @@ async def correct(rt: Runtime, state: RevisionState) -> Revised | None:
     best = state.best.version
     if state.best.critique.checks_pass:
         return None
-    edits = await _corrections(rt, "0/critique/checker", state, best.text)
+    edits = await _corrections(rt, StepPath("critique") / "checker", state, best.text)
     if not edits or state.is_repeat(apply_edits(best.text, edits)):
         return None
-    return await _add_correction(rt, "0/correct", state.brief, best, edits, "checker")
+    return await _add_correction(rt, StepPath("correct"), state.brief, best, edits, "checker")
 
 
-async def revise(rt: Runtime, path: str, state: RevisionState) -> Revised | None:
+async def revise(rt: Runtime, path: StepPath, state: RevisionState) -> Revised | None:
     """The next revision of the best, or None if the round gave no new text."""
     brief, best = state.brief, state.best.version
     how: How = "mend"
     revision, summary, notes = Revision(edits=(), model=""), "mended by small edits", best.notes
     if state.take_turn_to_mend():
-        revision = await mend(rt, f"{path}/mend", state, best.text)
+        revision = await mend(rt, path / "mend", state, best.text)
     if not revision.edits:
         how, (approach, summary) = "whole", APPROACHES[state.approach]
         try:
@@ -41,15 +42,15 @@ async def revise(rt: Runtime, path: str, state: RevisionState) -> Revised | None
     setback = "repeated an earlier text" if revision.edits else "was cut off, empty or unusable"
     if revision.edits and state.bounds.restrict:
         wanted = [fault.place for fault in state.faults if fault.place]
-        confined = await rt.step(f"{path}/bounds", confine, state.bounds, best.text, revision.edits, wanted)
+        confined = await rt.step(path / "bounds", confine, state.bounds, best.text, revision.edits, wanted)
         held_back = f"{counted(confined.held_back, 'changes')} held back" if confined.held_back else ""
         remarks = listed(filter(None, [revision.remark, held_back]))
         revision = Revision(edits=confined.edits, model=revision.model, remark=remarks)
         setback = "changed only what it may not, or too much at once" if held_back and not confined.edits else setback
     text = apply_edits(best.text, revision.edits)
-    edits = await _corrections(rt, f"{path}/checker", state, text) if revision.edits else []
+    edits = await _corrections(rt, path / "checker", state, text) if revision.edits else []
     if not revision.edits or state.is_repeat(apply_edits(text, edits)):
-        told = await rt.step(f"{path}/wasted", remark, f"The reply {setback}.")
+        told = await rt.step(path / "wasted", remark, f"The reply {setback}.")
         state.wasted(told, reply, repeat=bool(revision.edits))
         return None
     if how == "whole":
@@ -64,7 +65,7 @@ async def revise(rt: Runtime, path: str, state: RevisionState) -> Revised | None
     )
     version = await add_version(rt, path, change)
     if edits:
-        return await _add_correction(rt, f"{path}/checker", brief, version, edits, how, revision.remark)
+        return await _add_correction(rt, path / "checker", brief, version, edits, how, revision.remark)
     return Revised(version, how, "small edits" if how == "mend" else revision.remark)
 
 
@@ -82,22 +83,22 @@ def _answered(state: RevisionState, revision: Revision) -> tuple[int, ...]:
     return tuple(sorted({*state.best.version.notes, *(n.number for n in state.brief.notes if n.criterion.key in told)}))
 
 
-async def _corrections(rt: Runtime, path: str, state: RevisionState, text: str) -> list[Edit]:
+async def _corrections(rt: Runtime, path: StepPath, state: RevisionState, text: str) -> list[Edit]:
     edits = await rt.step(path, corrections, state.brief, text, drafted=state.drafted_here)
     if edits and state.bounds.restrict:
-        return list((await rt.step(f"{path}/bounds", confine, state.bounds, text, edits)).edits)
+        return list((await rt.step(path / "bounds", confine, state.bounds, text, edits)).edits)
     return edits
 
 
-async def _with_losses_mended(rt: Runtime, path: str, state: RevisionState, revision: Revision) -> Revision:
+async def _with_losses_mended(rt: Runtime, path: StepPath, state: RevisionState, revision: Revision) -> Revision:
     """A whole revision that mends one check and breaks another would be set aside, gain and all."""
     brief, old, drafted = state.brief, state.best.version.text, state.drafted_here
     new = apply_edits(old, revision.edits)
     if not revision.edits or len(brief.checks) < 2 or state.bounds.restrict:
         return revision
-    if not await rt.step(f"{path}/mixed", is_mixed, brief, old, new, drafted=drafted):
+    if not await rt.step(path / "mixed", is_mixed, brief, old, new, drafted=drafted):
         return revision
-    mended = await mend(rt, f"{path}/mend-losses", state, new)
+    mended = await mend(rt, path / "mend-losses", state, new)
     return revision.model_copy(update={"edits": tuple(compose(old, revision.edits, mended.edits))})
 
 
@@ -107,7 +108,7 @@ def is_mixed(brief: Brief, old: str, new: str, *, drafted: bool) -> bool:
 
 
 async def _add_correction(
-    rt: Runtime, path: str, brief: Brief, parent: Version, edits: list[Edit], how: How, remark: str = ""
+    rt: Runtime, path: StepPath, brief: Brief, parent: Version, edits: list[Edit], how: How, remark: str = ""
 ) -> Revised:
     keys = {key for edit in edits for key in edit.findings}
     names = listed((quoted(criterion.name, 50) for criterion, _ in brief.checks if criterion.key in keys), 4)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import counted, listed, quoted
 from revisions.engine.briefs.brief import Version
 from revisions.engine.evidence.sources import Passage
@@ -35,8 +36,8 @@ class _Section:
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
-    def path(self) -> str:
-        return f"0/draft/{self.step.id}"
+    def path(self) -> StepPath:
+        return StepPath("draft").about(self.step.id)
 
 
 async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Version, Sequence[Passage]]:
@@ -63,7 +64,7 @@ async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Versi
     written: list[_Section] = []
     for section in (section for section in sections.values() if section.text):
         # Written side by side, two may have said the same. Only now can that be seen.
-        path, texts = f"{section.path}/among", [other.text for other in written]
+        path, texts = section.path / "among", [other.text for other in written]
         section.fault = await rt.step(path, fault_in, section.text, section.step, outline.sections, texts)
         if section.fault:
             await _write_unless_cancelled(rt, path, job, outline, section, written, shown=False)
@@ -72,17 +73,19 @@ async def write_sections(rt: Runtime, job: Job, outline: Outline) -> tuple[Versi
     if not written:
         if rt.limit_reached:
             raise LimitReached(rt.limit_reached)
-        raise FlowFailed("Every section was cancelled. Start a new run.", step="")
-    text = await rt.step("0/draft/whole", assembled, [(s.step, s.text) for s in written], headings=outline.headings)
+        raise FlowFailed("Every section was cancelled. Start a new run.", step=None)
+    text = await rt.step(
+        StepPath("draft") / "whole", assembled, [(s.step, s.text) for s in written], headings=outline.headings
+    )
     gaps = listed(quoted(section.step.title, 40) for section in sections.values() if section.left_out)
     remark = f", in {counted(len(written), 'sections')}{f', without {gaps}' if gaps else ''}"
-    version = await add_draft(rt, "0/draft", job.brief, text, written[0].model, remark)
+    version = await add_draft(rt, StepPath("draft"), job.brief, text, written[0].model, remark)
     return version, [passage for section in written for passage in section.passages]
 
 
 async def _write_unless_cancelled(
     rt: Runtime,
-    path: str,
+    path: StepPath,
     job: Job,
     outline: Outline,
     section: _Section,
@@ -126,7 +129,7 @@ async def _write(
             return False
         if attempt:
             advice = (
-                await _reflect(rt, f"{section.path}/{attempt}/replan", section)
+                await _reflect(rt, section.path.on_attempt(attempt) / "replan", section)
                 if replanned
                 else corrections[resumed - 1]
             )
@@ -135,11 +138,11 @@ async def _write(
         context = {"outline": outline, "step": step, "earlier": others, "passages": section.passages}
         messages = prompts.render("section", brief=job.brief, setbacks=section.setbacks[-3:], **context)
         prompt = Prompt(role="writer", messages=messages, max_tokens=300 + 4 * step.words, temperature=0.7)
-        reply = await rt.ask(f"{section.path}/{attempt}", prompt)
+        reply = await rt.ask(section.path.on_attempt(attempt), prompt)
         section.text, section.model, section.attempts = body_of(written_text(reply), step), reply.model, attempt + 1
         texts = [other.text for other in earlier]
         fault = await rt.step(
-            f"{section.path}/{attempt}/handover", fault_in, section.text, step, outline.sections, texts
+            section.path.on_attempt(attempt) / "handover", fault_in, section.text, step, outline.sections, texts
         )
         section.fault = "It ran on until it was cut off." if reply.cut_off else fault
         if not section.fault:
@@ -147,7 +150,7 @@ async def _write(
     return True
 
 
-async def _reflect(rt: Runtime, path: str, section: _Section) -> str:
+async def _reflect(rt: Runtime, path: StepPath, section: _Section) -> str:
     messages = prompts.render("replan", step=section.step, fault=section.fault, opening=section.text[:400])
     prompt = Prompt(role="writer", messages=messages, max_tokens=200, reply_schema=Replanned.json_schema())
     return Replanned.read(await rt.ask(path, prompt)).next_time[:400]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import regex
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import counted
 from revisions.engine.evaluation.comparison import CLAIMS
 from revisions.engine.evidence.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim, checkable, ruled, standing, unmarked
@@ -48,9 +49,9 @@ class Evidence:
 
 
 async def check_claims(rt: Runtime, round_: int, job: Job, state: RevisionState, evidence: Evidence) -> None:
-    found = await _investigate(rt, f"{round_}/research", state, evidence)
-    if job.rounds and (revised := await _substantiate(rt, f"{round_}/cite", state, found)):
-        await critique_and_compare(rt, f"{round_}c", job, state, revised)
+    found = await _investigate(rt, StepPath("research", round_), state, evidence)
+    if job.rounds and (revised := await _substantiate(rt, StepPath("cite", round_), state, found)):
+        await critique_and_compare(rt, StepPath("compare", round_, after_citing=True), job, state, revised)
 
 
 def _doubted(state: RevisionState) -> list[str]:
@@ -62,7 +63,7 @@ def _doubted(state: RevisionState) -> list[str]:
     return [sentence for place in places if place for sentence in checkable(text, place)]
 
 
-async def _investigate(rt: Runtime, path: str, state: RevisionState, evidence: Evidence) -> list[Claim]:
+async def _investigate(rt: Runtime, path: StepPath, state: RevisionState, evidence: Evidence) -> list[Claim]:
     marks = [NEEDS_A_SOURCE, *(source.citation for source in evidence.sources)]
     doubted = [sentence for sentence in _doubted(state) if not any(mark in sentence for mark in marks)]
     asked = dict.fromkeys(unmarked(sentence, marks) for sentence in (*evidence.wanted, *doubted))
@@ -74,8 +75,8 @@ async def _investigate(rt: Runtime, path: str, state: RevisionState, evidence: E
 
     async def check(place: int, sentence: str) -> Claim | None:
         with suppress(LimitReached):
-            claim, moves = await research(rt, f"{path}/{place}", sentence, evidence.sources)
-            await rt.save(f"{path}/{place}/save", AddClaim(version=number, claim=claim, moves=tuple(moves)))
+            claim, moves = await research(rt, path.about(place), sentence, evidence.sources)
+            await rt.save(path.about(place) / "save", AddClaim(version=number, claim=claim, moves=tuple(moves)))
             return claim
         return None
 
@@ -85,13 +86,11 @@ async def _investigate(rt: Runtime, path: str, state: RevisionState, evidence: E
     return [claim for claim in claims if claim.sentence in fresh]
 
 
-async def _substantiate(rt: Runtime, path: str, state: RevisionState, found: list[Claim]) -> Revised | None:
+async def _substantiate(rt: Runtime, path: StepPath, state: RevisionState, found: list[Claim]) -> Revised | None:
     best = state.best.version
     places = {place: c for c in found if c.is_open_in(best.text) and (place := c.place_in(best.text))}
     try:
-        made = await rt.gather(
-            *(_reworded(rt, f"{path}/{p.start}", c, best.text[slice(*p)]) for p, c in places.items())
-        )
+        made = await rt.gather(*(_reworded(rt, path / p.start, c, best.text[slice(*p)]) for p, c in places.items()))
     except LimitReached:
         return None
     edits = tuple(
@@ -100,7 +99,7 @@ async def _substantiate(rt: Runtime, path: str, state: RevisionState, found: lis
         if text
     )
     if edits and state.bounds.restrict:
-        edits = (await rt.step(f"{path}/bounds", confine, state.bounds, best.text, edits)).edits
+        edits = (await rt.step(path / "bounds", confine, state.bounds, best.text, edits)).edits
     if not edits or state.is_repeat(text := apply_edits(best.text, edits)):
         return None
     heading = f"{counted(len(edits), 'claims')} cited, corrected or softened"
@@ -114,7 +113,7 @@ async def _substantiate(rt: Runtime, path: str, state: RevisionState, found: lis
     return Revised(await add_version(rt, path, change), "checker" if model == CHECKER else "mend", heading)
 
 
-async def _reworded(rt: Runtime, path: str, claim: Claim, sentence: str) -> tuple[str, str]:
+async def _reworded(rt: Runtime, path: StepPath, claim: Claim, sentence: str) -> tuple[str, str]:
     """The new sentence, which is empty if no correction holds, and the model that wrote it."""
     sentence = unmarked(sentence, [NEEDS_A_SOURCE, *([claim.source.citation] if claim.source else [])])
     if claim.status == "supported" and claim.source:

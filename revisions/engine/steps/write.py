@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import product
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import counted
 from revisions.engine.briefs.brief import Brief, Version
 from revisions.engine.evidence.sources import Passage
@@ -22,12 +23,12 @@ from revisions.engine.text.edits import Edit, Revision
 MOST_PATCHES = 8
 
 
-async def draft(rt: Runtime, path: str, brief: Brief, passages: Sequence[Passage] = ()) -> Version:
+async def draft(rt: Runtime, path: StepPath, brief: Brief, passages: Sequence[Passage] = ()) -> Version:
     corrections = rt.corrections(path)
     for resumed, attempt in product(range(len(corrections) + 1), (1, 2)):
         prompt = draft_prompt(brief, passages, [told for told in corrections[:resumed] if told])
         prompt = prompt.model_copy(update={"max_tokens": prompt.max_tokens * attempt})
-        reply = await rt.ask(f"{path}/{2 * resumed + attempt}", prompt)
+        reply = await rt.ask(path / (2 * resumed + attempt), prompt)
         if text := written_text(reply, brief.frame):
             text = text if brief.says_something(text) else await _carried_on(rt, path, brief, text)
             return await add_draft(rt, path, brief, text, reply.model)
@@ -35,18 +36,18 @@ async def draft(rt: Runtime, path: str, brief: Brief, passages: Sequence[Passage
     raise FlowFailed(f"Twice the model's draft {fault}. Resume to try again, or choose another model.", step=path)
 
 
-async def add_draft(rt: Runtime, path: str, brief: Brief, text: str, model: str, remark: str = "") -> Version:
+async def add_draft(rt: Runtime, path: StepPath, brief: Brief, text: str, model: str, remark: str = "") -> Version:
     summary = f"first draft, {counted(prose.word_count(text), 'words')}{remark}"
     change = AddVersion(text=text, parent=None, model=model, summary=summary, notes=brief.note_numbers)
     return await add_version(rt, path, change)
 
 
-async def _carried_on(rt: Runtime, path: str, brief: Brief, opening: str) -> str:
+async def _carried_on(rt: Runtime, path: StepPath, brief: Brief, opening: str) -> str:
     """Told to open with some wording, a small model may write that and stop."""
     messages = prompts.render("carry_on", brief=brief, opening=opening)
     if brief.question:  # Shown the instruction to restate it, the model only does so again.
         messages = prompts.render("answer", brief=brief.model_copy(update={"task": brief.question}))
-    rest = written_text(await rt.ask(f"{path}/rest", _writer_prompt(messages, brief)))
+    rest = written_text(await rt.ask(path / "rest", _writer_prompt(messages, brief)))
     if not rest or not brief.says_something(rest):
         return opening
     start = brief.body(opening).start
@@ -57,11 +58,11 @@ def draft_prompt(brief: Brief, passages: Sequence[Passage] = (), setbacks: Seque
     return _writer_prompt(prompts.render("draft", brief=brief, passages=passages, setbacks=setbacks), brief)
 
 
-async def add_version(rt: Runtime, path: str, change: AddVersion) -> Version:
-    return Version(number=await rt.save(f"{path}/save", change), text=change.text, notes=change.notes)
+async def add_version(rt: Runtime, path: StepPath, change: AddVersion) -> Version:
+    return Version(number=await rt.save(path / "save", change), text=change.text, notes=change.notes)
 
 
-async def _rewrite(rt: Runtime, path: str, state: RevisionState) -> Revision:
+async def _rewrite(rt: Runtime, path: StepPath, state: RevisionState) -> Revision:
     text = state.best.version.text
     instructions = [*_instructions(state.faults), *state.bounds.instructions(text)]
     messages = prompts.render(
@@ -70,29 +71,29 @@ async def _rewrite(rt: Runtime, path: str, state: RevisionState) -> Revision:
     return await _replace_all(rt, path, state, messages)
 
 
-async def _redraft(rt: Runtime, path: str, state: RevisionState) -> Revision:
+async def _redraft(rt: Runtime, path: StepPath, state: RevisionState) -> Revision:
     setbacks = [*_instructions(state.faults), *state.setbacks[-2:]]
     return await _replace_all(rt, path, state, draft_prompt(state.brief, state.passages, setbacks).messages)
 
 
-async def _replace_all(rt: Runtime, path: str, state: RevisionState, messages: tuple[Message, ...]) -> Revision:
+async def _replace_all(rt: Runtime, path: StepPath, state: RevisionState, messages: tuple[Message, ...]) -> Revision:
     old = state.best.version.text
     prompt = _writer_prompt(messages, state.brief, old)
     for check in (check for _, check in state.brief.checks if isinstance(check, Json)):
         # Only its outermost type: a server that can't take a person's whole schema would refuse the call.
         outermost = "array" if (check.json_schema or {}).get("type") == "array" else "object"
         prompt = prompt.model_copy(update={"reply_schema": {"type": outermost}, "strict": False})
-    reply = await rt.ask(f"{path}/text", prompt)
+    reply = await rt.ask(path / "text", prompt)
     return _whole(state, written_text(reply, old), reply.model)
 
 
-async def _assemble(rt: Runtime, path: str, state: RevisionState) -> Revision:
+async def _assemble(rt: Runtime, path: StepPath, state: RevisionState) -> Revision:
     brief, best = state.brief, state.best
     shape = shape_for(brief, best.version.text, best.critique)
     assert shape
     schema = object_schema({shape.pieces: list_schema(line_schema(brief), shape.number, shape.number)})
     prompt = _writer_prompt(prompts.render("assemble", brief=brief, shape=shape), brief)
-    reply = await rt.ask(f"{path}/pieces", prompt.model_copy(update={"reply_schema": schema, "shown": False}))
+    reply = await rt.ask(path / "pieces", prompt.model_copy(update={"reply_schema": schema, "shown": False}))
     given = Pieces.model_validate(json_in(reply).get(shape.pieces))
     pieces = [piece for piece in given.pieces if prose.words(piece)]
     if len(set(pieces)) != shape.number:
@@ -106,7 +107,7 @@ def _whole(state: RevisionState, new: str, model: str) -> Revision:
     return Revision(edits=(edit,) if new else (), model=model)
 
 
-async def _patch(rt: Runtime, path: str, state: RevisionState) -> Revision:
+async def _patch(rt: Runtime, path: StepPath, state: RevisionState) -> Revision:
     """Rewrites only the sentences that findings quote."""
     brief, text = state.brief, state.best.version.text
     spans = prose.sentence_spans(text)
@@ -120,7 +121,7 @@ async def _patch(rt: Runtime, path: str, state: RevisionState) -> Revision:
         old, instructions = text[span.start : span.end], _instructions(at_fault[span])
         messages = prompts.render("patch", brief=brief, text=text, sentence=old, instructions=instructions)
         prompt = Prompt(role="writer", messages=messages, max_tokens=100 + len(old), temperature=0.5)
-        reply = await rt.ask(f"{path}/{span.start}", prompt)
+        reply = await rt.ask(path / span.start, prompt)
         new, keys = written_text(reply, old), tuple(fault.key for fault in at_fault[span])
         # A reply far longer than the sentence is the whole text again, or an explanation.
         usable = new and "\n\n" not in new and len(new) <= 2 * len(old) + 40

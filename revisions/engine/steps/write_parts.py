@@ -1,5 +1,6 @@
 """Revises a selection, or a long text passage by passage. What no fault lies in is never sent, and can't change."""
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.briefs.parts import Part, fits, part_size, parts_of, split
@@ -25,10 +26,10 @@ class Assignment(Value):
     """How many it should come back with."""
 
 
-async def revise_passages(rt: Runtime, path: str, state: RevisionState) -> Revision:
+async def revise_passages(rt: Runtime, path: StepPath, state: RevisionState) -> Revision:
     brief, bounds, text = state.brief, state.bounds, state.best.version.text
     selection = bounds.editable(text) if bounds.outside else None
-    work = await rt.step(f"{path}/passages", assignments, brief, state.context, text, state.faults, selection)
+    work = await rt.step(path / "passages", assignments, brief, state.context, text, state.faults, selection)
     bare = brief.model_copy(update={"own_draft": ""})
 
     async def revise(job: Assignment) -> tuple[Edit | None, str]:
@@ -40,13 +41,13 @@ async def revise_passages(rt: Runtime, path: str, state: RevisionState) -> Revis
         )
         room = 100 + 2 * prose.estimate_tokens(old) + 2 * job.words
         prompt = Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4, shown=len(work) == 1)
-        if not (reply := await ask(rt, f"{path}/{start}", prompt)):
+        if not (reply := await ask(rt, path / start, prompt)):
             return None, ""
         new = written_text(reply, old)
         new = new if prose.is_finished(old) or not around["after"] else new.removesuffix(".")
         # A note may ask for any length of a selection, but then one call sees all of it.
         words = None if selection == job.place else job.words
-        if not await rt.step(f"{path}/{start}/check", is_usable, brief, old, new, words):
+        if not await rt.step(path / start / "check", is_usable, brief, old, new, words):
             return None, reply.model
         keys = tuple(dict.fromkeys(fault.key for fault in job.faults))
         return Edit(start=start, end=end, text=new, findings=keys, broad=True), reply.model

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.ports import LimitReached, Runtime
 from revisions.engine.revision.state import RevisionState
 from revisions.engine.steps.mend import adding, marking, rewording, trimming
@@ -29,7 +30,7 @@ _MENDERS: list[tuple[Mender, tuple[str, ...] | None]] = [
 ]
 
 
-async def mend(rt: Runtime, path: str, state: RevisionState, text: str) -> Revision:
+async def mend(rt: Runtime, path: StepPath, state: RevisionState, text: str) -> Revision:
     work = Work(rt, path, state, text)
     await work.begin()
     with suppress(LimitReached):  # What was mended until then is paid for, and stands.

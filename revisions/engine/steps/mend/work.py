@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import ParamSpec, TypeVar
 
+from revisions.engine.base.paths import StepPath
 from revisions.engine.base.phrasing import listed
 from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import Brief
@@ -53,7 +54,7 @@ def outcome_as_it_is(brief: Brief, key: str, text: str) -> Outcome:
 
 
 class Work:
-    def __init__(self, rt: Runtime, path: str, state: RevisionState, text: str) -> None:
+    def __init__(self, rt: Runtime, path: StepPath, state: RevisionState, text: str) -> None:
         self.rt, self.brief, self.text, self.drafted, self.model = rt, state.brief, text, state.drafted_here, CHECKER
         self._state, self._bounds = state, state.bounds
         self.edits: list[Edit] = []
@@ -152,5 +153,5 @@ class Work:
             if all(verdict_on(self.outcomes[k], outcome) != "worse" for k, outcome in after.outcomes.items()):
                 self.edits, self.text, self.outcomes = rest, text, after.outcomes
 
-    def _next(self) -> str:
-        return f"{self._path}/{next(self._steps)}"
+    def _next(self) -> StepPath:
+        return self._path / next(self._steps)
