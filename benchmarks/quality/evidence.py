@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.quality.product import Run
 from benchmarks.quality.tables import share, table
+from revisions.engine.base.paths import StepPath
 from revisions.engine.evidence.sources import Library, Source
 from revisions.engine.steps.research import research
 
@@ -26,7 +27,7 @@ def sample(records, tuning):
 async def measure(model, record):
     async def one(must_reflect):
         run = Run(model, library=LIBRARY)
-        claim, _ = await research(run, "", record["claim"], SOURCES, must_reflect=must_reflect)
+        claim, _ = await research(run, StepPath("research"), record["claim"], SOURCES, must_reflect=must_reflect)
         return claim, run.tab
 
     return record, dict(zip(ARMS, await asyncio.gather(*map(one, ARMS.values())), strict=True))

@@ -153,7 +153,7 @@ def ruled(claim: str, said: str, quote: str, context: str) -> tuple[Status, str]
 def _stems(text: str) -> set[str]:
     """Of the words that say something, other than a "not"."""
     words = regex.findall(r"\w+", _NEGATION.sub("", text).casefold())
-    return {prose.stem(word) for word in words if content_words(word) and word not in _LIGHT}
+    return content_words(" ".join(word for word in words if word not in _LIGHT))
 
 
 def _is_a_swap(claim: str, quote: str) -> bool:

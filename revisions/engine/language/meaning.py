@@ -3,6 +3,7 @@
 import regex
 
 from revisions.engine.language.facts import facts_of
+from revisions.engine.text import prose
 
 NEGATIONS = r"no|not|never|none|nor|neither|without|cannot|\w+n['’]t"
 # "Don't hesitate to ask" may become "ask", but not "hesitate to ask".
@@ -20,7 +21,7 @@ def is_english(text: str) -> bool:
 
 def content_words(text: str) -> set[str]:
     words = (word for word in regex.findall(r"\w+", text.lower()) if not _GLUE.fullmatch(word))
-    return {regex.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in words}
+    return set(map(prose.stem, words))
 
 
 def keeps_the_sense(old: str, new: str) -> bool:

@@ -33,13 +33,17 @@ _INSTEAD: dict[Qualifier, regex.Pattern[str]] = {
     ),
     "hedge": regex.compile(
         r"\b(?:can|possible|potential|suggests?|seems?|appears?|often|typically|generally|believed|thought|claim\w*"
-        r"|reported|tends?|expected)\b|~",
+        r"|reported|tends?|expected|(?:said|rumou?red) to|unconfirmed)\b|~",
         regex.I,
     ),
 }
 # Each is looked for in the whole passage.
 _MOST_READ = 100
 _OPPOSITE = regex.compile(r"\b(?:un|in|im|ir|il|dis|non-?)(\w{4,})", regex.I)
+
+
+def count_hedges(text: str) -> int:
+    return len(_WORDS["hedge"].findall(text)) + len(_INSTEAD["hedge"].findall(text))
 
 
 def lost_qualifiers(old: str, new: str) -> Iterator[tuple[Qualifier, prose.Span]]:

@@ -52,7 +52,7 @@ def safe_shortening(sentence: str, suggestion: str) -> str:
 def _says_nothing_new(sentence: str, suggestion: str) -> bool:
     whole = "\n" not in suggestion and suggestion[-1:] == sentence[-1:]
     old, new = content_words(sentence), content_words(suggestion)
-    lost = [stem for stem in old - new if not stem.endswith("ly")]
+    lost = old - new - content_words(" ".join(regex.findall(r"\b\w+ly\b", sentence)))
     rest = iter(_words(sentence))
     in_order = all(word in rest for word in _words(suggestion))
     fewer = len(suggestion) < len(sentence) and len(lost) <= min(_MOST_LOST, len(new))

@@ -12,6 +12,7 @@ from revisions.engine.evidence.claims import MOST_CLAIMS, NEEDS_A_SOURCE, Claim,
 from revisions.engine.evidence.sources import Source
 from revisions.engine.language.facts import facts_of
 from revisions.engine.language.meaning import keeps_the_sense
+from revisions.engine.language.qualifiers import count_hedges
 from revisions.engine.ports import CHECKER, AddClaim, AddVersion, LimitReached, Prompt, Runtime
 from revisions.engine.prompting import prompts
 from revisions.engine.prompting.answers import Sentence
@@ -27,10 +28,6 @@ from revisions.engine.text.places import located
 
 _ASKS_FOR_EVIDENCE = regex.compile(
     r"(?i)\b(?:needs?|cite|add|give|find|got|have)\b.{0,20}\b(?:source|citation|evidence|reference)|^(?:source|citation)\b"
-)
-_HEDGE = regex.compile(
-    r"(?i)\b(?:may|might|reportedly|allegedly|perhaps|possibly|(?:said|believed|thought|rumou?red) to|appears?|seems?"
-    r"|unconfirmed)\b"
 )
 
 
@@ -129,7 +126,7 @@ async def _reworded(rt: Runtime, path: StepPath, claim: Claim, sentence: str) ->
             and ruled(new, "supported", claim.quote, f"{claim.quote} {sentence}")[0] == "supported"
         )
         return (_with(new, claim.source.citation), reply.model) if holds else ("", "")
-    is_softer = len(_HEDGE.findall(new)) > len(_HEDGE.findall(sentence)) and keeps_the_sense(sentence, new)
+    is_softer = count_hedges(new) > count_hedges(sentence) and keeps_the_sense(sentence, new)
     if is_softer and all(fact in facts_of(sentence) for fact in facts_of(new)):
         return new, reply.model
     return _with(sentence, NEEDS_A_SOURCE), ""

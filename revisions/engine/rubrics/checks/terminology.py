@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from revisions.engine.base.phrasing import listed, quoted
 from revisions.engine.base.values import Value
+from revisions.engine.language.articles import ARTICLE, article_for
 from revisions.engine.language.meaning import is_english
 from revisions.engine.rubrics.checks.base import MOST_SPANS, Check, Outcome, Phrase
 from revisions.engine.rubrics.checks.language import language_instead_of
@@ -16,18 +17,6 @@ from revisions.engine.text import prose
 from revisions.engine.text.edits import Edit
 
 _ARROW = regex.compile(r"-{1,9}>|=>|→|\t")
-_ARTICLE = regex.compile(r"(?r)\b([Aa])n? ")
-# Spellings whose first sound is beyond doubt. "LED" may be spelt out or not, and "herb" goes either way.
-_ARTICLES = {
-    "an": regex.compile(
-        r"[AEIO]\p{Lu}(?<!EU|ONE)|[FHLMNRSX][^\P{Lu}AEIOUY]+\b(?<!SQL)|(?=.\p{Ll})"
-        r"(?i:[ai]|e(?![uw])|o(?!n[ce]|ui)|u(?!kr)[^aeiou]{2}|hour|hon[eo]|heir)"
-    ),
-    "a": regex.compile(
-        r"(?i:[bcdgjkpqtvwyz])|U\p{Lu}{1,2}\b|(?=.\p{Ll})"
-        r"(?i:[flmnrs]|h(?!our|on[eo]|eir|erb|istor|omage)|eu|ew|one\b|once|us[aeu]|uti|uni[cfqostv])"
-    ),
-}
 _WORD_BEFORE, _WORD_AFTER = regex.compile(r"(?r)\p{L}[\w.'’]{0,40} ?"), regex.compile(r" ?\p{L}{1,40}")
 _JOINED, _JOINS = regex.compile(r"(?r)(?<=\w)[-'’.@/_]"), regex.compile(r"[-'’.@_](?=\w)|(?<=s)['’]")
 _GOES_ON = regex.compile(r"[,;:)]| [\p{Ll}\d]")
@@ -207,9 +196,9 @@ def _omission(text: str, span: prose.Span) -> Edit | None:
 
 
 def _with_its_article(text: str, start: int, end: int, new: str) -> Edit | None:
-    if not (article := _ARTICLE.match(text, endpos=start)):
+    if not (article := ARTICLE.match(text, endpos=start)):
         return Edit(start=start, end=end, text=new)
-    wanted = next((name for name, pattern in _ARTICLES.items() if pattern.match(new)), None)
+    wanted = article_for(new)
     if wanted == article[0].strip().lower():
         return Edit(start=start, end=end, text=new)
     # The "A" of "Plan A" is no article, and nor is the "a" of Spanish.

@@ -2,6 +2,7 @@
 
 import regex
 
+from revisions.engine.language.articles import ARTICLE, article_for
 from revisions.engine.language.meaning import content_words, keeps_the_sense
 from revisions.engine.prompting.answers import Alternatives, Sentence
 from revisions.engine.prompting.structured import line_schema, list_schema
@@ -82,8 +83,10 @@ async def _swap(work: Work, key: str, sentence: prose.Span, place: prose.Span) -
         )
         other = other.title() if word.istitle() and " " in word else other
         start = place.start
-        if article := regex.match(r"(?r)\b([Aa])n? ", work.text, endpos=start):
-            start, other = article.start(), f"{article[1]}{'n' * (other[0] in 'aeiouAEIO')} {other}"
+        if article := ARTICLE.match(work.text, endpos=start):
+            if not (wanted := article_for(other)):
+                continue
+            start, other = article.start(), f"{article[1]}{wanted[1:]} {other}"
         if await work.keep(key, Edit(start=start, end=place.end, text=other)):
             return True
     return False
