@@ -60,24 +60,29 @@ class Request:
 
     @property
     def role(self):
-        if "<text_a>" in self.prompt:
+        """Told by the shape of the reply that it asks for, so that a prompt can be reworded."""
+        asked = next(iter(self.fields.values()), {})
+        if "A" in asked.get("enum", ()):
             return "judge"
-        if "Does the text meet each criterion?" in self.prompt:
+        if "anyOf" in asked:
             return "critic"
-        return "mender" if self.fields or "<passage>" in self.prompt else "writer"
+        return "mender" if self.fields or self.has("passage") else "writer"
 
     @property
     def fields(self):
-        """What a writer is asked for, when it is for pieces of a text."""
+        """The parts of the reply that it asks for."""
         schema = self.body.get("response_format", {}).get("json_schema", {}).get("schema", {})
         return {name: field for name, field in schema.get("properties", {}).items() if name != "answer"}
+
+    def has(self, tag):
+        return f"<{tag}>" in self.prompt
 
     def part(self, tag):
         return re.findall(rf"<{tag}>\n(.*?)\n</{tag}>", self.prompt, re.DOTALL)[-1]
 
     @property
     def labels(self):
-        return re.findall(r"^- (\w+): ", self.prompt.rpartition("criterion")[0].rpartition("</text")[2], re.MULTILINE)
+        return list(self.fields)
 
 
 class ScriptedModel:
@@ -136,7 +141,7 @@ class ScriptedModel:
         if request.role == "judge":
             a, b = request.part("text_a"), request.part("text_b")
             return json.dumps({label: self.judge(label, a, b) for label in request.labels})
-        if "<passage>" in request.prompt:
+        if request.has("passage"):
             return self.mender(request).get("sentence", "")
         return json.dumps(self.mender(request)) if request.role == "mender" else self.writer(request)
 

@@ -6,7 +6,7 @@ from revisions.engine.briefs.brief import Brief
 from revisions.engine.evaluation.trust import FIRST_PAIRS, Answer, Pair, Trust
 from revisions.engine.ports import LimitReached, RecordTrust, Role, Runtime
 from revisions.engine.rubrics.rubric import Criterion, Rubric
-from revisions.engine.steps.judge import UNREADABLE, Ruling, judge
+from revisions.engine.steps.judge import Ruling, judge
 
 # A judge is always asked whether a text does the task. A rubric with only a check adds nothing to that.
 _NOTHING_JUDGED = Criterion.model_validate({"name": "Not empty", "check": {"kind": "words", "min": 1}})
@@ -37,7 +37,7 @@ async def _answer(rt: Runtime, path: StepPath, pair: Pair, role: Role) -> Answer
         defect=pair.defect,
         verdict=ruling.difference.verdict,
         position_biased=ruling.position_biased,
-        unreadable=ruling.difference.detail == UNREADABLE,
+        unreadable=ruling.unreadable,
     )
 
 

@@ -15,7 +15,6 @@ from revisions.engine.prompting.structured import json_in, object_schema
 from revisions.engine.rubrics.rubric import Criterion
 from revisions.engine.steps.asking import ask
 
-UNREADABLE = "The judge's reply couldn't be read."
 _CHOICE = {"type": "string", "enum": ["A", "B", "same", "unknown"]}
 
 
@@ -25,6 +24,7 @@ class Ruling:
     model: str
     position_biased: bool
     """It named the same place in both orders, whichever text stood there."""
+    unreadable: bool = False
 
 
 async def judge(
@@ -46,7 +46,8 @@ async def judge(
         given = json_in(first), json_in(second)
         for label, criterion in batch.items():
             answers = tuple(JudgesChoice.model_validate(one.get(label.casefold())).choice for one in given)
-            rulings.append(Ruling(_difference(criterion, answers), first.model, answers in (("a", "a"), ("b", "b"))))
+            biased = answers in (("a", "a"), ("b", "b"))
+            rulings.append(Ruling(_difference(criterion, answers), first.model, biased, unreadable=None in answers))
     return rulings
 
 
@@ -86,7 +87,7 @@ def _difference(criterion: Criterion, answers: tuple[str | None, ...]) -> Differ
     if answers in agreed:
         return Difference.of(criterion, *agreed[answers])
     if None in answers:
-        return Difference.of(criterion, "unclear", UNREADABLE)
+        return Difference.of(criterion, "unclear", "The judge's reply couldn't be read.")
     if "unknown" in answers:
         return Difference.of(criterion, "unclear", "The judge couldn't tell.")
     return Difference.of(criterion, "unclear", "The judge's answer changed when the order was swapped.")
