@@ -16,5 +16,5 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunPython(rename_in_answers),
+        migrations.RunPython(rename_in_answers, migrations.RunPython.noop),
     ]

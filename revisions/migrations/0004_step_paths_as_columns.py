@@ -53,5 +53,5 @@ class Migration(migrations.Migration):
             for model in ("step", "call")
             for name, field in FIELDS.items()
         ),
-        migrations.RunPython(fill_in),
+        migrations.RunPython(fill_in, migrations.RunPython.noop),
     ]

@@ -47,7 +47,7 @@ Items = list[OnErrorOmit[T]]
 # From 0 to 1, and asked for as a percentage.
 Share = Annotated[float, BeforeValidator(_share), WithJsonSchema({"type": "integer"})]
 # A model has to give it. None means that it didn't.
-Given = T | SkipJsonSchema[None]
+Given = T | Annotated[None, SkipJsonSchema()]
 ANY_CASE = BeforeValidator(lambda value: _text(value).strip().casefold())
 
 

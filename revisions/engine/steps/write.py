@@ -142,7 +142,7 @@ def _writer_prompt(messages: tuple[Message, ...], brief: Brief, old: str = "") -
     return Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4 if old else 0.7, shown=True)
 
 
-APPROACHES: dict[Approach, tuple[Callable[[Runtime, str, RevisionState], Awaitable[Revision]], str]] = {
+APPROACHES: dict[Approach, tuple[Callable[[Runtime, StepPath, RevisionState], Awaitable[Revision]], str]] = {
     "rewrite": (_rewrite, "revised"),
     "patch": (_patch, "with the sentences at fault rewritten"),
     "assemble": (_assemble, "restructured"),
