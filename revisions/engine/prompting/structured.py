@@ -1,6 +1,6 @@
 """A reply that has fields. One class gives both the schema that a model is held to and the reading of what it sent."""
 
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar
 
 import json_repair
 import regex
@@ -47,7 +47,7 @@ Items = list[OnErrorOmit[T]]
 # From 0 to 1, and asked for as a percentage.
 Share = Annotated[float, BeforeValidator(_share), WithJsonSchema({"type": "integer"})]
 # A model has to give it. None means that it didn't.
-Given = T | Annotated[None, SkipJsonSchema()]
+Given: TypeAlias = T | SkipJsonSchema[None]
 ANY_CASE = BeforeValidator(lambda value: _text(value).strip().casefold())
 
 
