@@ -206,6 +206,10 @@ def test_so_are_edits_around_an_abbreviation_and_two_wordings_of_one_addition(ba
     assert (text, len(clashes)) == (ours, 1)
 
 
+def test_one_sentence_that_both_put_in_different_places_is_pointed_out():
+    assert merge(f"{A}\n\n{B}", f"{C}\n\n{A}\n\n{B}", f"{A}\n\n{B} {C}").clashes == [(C, C)]
+
+
 def test_a_merge_has_only_sentences_that_somebody_wrote_and_tells_of_any_that_it_leaves():
     for seed in range(600):
         dice, used, before = start(seed)

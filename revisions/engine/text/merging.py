@@ -1,7 +1,7 @@
 """Joins two people's edits of one text. No sentence of the result is one that nobody wrote."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from revisions.engine.text.diff import as_edits, hunks
 from revisions.engine.text.diff.acts import sentences
 from revisions.engine.text.edits import Edit, apply_edits
-from revisions.engine.text.prose import Span
+from revisions.engine.text.prose import Span, word_count
 
 # The characters that an insertion may be slid by, or that are read around it.
 _NEARBY = 200
@@ -72,7 +72,14 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
         edits.append(
             Edit(start=place.start, end=place.end, text=place.after(base, place.ours) if text is None else text)
         )
-    return Merged(apply_edits(base, edits), clashes)
+    merged = apply_edits(base, edits)
+    # Both may have written one sentence, in different places.
+    doubled = _counted(merged) - (_counted(ours) | _counted(theirs))
+    return Merged(merged, clashes + [Clash(one, one) for one in doubled if word_count(one) > 1])
+
+
+def _counted(text: str) -> Counter[str]:
+    return Counter(" ".join(text[start:end].split()) for start, end in sentences(text))
 
 
 def _both(base: str, place: _Place) -> str | None:
@@ -92,7 +99,7 @@ def _both(base: str, place: _Place) -> str | None:
         if "\n" in gap and "\n" not in space:
             return space + added.strip() + space
         return _before(added) + added.strip() + space
-    mine, yours = ({" ".join(text[a:b].split()) for a, b in sentences(text)} for text in (ours, theirs))
+    mine, yours = set(_counted(ours)), set(_counted(theirs))
     if mine <= yours or yours <= mine:
         return max(ours, theirs, key=lambda text: len(text.strip()))
     # Two wordings of one addition, as when a file is corrected and returned again.
