@@ -1,16 +1,20 @@
-"""PostgreSQL, Redis and nginx as real processes on loopback, for tests and benchmarks."""
+"""Real servers on loopback, for tests and benchmarks."""
 
+import email
+import email.policy
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import uuid
 from pathlib import Path
 
 import psycopg
 import redis
+from aiosmtpd.controller import Controller
 
 from tests.support import missing, wait_for
 
@@ -144,3 +148,33 @@ class Nginx(Server):
 
     def start(self):
         return self._spawn(self._program, "-p", self.folder, "-c", "conf", "-e", "stderr")
+
+
+class Smtp:
+    """Keeps what it is sent. `answers` are given first, in place of taking a recipient."""
+
+    def __init__(self, **options):
+        self.port, self.messages, self.answers = free_port(), [], []
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="test", **options)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.answers.pop(0) if self.answers else "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(message := email.message_from_bytes(envelope.content, policy=email.policy.default))
+        message.recipients = envelope.rcpt_tos
+        return "250 OK"
+
+    def __enter__(self):
+        self._controller.start()
+        return self
+
+    def __exit__(self, *_):
+        self._controller.stop()
+
+
+class OidcProvider(Server):
+    def start(self):
+        self.url = f"http://127.0.0.1:{self.port}"
+        return self._spawn(Path(sys.executable).with_name("oidc-provider-mock"), "--port", self.port)

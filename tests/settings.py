@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("WORKBENCH_", "OPENAI_")) or name in ("DATABASE_URL", "REDIS_URL"):
+    if name.startswith(("WORKBENCH_", "OPENAI_")) or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
         del os.environ[name]
 os.environ["WORKBENCH_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="workbench-tests-")
 atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from tests import warm
 
 COMMAND = [str(Path(sys.executable).with_name("workbench"))]
-_NOT_INHERITED = "WORKBENCH_|OPENAI_|DJANGO_|DATABASE_|REDIS_|PYTHONDONTWRITEBYTECODE"
+_NOT_INHERITED = "WORKBENCH_|OPENAI_|DJANGO_|DATABASE_|REDIS_|EMAIL_|PYTHONDONTWRITEBYTECODE"
 PASSWORD = "correct horse 9"
 
 

@@ -60,7 +60,7 @@ def test_a_proposal_is_a_models_unread_candidate_with_its_senders_name(call, doc
     read = call("read_document", document=listed["document"])
     sent = call("propose", document=doc.id, parent=read["version"], text=SENT, sender="<b>Helper", reason="Firmer.")
     assert (read["text"], sent["text"], doc.position) == (DRAFT, SENT, (1, 2, "pending"))
-    assert (doc.version(2)["model"], bool(sent["blockers"])) == ("<b>Helper (assistant)", True)
+    assert (doc.version(2)["sender"], bool(sent["blockers"])) == ("<b>Helper", True)
     page = pages.get(doc.url).text
     assert "by &lt;b&gt;Helper: Firmer." in page and "&lt;b&gt;Helper proposed it." in page
 
@@ -124,3 +124,13 @@ def test_a_viewer_only_reads_and_an_outsider_sees_nothing(model, viewer, outside
     other = calling("outsider")
     refusals = other("read_document", document=doc.id), other("propose", **changes["propose"])
     assert (other("list_documents"), [type(one) for one in refusals], len(doc.versions)) == ([], [str, str], 1)
+
+
+def test_rejecting_a_proposal_brings_back_the_candidate_that_it_displaced(call, doc):
+    doc.edit("We might pay the 40 euros.", 1)
+    Document.objects.update(next_run={"rounds": 2})
+    call("propose", document=doc.id, parent=2, text=SENT, sender="Helper")
+    doc.work().decide("reject", 3)
+    assert (doc.position, Document.objects.get().next_run) == ((1, 2, "pending"), {"rounds": 2})
+    record = doc.api.get(f"{doc.path}/record")
+    assert (record["format"], record["versions"][2]["sender"], doc.version(3)["sender"]) == (2, "Helper", "Helper")

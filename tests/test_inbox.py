@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from django.apps import apps
 
 from revisions.models import Membership, User
@@ -28,25 +27,6 @@ def test_documents_are_sorted_into_boxes(api, pages, model):
         ("Running", "c"),
         ("Done", "b"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("search", "found"),
-    [
-        ("LEEDS", ["Trip"]),
-        ("émile", ["Trip"]),
-        ("trip older", ["Trip"]),
-        ('"to go"', []),
-        ("%25", ["Tax"]),
-        ("é.*", []),
-    ],
-)
-def test_search_finds_titles_and_any_versions_text_but_not_in_the_bin(api, outsider, search, found):
-    api.document("clear", title="Trip", draft="Older: go to Leeds with ÉMILE.", start=False).edit("Newer.", 1)
-    place(api.document("clear", title="Tax", draft="It is 5% now.", start=False), "archive")
-    place(api.document("clear", title="Gone", draft="Leeds.", start=False), "bin")
-    outsider.document("clear", title="Theirs", draft="Leeds.", start=False)
-    assert (titles(api, f"q={search}"), api.get(f"/documents?q={search}")["count"]) == (found, len(found))
 
 
 def test_the_bin_cancels_a_run_refuses_changes_and_gives_the_document_back(api, pages, model):
@@ -83,12 +63,6 @@ def test_deleting_for_good_leaves_no_word_of_the_text_in_any_table(api, model, o
     Api(api.client, "bo").send("delete", doc.path, expect=403)
     api.send("delete", doc.path)
     assert (tables_with_it(), [item["id"] for item in api.get("/documents?box=all")["items"]]) == (set(), [kept.id])
-
-
-@pytest.mark.parametrize("search", ["council's", '"Saint Brannock back"', '"cost £4.2 million"'])
-def test_search_finds_words_as_the_page_shows_them(api, search):
-    api.document("clear", draft="The council’s *Saint Brannock* back, cost **£4.2 million**.", title="It", start=False)
-    assert titles(api, f"q={search}") == ["It"]
 
 
 def test_the_usage_tables_still_add_up_after_a_document_is_deleted(api, pages, model):

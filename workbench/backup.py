@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import BinaryField, Model
@@ -29,7 +30,7 @@ from workbench.schema import applied_migration, migrate_to, schema_lock
 FORMAT = 1
 END = {"end": True}
 # What only matters to the processes that are running now.
-PASSING = {"scratch", "slot", "worker"}
+PASSING = {"email", "scratch", "slot", "worker"}
 
 Table = type[Model]
 Output = Callable[[], AbstractContextManager[IO[bytes]]]
@@ -67,6 +68,8 @@ def restore(file: Path, *, replacing: Output | None = None) -> int:
                 _clear(migration, replacing)
                 _load(file, _tables(migration))
                 connection.check_constraints()
+                for statement in connection.ops.sequence_reset_sql(no_style(), list(_tables(migration).values())):
+                    connection.cursor().execute(statement)
                 rows = _verify(file, migration)
                 # A worker that is still running one of these remembers steps that the backup may not have.
                 _tables(migration)["run"]._default_manager.filter(status="running").update(status="queued", lease=None)

@@ -9,19 +9,20 @@ from pathlib import Path
 
 import django
 from celery import Celery, signals
+from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workbench.settings")
 os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run them.
 django.setup()
 
 from revisions import tasks  # noqa: E402
-from revisions.runtime import sweep  # noqa: E402
+from revisions.runtime import outbox, sweep  # noqa: E402
 from revisions.runtime.advance import hand_back_runs  # noqa: E402
 from revisions.runtime.database import survive  # noqa: E402
 from revisions.runtime.leases import renewal_seconds  # noqa: E402
 from revisions.services.runs import queue_is_reachable  # noqa: E402
 
-TIDY_SECONDS = 600
+TIDY_SECONDS, EMAIL_SECONDS = 600, 2
 
 app = Celery("workbench")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -49,8 +50,14 @@ def _sweeping(heartbeat: Path | None = None) -> Iterator[None]:
             stopped.wait(renewal_seconds())
         survive(sweep.report_gone, "Reporting to the database")
 
+    def keep_emailing() -> None:
+        while not stopped.wait(EMAIL_SECONDS):
+            survive(outbox.send_due, "Sending email")
+
     sweeper = threading.Thread(target=keep_sweeping, name="sweep", daemon=True)
     sweeper.start()
+    if settings.SENDS_EMAIL:  # In a thread of its own, so that a silent mail server holds up no run.
+        threading.Thread(target=keep_emailing, name="email", daemon=True).start()
     try:
         yield
     finally:

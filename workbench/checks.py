@@ -16,10 +16,11 @@ from revisions.llm import builtin
 from workbench import variables
 
 NEW_SECRET = "python3 -c 'import secrets; print(secrets.token_hex(32))'"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def check_configuration(**_: object) -> list[CheckMessage]:
-    return [*_variables(), *_addresses(), *_secrets(), *_model(), *_workers()]
+    return [*_variables(), *_addresses(), *_secrets(), *_model(), *_workers(), *_email(), *_single_sign_on()]
 
 
 def _variables() -> Iterator[CheckMessage]:
@@ -80,3 +81,23 @@ def _workers() -> Iterator[CheckMessage]:
     if settings.WORKSPACE_RUNS >= settings.WORKER_RUNS and not settings.REDIS_URL:
         hint = "Set WORKBENCH_WORKSPACE_RUNS lower than WORKBENCH_WORKER_RUNS."
         yield Warning("One workspace can occupy the whole worker.", hint, id="workbench.W007")
+
+
+def _email() -> Iterator[CheckMessage]:
+    if settings.SENDS_EMAIL and not settings.PUBLIC_URL:
+        hint = "Set WORKBENCH_URL to the address that people use."
+        yield Warning("Links in emails will work only on this computer.", hint, id="workbench.W009")
+    is_plain = not (settings.EMAIL_USE_TLS or settings.EMAIL_USE_SSL)
+    if settings.EMAIL_HOST_PASSWORD and is_plain and settings.EMAIL_HOST not in _THIS_MACHINE:
+        hint = "Begin it with smtp+tls:// for port 587, or smtp+ssl:// for port 465."
+        yield Error("EMAIL_URL would send its password unencrypted.", hint, id="workbench.E005")
+
+
+def _single_sign_on() -> Iterator[CheckMessage]:
+    given = [settings.OIDC[part] for part in ("issuer", "client_id", "secret")]
+    if any(given) and not all(given) and "WORKBENCH_OIDC_ISSUER" not in variables.MISREAD:
+        hint = "Set all of WORKBENCH_OIDC_ISSUER, WORKBENCH_OIDC_CLIENT_ID and WORKBENCH_OIDC_CLIENT_SECRET."
+        yield Error("Single sign-on is only partly set up.", hint, id="workbench.E006")
+    if (issuer := urlsplit(given[0])).scheme == "http" and issuer.hostname not in _THIS_MACHINE:
+        hint = "Give its https:// address: the connection is what proves that an answer is the provider's."
+        yield Error("WORKBENCH_OIDC_ISSUER isn't encrypted.", hint, id="workbench.E007")

@@ -70,6 +70,7 @@ def serve(host: str, port: int) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{listener.getsockname()[1]}"
+    settings.SITE_URL = settings.PUBLIC_URL or address
     config = uvicorn.Config(
         "workbench.asgi:application",
         lifespan="off",
@@ -86,7 +87,7 @@ def serve(host: str, port: int) -> None:
     connection.close()
     click.echo(f"Revision Workbench is at {address} and keeps its data in {where}")
     if secret:
-        link = f"{settings.PUBLIC_URL or address}{reverse('setup', args=[secret])}"
+        link = f"{settings.SITE_URL}{reverse('setup', args=[secret])}"
         click.echo(f"Create your account with this one-time link:\n\n    {link}\n")
     # uvicorn raises the signal again when it has stopped; exiting this way lets the worker hand its runs back.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -124,7 +125,7 @@ def reset_link(username: str) -> str:
         raise NotFound(f"There is no account called “{username}”, or it is switched off.")
     if not settings.PUBLIC_URL:
         click.echo("Without WORKBENCH_URL, this assumes the default address. Change it if yours differs.", err=True)
-    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{issue_reset(user, by=None)}"
+    return f"{settings.SITE_URL}{issue_reset(user, by=None)}"
 
 
 def back_up(file: Path) -> None:

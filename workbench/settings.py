@@ -42,6 +42,17 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# For links in what no request asked for. Without WORKBENCH_URL, `workbench serve` puts its own address here.
+SITE_URL = PUBLIC_URL or "http://127.0.0.1:8000"
+
+_MAIL = variables.mail_server("EMAIL_URL", _host or "localhost")
+SENDS_EMAIL = bool(_MAIL)
+if _MAIL:
+    EMAIL_HOST, EMAIL_PORT, DEFAULT_FROM_EMAIL = _MAIL["EMAIL_HOST"], _MAIL["EMAIL_PORT"], _MAIL["FROM"]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _MAIL["EMAIL_HOST_USER"] or "", _MAIL["EMAIL_HOST_PASSWORD"] or ""
+    EMAIL_USE_TLS, EMAIL_USE_SSL = bool(_MAIL.get("EMAIL_USE_TLS")), bool(_MAIL.get("EMAIL_USE_SSL"))
+EMAIL_TIMEOUT = 20
+
 MODEL_CONNECTION: dict[str, Any] = {
     "model": variables.text("WORKBENCH_MODEL"),
     "base_url": variables.address("OPENAI_BASE_URL", ("http", "https"), "http://localhost:11434/v1"),
@@ -157,6 +168,22 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_CALLABLE = "revisions.views.errors.locked_out"
+OIDC = {
+    "issuer": variables.address("WORKBENCH_OIDC_ISSUER", ("https", "http"), "https://id.example.org").rstrip("/"),
+    "client_id": variables.text("WORKBENCH_OIDC_CLIENT_ID"),
+    "secret": variables.text("WORKBENCH_OIDC_CLIENT_SECRET"),
+    "name": variables.text("WORKBENCH_OIDC_NAME") or "your organisation's account",
+}
+if OIDC["issuer"]:
+    INSTALLED_APPS += [f"allauth{app}" for app in ("", ".account", ".socialaccount")]
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    MIDDLEWARE.append("allauth.account.middleware.AccountMiddleware")
+    SOCIALACCOUNT_ADAPTER = "revisions.views.oidc.Adapter"
+    # A form couldn't lead to the provider, under the policy below.
+    SOCIALACCOUNT_LOGIN_ON_GET = True
+    _APP = {"provider_id": "sso", "client_id": OIDC["client_id"], "secret": OIDC["secret"]}
+    _PROVIDER = {"server_url": OIDC["issuer"], "oauth_pkce_enabled": True}
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [{**_APP, "settings": _PROVIDER}]}}
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "documents"

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import include, path
 
 from revisions.api import api
@@ -7,6 +8,8 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("revisions.views.urls")),
 ]
+if settings.OIDC["issuer"]:
+    urlpatterns.append(path("sso/", include("revisions.views.oidc")))
 
 handler400 = errors.bad_request
 handler404 = errors.not_found

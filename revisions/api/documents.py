@@ -1,11 +1,11 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from ninja import Query, Router, Status
 from pydantic import Field
 
 from revisions.api.access import Request, document_for
 from revisions.api.paging import Page, Window
-from revisions.api.schemas import DocumentOut, In, document_out, unsaved_rubric_in
+from revisions.api.schemas import DocumentOut, In, Out, document_out, unsaved_rubric_in
 from revisions.engine.base.refusals import Invalid
 from revisions.engine.rubrics.criteria_lines import read_lines
 from revisions.engine.rubrics.jobs import CommonJob, common_jobs, suggested_lines
@@ -16,6 +16,7 @@ from revisions.queries.lookup import one
 from revisions.queries.reports import report_on, reports_on
 from revisions.queries.rubrics import saved_rubrics
 from revisions.queries.runs import latest_run_in_step, latest_runs
+from revisions.queries.search import matches_in
 from revisions.services import comparing, documents, inbox
 from revisions.services.jobs import RunOptions
 
@@ -53,6 +54,16 @@ class NewDocument(DocumentFields):
     job: Annotated[str, Field(description="A key from `GET /jobs`, for its depth and its criteria.")] = ""
     start: bool = True
     run: RunOptions | None = None
+
+
+class MatchOut(Out):
+    source: Literal["task", "text"]
+    version: Annotated[int | None, Field(description="The one that brought the line.")]
+    line: str
+
+
+class ListedDocumentOut(DocumentOut):
+    match: Annotated[MatchOut | None, Field(description="Where `q` was found, unless only in the title.")]
 
 
 class JobOut(CommonJob):
@@ -109,14 +120,20 @@ def compare_texts(request: Request, body: NewComparison) -> Status[DocumentOut]:
     return Status(201, with_its_run(document))
 
 
-@router.get("/documents", response=Page[DocumentOut])
-def list_documents(request: Request, window: Query[Window], box: Box | None = None, q: str = "") -> Page[DocumentOut]:
-    """By default the inbox; with `q`, the archive too. `q` searches titles and texts."""
+@router.get("/documents", response=Page[ListedDocumentOut])
+def list_documents(
+    request: Request, window: Query[Window], box: Box | None = None, q: str = ""
+) -> Page[ListedDocumentOut]:
+    """By default the inbox; with `q`, the archive too. `q` searches titles, tasks and texts."""
     ids = window.of(ids_in(request.auth, box or ("all" if q else "inbox"), q), lambda id: id)
     # The runs are read first, so that one that is done never comes with the manager from before it was.
     runs = {report.run.document_id: report for report in reports_on(latest_runs(ids.items))}
     rows = documents_of(request.auth.workspace).filter(pk__in=ids.items)
-    return Page(items=[document_out(document, runs.get(document.pk)) for document in rows], count=ids.count)
+    matches = {
+        id: MatchOut.model_validate(match, from_attributes=True) for id, match in matches_in(ids.items, q).items()
+    }
+    items = [ListedDocumentOut(**dict(document_out(row, runs.get(row.pk))), match=matches.get(row.pk)) for row in rows]
+    return Page(items=items, count=ids.count)
 
 
 @router.get("/documents/{id}", response=DocumentOut)

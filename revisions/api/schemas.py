@@ -115,6 +115,7 @@ class VersionOut(Out):
     set_aside: bool
     author: str | None
     model: str | None
+    sender: Annotated[str | None, Field(description="The assistant in another tool that sent it.")]
     preferences: list[str]
     critique: Critique | None
     comparison: Comparison | None
@@ -183,6 +184,7 @@ def version_out(version: models.Version, edition: int, cases: Cases) -> VersionO
         parent=version.parent.number if version.parent else None,
         author=version.who or None,
         model=version.model or None,
+        sender=version.sender or None,
         critique=critiques[-1].value if critiques else None,
         comparison=comparisons[-1].value.under(edition) if comparisons else None,
         blockers=cases.blockers(version),

@@ -1,5 +1,7 @@
 """The server on standard input and output, and over HTTP."""
 
+import os
+import signal
 from typing import Any
 
 from anyio import to_thread
@@ -31,10 +33,17 @@ def over_stdio(username: str | None) -> None:
         return Caller(member, has_workers=False)
 
     find_caller.set(find)
+    signal.signal(signal.SIGTERM, _stop)
     try:
         server().run("stdio")
     finally:
         hand_back_runs()
+
+
+def _stop(*_: object) -> None:
+    """An orderly exit would wait for the thread that reads standard input."""
+    hand_back_runs()
+    os._exit(0)
 
 
 def _member(headers: Headers) -> Membership | None:

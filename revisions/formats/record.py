@@ -22,7 +22,7 @@ from revisions.formats.word.importing import opened
 from revisions.formats.word.pending import PendingChange, Verdict
 
 KIND = "revision-workbench record"
-# One with no originals, comments, conversation, review or undone decision is still written as format 1.
+# One with no originals, comments, conversation, review, sender or undone decision is still written as format 1.
 FORMAT = 2
 # For exporting and importing alike.
 MAX_BYTES = 500 * 1024 * 1024
@@ -73,6 +73,7 @@ class VersionRecord(Signed):
     picked: bool
     set_aside: bool
     model: Annotated[str, StringConstraints(max_length=_MOST_MODEL_NAME)]
+    sender: Annotated[str, StringConstraints(max_length=60)] = ""
     preferences: list[str]
     notes: list[Number]
     edits: list[Edit]

@@ -6,13 +6,16 @@ from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from revisions.models import User
+from revisions.models import Email, User
 
 _ADVICE = "At least 8 characters, and not a common password."
 
 
-class AccountForm(forms.Form):
+class UsernameForm(forms.Form):
     username = forms.CharField(max_length=150, widget=forms.TextInput({"autofocus": True, "autocomplete": "username"}))
+
+
+class AccountForm(UsernameForm):
     password = forms.CharField(
         strip=False,
         validators=[validate_password],
@@ -37,14 +40,50 @@ class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
         self.fields["new_password2"].label, self.fields["new_password2"].help_text = "The same again", ""
 
 
+def _as_a_sign_in(request: HttpRequest, password: str) -> str:
+    """So that guessing at an unattended screen meets the same limit."""
+    if not authenticate(request, username=request.user.get_username(), password=password):
+        raise forms.ValidationError("That isn't your password.")
+    return password
+
+
 class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
     def __init__(self, request: HttpRequest, *args: Any) -> None:
         super().__init__(request.user, *args)
         self._request = request
 
     def clean_old_password(self) -> str:
-        """As a sign-in, so that guessing at an unattended screen meets the same limit."""
-        password: str = self.cleaned_data["old_password"]
-        if not authenticate(self._request, username=self.user.username, password=password):
-            raise forms.ValidationError("That isn't your password.")
-        return password
+        return _as_a_sign_in(self._request, self.cleaned_data["old_password"])
+
+
+class AddressForm(forms.Form):
+    """It takes the password, since whoever sets the address can reset that."""
+
+    address = forms.EmailField(label="Email address")
+    password = forms.CharField(
+        strip=False, label="Your password", widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, request: HttpRequest, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self._request = request
+        if not user.has_usable_password():
+            del self.fields["password"]
+
+    def clean_password(self) -> str:
+        return _as_a_sign_in(self._request, self.cleaned_data["password"])
+
+
+class EmailChoicesForm(forms.Form):
+    wanted = forms.MultipleChoiceField(
+        choices=[(kind.value, kind.label) for kind in Email.OPTIONAL],
+        required=False,
+        label="Email me when",
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class ForgotForm(forms.Form):
+    name = forms.CharField(
+        max_length=254, label="Username or email address", widget=forms.TextInput({"autofocus": True})
+    )

@@ -1,4 +1,4 @@
-from revisions.models.accounts import Invitation, Membership, Receipt, Token, User, Workspace
+from revisions.models.accounts import Identity, Invitation, Membership, Receipt, Token, User, Workspace
 from revisions.models.activity import Activity
 from revisions.models.approvals import Mention, Review, ReviewRequest, Visit
 from revisions.models.batches import Batch, BatchRow
@@ -6,12 +6,14 @@ from revisions.models.comments import Comment
 from revisions.models.connections import Assignment, Connection, JudgeTest, Learnt
 from revisions.models.conversation import Message
 from revisions.models.documents import Document, Edition, Lock, Note, Version
+from revisions.models.emails import Email
 from revisions.models.files import Original, Template
 from revisions.models.preferences import Clue, Example, Preference, Proposal, Use
 from revisions.models.publishing import Delivery, Destination, Publication, Release
 from revisions.models.review import Comparison, Critique, Decision, Dismissal, Finding, Manager
 from revisions.models.rubrics import Rubric, RubricEdition
 from revisions.models.runs import Call, Run, Scratch, Slot, Spent, Step, Worker
+from revisions.models.search import SearchEntry
 from revisions.models.sources import Claim, Question, Source
 
 __all__ = [
@@ -32,8 +34,10 @@ __all__ = [
     "Dismissal",
     "Document",
     "Edition",
+    "Email",
     "Example",
     "Finding",
+    "Identity",
     "Invitation",
     "JudgeTest",
     "Learnt",
@@ -56,6 +60,7 @@ __all__ = [
     "RubricEdition",
     "Run",
     "Scratch",
+    "SearchEntry",
     "Slot",
     "Source",
     "Spent",

@@ -7,12 +7,32 @@ from revisions.models.base import Row
 
 
 class User(AbstractUser):
-    """`is_superuser` marks the installation's administrator."""
+    """`is_superuser` marks the installation's administrator. `email` is empty until they have proved it theirs."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     resets = models.PositiveIntegerField(default=0, help_text="Links made to reset the password. Only the last works.")
+    muted = models.JSONField(default=list, help_text="The kinds of email that they don't want.")
     # Not stored: the name of the token that this request came with, for the activity log.
     through = ""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["email"], condition=~models.Q(email=""), name="one_address_each")
+        ]
+
+
+class Identity(Row):
+    """Who a person is to the provider of single sign-on. It is here, and not in allauth's tables, to be backed up."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_an_identity"),
+            models.UniqueConstraint(fields=["issuer", "user"], name="one_identity_an_account"),
+        ]
 
 
 class Workspace(Row):
@@ -76,6 +96,7 @@ class Invitation(Row):
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="invitations")
     name = models.CharField(max_length=100, help_text="Whom it is meant for.")
+    address = models.EmailField(blank=True, help_text="Where it was emailed to.")
     role = models.CharField(max_length=10, choices=Membership.Role)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()

@@ -75,8 +75,6 @@ class Edition(Signed):
 class Version(Signed):
     """The text never changes. `summary` and `set_aside` are settled once the version has been compared."""
 
-    SENT = " (assistant)"
-
     document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
@@ -86,6 +84,7 @@ class Version(Signed):
     )
     by_person = models.BooleanField()
     model = models.CharField(max_length=500, blank=True)
+    sender = models.CharField(max_length=60, blank=True, help_text="The assistant in another tool that sent it.")
     run = models.ForeignKey("Run", models.SET_NULL, null=True, related_name="versions")
     summary = models.TextField()
     name = models.CharField(max_length=100, blank=True)
@@ -101,11 +100,6 @@ class Version(Signed):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["document", "number"], name="version_numbers")]
-
-    @property
-    def sender(self) -> str:
-        """The assistant in another tool that proposed it, if one did."""
-        return self.model.removesuffix(self.SENT) if self.model.endswith(self.SENT) else ""
 
     @property
     def by_checker(self) -> bool:

@@ -1,6 +1,7 @@
 import hashlib
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db.models import QuerySet
@@ -65,3 +66,8 @@ def ownerless_without(user: User) -> QuerySet[Workspace]:
     owners = Membership.objects.filter(role=Membership.Role.OWNER)
     others = owners.filter(user__is_active=True).exclude(user=user).values("workspace")
     return Workspace.objects.filter(pk__in=owners.filter(user=user).values("workspace")).exclude(pk__in=others)
+
+
+def provider_name() -> str:
+    """Of single sign-on. Empty without it."""
+    return settings.OIDC["name"] if settings.OIDC["issuer"] else ""

@@ -1,7 +1,7 @@
 """Gathers what is stored about a version, for `blockers` to answer from."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.evaluation.blockers import Case, blockers
@@ -13,6 +13,14 @@ from revisions.queries.review import accepted_by_a_person, rejected_versions, ve
 from revisions.queries.sources import claims_of
 
 MOST_CLASHES = 20
+
+
+class _Origin(NamedTuple):
+    parent: int | None
+    by_person: bool
+    model: str
+    sender: str
+    clashes: list[dict[str, Any]]
 
 
 def blockers_of(document: Document, number: int) -> list[Blocker]:
@@ -57,14 +65,14 @@ class Cases:
     def _clashes(self, version: Version) -> list[Blocker]:
         """A model's revision of a merge settles none of its clashes, so they pass down until a person has been."""
         number = version.number
-        while not self.was_read(number) and (parent := self._authors[number][0]):
+        while not self.was_read(number) and (parent := self._origins[number].parent):
             number = parent
         settled = number != version.number and number in self.accepted
-        return [] if settled else [clash(**one) for one in self._authors[number][3][:MOST_CLASHES]]
+        return [] if settled else [clash(**one) for one in self._origins[number].clashes[:MOST_CLASHES]]
 
     def was_read(self, number: int) -> bool:
-        _, by_person, model, _ = self._authors[number]
-        return (by_person and not model.endswith(Version.SENT)) or number in self.accepted
+        origin = self._origins[number]
+        return (origin.by_person and not origin.sender) or number in self.accepted
 
     @cached_property
     def accepted(self) -> set[int]:
@@ -87,13 +95,13 @@ class Cases:
         )
 
     @cached_property
-    def _authors(self) -> dict[int, tuple[int | None, bool, str, list[dict[str, Any]]]]:
-        rows = self._document.versions.values_list("number", "parent__number", "by_person", "model", "clashes")
-        return {row[0]: row[1:] for row in rows}
+    def _origins(self) -> dict[int, _Origin]:
+        columns = "number", "parent__number", "by_person", "model", "sender", "clashes"
+        return {row[0]: _Origin(*row[1:]) for row in self._document.versions.values_list(*columns)}
 
     def only_corrected(self, number: int | None, since: int) -> bool:
-        while number and number != since and self._authors[number][2] == CHECKER:
-            number = self._authors[number][0]
+        while number and number != since and self._origins[number].model == CHECKER:
+            number = self._origins[number].parent
         return number == since
 
     def _grade(self, role: Role, row: Critique | Comparison | None) -> Grade | None:

@@ -133,9 +133,9 @@ def record_of(document: Document) -> record.Record:
     comments = list(document.comments.select_related("author"))
     messages = list(document.messages.select_related("author"))
     reviews = list(document.reviews.select_related("author"))
-    has_more = comments or messages or reviews or any(row.undone for row in decisions)
     numbers = {row.pk: row.number for row in comments}
     rows = list(versions_with_results(document))
+    has_more = comments or messages or reviews or any(d.undone for d in decisions) or any(v.sender for v in rows)
     originals = list(document.originals.select_related("author"))
     files = {row.pk: place for place, row in enumerate(originals, 1)}
     versions = [

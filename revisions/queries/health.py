@@ -9,7 +9,7 @@ from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from revisions.models import Call, Run, Slot, Worker
+from revisions.models import Call, Email, Run, Slot, Worker
 
 
 def living_workers() -> int:
@@ -19,6 +19,8 @@ def living_workers() -> int:
 class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         yield GaugeMetricFamily("workbench_workers", "Workers that are alive.", living_workers())
+        unsent = Email.objects.filter(status=Email.Status.WAITING).exclude(error="").count()
+        yield GaugeMetricFamily("workbench_emails_retrying", "Emails that will be tried again.", unsent)
         yield from self._runs()
         yield from self._calls()
 

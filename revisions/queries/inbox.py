@@ -1,15 +1,14 @@
-"""The boxes that a workspace's documents are sorted into for one member, and searching them."""
+"""The boxes that a workspace's documents are sorted into for one member."""
 
-import re
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from revisions.engine.base.values import valid_remark
 from revisions.models import Document, Membership, Mention, Run, Version
 from revisions.queries.approvals import changes_asked, in_review, open_requests
 from revisions.queries.publishing import stuck
+from revisions.queries.search import having
 
 Box = Literal["waiting", "others", "running", "done", "inbox", "archive", "bin", "all"]
 
@@ -17,7 +16,6 @@ _IN, _RUNS = Q(place=Document.Place.INBOX), Q(manager__next_action="wait")
 _A_RUN_NEEDS_ONE = Q(manager__next_action__in=["resume", "answer"])
 _UNDECIDED = Q(manager__review_status__in=["pending", "none"])
 _NEEDS_A_WRITER = _A_RUN_NEEDS_ONE | Q(pk__in=stuck().values("document")) | Q(pk__in=changes_asked().values("document"))
-MOST_TERMS = 10
 
 
 def _boxes(member: Membership) -> dict[Box, Q]:
@@ -50,26 +48,8 @@ def _is_theirs(member: Membership) -> Q:
 
 def ids_in(member: Membership, box: Box, search: str = "") -> QuerySet[Document, UUID]:
     """For paging. Skipping ids is quick, where skipping whole documents would join each one's tables."""
-    rows = member.workspace.documents.filter(_boxes(member)[box])
-    for phrase, word in re.findall(r'["“]([^"“”]+)["”]|([^\s"“”]+)', valid_search(search))[:MOST_TERMS]:
-        term = phrase or word
-        lookup, value = ("icontains", term) if term.isascii() and term.isalnum() else ("regex", _as_it_is_shown(term))
-        texts = Version.objects.filter(document=OuterRef("pk"), **{f"text__{lookup}": value})
-        rows = rows.filter(Q(**{f"title__{lookup}": value}) | Exists(texts))
+    rows = having(member.workspace.documents.filter(_boxes(member)[box]), search)
     return rows.order_by("-updated_at", "id").values_list("pk", flat=True)
-
-
-def _as_it_is_shown(term: str) -> str:
-    """With either apostrophe, and across emphasis. SQLite, and some locales, know the letter case of ASCII alone."""
-    special = {"'": "['’]", "’": "['’]", " ": "[*_`]*[\\s\u00a0]+[*_`]*"}
-    return "".join(
-        special.get(c) or f"(?:{'|'.join(map(re.escape, sorted({c, c.lower(), c.upper()})))})"
-        for c in " ".join(term.split())
-    )
-
-
-def valid_search(search: str) -> str:
-    return valid_remark(search, "search", required=False, most=200)
 
 
 def counts_in(member: Membership, *boxes: Box) -> dict[str, int]:

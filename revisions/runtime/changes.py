@@ -33,6 +33,7 @@ from revisions.queries.blockers import blockers_of
 from revisions.queries.connections import Choice, choices
 from revisions.queries.documents import basis_of, version_of
 from revisions.queries.runs import LIMITS
+from revisions.services import news
 from revisions.services.asking import note_answer
 from revisions.services.judges import finish_test, withdraw_advice
 from revisions.services.manager import managing, move, touching
@@ -201,6 +202,7 @@ class DocumentChanges:
 
     def _finish(self, document: Document, change: Finish) -> None:
         end_runs(Run.objects.filter(pk=self._run.pk), Run.Status.DONE, change.stop_reason)
+        news.run_ended(self._run, f"has ended, and offers v{change.offer}" if change.offer else "has ended")
         if change.offer:
             move(document, document.manager.position.offered(change.offer))
             Run.objects.filter(pk=self._run.pk).update(state=document.manager.state)  # It may go on from here.

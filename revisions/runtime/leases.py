@@ -15,6 +15,7 @@ from revisions.engine.briefs.brief import blanked
 from revisions.models import Run
 from revisions.models.runs import UNFINISHED
 from revisions.runtime.database import survive
+from revisions.services import news
 from revisions.services.exclusion import exclusively
 from revisions.services.publishing import note_ending
 from revisions.services.runs import end_runs, holding, requeue
@@ -67,6 +68,7 @@ def fail(run: Run, code: str, message: str, *, step: str = "") -> None:
     with holding(run):
         if not end_runs(Run.objects.filter(pk=run.pk, lease=run.lease), Run.Status.FAILED, code, message):
             return
+        news.run_ended(run, "failed")
         if step:
             Run.objects.filter(pk=run.pk).update(failed_step=step)
         if run.flow == "publish":
@@ -75,7 +77,8 @@ def fail(run: Run, code: str, message: str, *, step: str = "") -> None:
 
 def wait(run: Run, asking: object) -> None:
     with holding(run):
-        Run.objects.filter(pk=run.pk, lease=run.lease).update(status=Run.Status.WAITING, lease=None, asking=asking)
+        if Run.objects.filter(pk=run.pk, lease=run.lease).update(status=Run.Status.WAITING, lease=None, asking=asking):
+            news.run_asks(run)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Min, Q
 from django.db.models.functions import Now
 
-from revisions.models import Batch, Invitation, Original, Receipt, Run, Scratch, Worker
+from revisions.models import Batch, Email, Invitation, Original, Receipt, Run, Scratch, Worker
 from revisions.models.runs import UNFINISHED
 from revisions.runtime import leases
 from revisions.runtime.context import PROCESS
@@ -76,6 +76,7 @@ def tidy() -> None:
     Receipt.objects.filter(created_at__lt=Now() - RECEIPTS_LAST).delete()
     Original.objects.filter(document=None, created_at__lt=Now() - timedelta(days=1)).only("pk").delete()
     Invitation.objects.filter(expires_at__lt=Now() - timedelta(days=30)).delete()
+    Email.objects.filter(created_at__lt=Now() - timedelta(days=30)).delete()
     Session.objects.filter(expire_date__lt=Now()).delete()
     Worker.objects.filter(due_at__lt=Now() - timedelta(hours=1)).delete()
     Scratch.objects.exclude(run__status__in=UNFINISHED).delete()

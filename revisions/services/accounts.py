@@ -7,6 +7,7 @@ from revisions.models import Activity, Membership, User, Workspace
 from revisions.queries.accounts import memberships_of, reset_path, setup_token
 from revisions.queries.approvals import open_requests
 from revisions.services.activity import record
+from revisions.services.addresses import email_reset
 from revisions.services.approvals import withdraw
 from revisions.services.exclusion import exclusively
 
@@ -23,7 +24,7 @@ def create_owner(*, username: str, password: str) -> User:
         return user
 
 
-def create_account(*, username: str, password: str) -> User:
+def create_account(*, username: str, password: str | None) -> User:
     username = _valid_username(username)
     with exclusively("accounts"):
         if User.objects.filter(username__iexact=username).exists():
@@ -41,19 +42,21 @@ def change_account(user: User, *, by: User, active: bool | None = None, administ
         if active is False:
             withdraw(open_requests().filter(reviewer=user))
         if active is not None:
-            _tell_their_workspaces(user, by, f"switched {user.username}'s account {'on' if active else 'off'}")
+            tell_their_workspaces(user, by, f"switched {user.username}'s account {'on' if active else 'off'}")
 
 
 @transaction.atomic
 def issue_reset(user: User, *, by: User | None) -> str:
     """Returns the link's path. It gives the account to whoever has it, so its workspaces are told."""
-    _tell_their_workspaces(user, by, f"made a link that resets {user.username}'s password")
+    tell_their_workspaces(user, by, f"made a link that resets {user.username}'s password")
     User.objects.filter(pk=user.pk).update(resets=F("resets") + 1)
     user.refresh_from_db()
+    if by:  # The command's user has the link in front of them.
+        email_reset(user)
     return reset_path(user)
 
 
-def _tell_their_workspaces(user: User, by: User | None, deed: str) -> None:
+def tell_their_workspaces(user: User, by: User | None, deed: str) -> None:
     for member in memberships_of(user):
         record(member.workspace, by, Activity.Kind.PEOPLE, deed)
 

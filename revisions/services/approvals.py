@@ -12,6 +12,7 @@ from revisions.engine.base.values import valid_remark
 from revisions.models import Activity, Document, Membership, Mention, Review, ReviewRequest, User
 from revisions.queries.approvals import author_of, open_requests, reviewers_in
 from revisions.queries.documents import version_of
+from revisions.services import news
 from revisions.services.activity import record_on
 from revisions.services.comments import add_comment
 from revisions.services.manager import touching
@@ -40,7 +41,11 @@ def request_review(
         terms = {"author": author, "version": number, "message": message, "due": due}
         deed = f"asked {listed(person.username for person in people)} to review v{number}"
         record_on(document, author, deed, message, Activity.Kind.DECISION)
-        return [document.review_requests.create(reviewer=person, **terms) for person in people]
+        requests = [document.review_requests.create(reviewer=person, **terms) for person in people]
+        for request in requests:
+            if request.reviewer != author:
+                news.review_requested(request)
+        return requests
 
 
 def _named(document: Document, names: Sequence[str]) -> list[User]:
@@ -75,6 +80,9 @@ def add_review(document: Document, *, author: User, version: int, verdict: str, 
         review = document.reviews.create(author=author, version=number, verdict=verdict, comment=comment)
         asked = open_requests().filter(document=document, reviewer=author, version__lte=number)
         asked.update(status=ReviewRequest.Status.ANSWERED)
+        # Also when they change their mind.
+        if (request := document.review_requests.filter(reviewer=author).last()) and request.author != author:
+            news.review_given(review, request.author)
         if comment:
             add_comment(document, author=author, version=number, text=comment)
         record_on(document, author, review.deed, clipped(comment, 300), Activity.Kind.DECISION)

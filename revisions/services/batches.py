@@ -26,6 +26,7 @@ from revisions.queries.judges import tests_under_way
 from revisions.queries.review import undoable_decision
 from revisions.queries.runs import is_resumable
 from revisions.queries.usage import is_over_budget
+from revisions.services import news
 from revisions.services.activity import record
 from revisions.services.documents import create_document
 from revisions.services.exclusion import allow_pauses, exclusively
@@ -151,8 +152,9 @@ def feed(id: UUID, *, most: int = 2, queued: bool = True) -> None:
 def _next_row(batch: Batch, width: int) -> BatchRow | None:
     with exclusively("batch", batch.pk):
         busy, row = batch.rows.filter(run__status__in=UNFINISHED).count(), batch.rows.filter(waiting=True).first()
-        if not busy and not row:
-            Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).update(status=Batch.Status.DONE)
+        running = Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING)
+        if not busy and not row and running.update(status=Batch.Status.DONE):
+            news.batch_ended(batch)
         return row if busy < width else None
 
 

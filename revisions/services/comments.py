@@ -19,6 +19,7 @@ from revisions.queries.comments import Discussion, threads_of
 from revisions.queries.documents import version_of
 from revisions.queries.lookup import one
 from revisions.queries.runs import refuse_while_running
+from revisions.services import news
 from revisions.services.activity import record_on
 from revisions.services.jobs import Selection
 from revisions.services.manager import managing, touching
@@ -49,9 +50,10 @@ def add_comment(
         row.quote = on.text[row.start : row.end]
     with touching(document):
         _store(document, [row])
-        Mention.objects.bulk_create(
-            Mention(comment=row, person=one) for one in _mentioned(document, text) if one != author
-        )
+        for person in _mentioned(document, text):
+            if person != author:
+                Mention.objects.create(comment=row, person=person)
+                news.mentioned(person, row)
         record_on(document, author, "replied to a comment" if answered else "commented", clipped(text, 300))
     return row
 

@@ -7,7 +7,7 @@ from revisions.engine.base.refusals import Invalid
 from revisions.engine.base.values import valid_text
 from revisions.engine.rubrics.rubric import Criterion, Rubric
 from revisions.engine.text import prose
-from revisions.models import Document, Run, User, Version, Workspace
+from revisions.models import Document, Run, User, Workspace
 from revisions.queries.documents import version_of
 from revisions.services.candidates import check, store
 from revisions.services.documents import Criteria, create_document
@@ -53,5 +53,5 @@ def compare_texts(
     checked = check(document, version_of(document, 1), new, "sent" if sender else "elsewhere")
     with managing(document):
         summary = f"written elsewhere, {counted(prose.word_count(new), 'words')}"
-        store(document, checked, author, summary, "brought v{} to compare", model=sender and sender + Version.SENT)
+        store(document, checked, author, summary, "brought v{} to compare", sender=sender)
         return document, start_run(document, author=author, options=RunOptions(rounds=0), queued=queued)

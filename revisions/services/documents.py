@@ -16,6 +16,7 @@ from revisions.queries.documents import brief_of
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.comments import import_threads
+from revisions.services.indexing import index_title_and_task
 from revisions.services.jobs import RunOptions
 from revisions.services.manager import managing, move
 from revisions.services.originals import give_original, read_again
@@ -123,6 +124,7 @@ def change_document(
             record_on(document, author, "renamed the document", f"It was “{document.title}”.")
             document.title = title
             document.save(update_fields=["title"])
+            index_title_and_task(document)
 
 
 def add_own_criteria(document: Document, *, author: User | None, criteria: Sequence[Criterion]) -> None:
@@ -174,6 +176,7 @@ def _add_edition(
     fields = {"task": task, "material": material, "language": language, "rubric": rubric, "author": author}
     document.edition = Edition.objects.create(document=document, number=number, **fields)
     document.save(update_fields=["edition"])
+    index_title_and_task(document, first=number == 1)
 
 
 def _look_for_sources_again(document: Document) -> None:

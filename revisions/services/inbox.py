@@ -13,6 +13,7 @@ from revisions.engine.base.values import map_texts
 from revisions.models import Activity, Batch, Call, Document, Edition, Membership, Receipt, Rubric, Run, Spent, User
 from revisions.services.activity import record, record_on
 from revisions.services.exclusion import exclusively
+from revisions.services.indexing import forget_the_deleted
 from revisions.services.manager import managing, touching
 from revisions.services.runs import end_runs, holding
 
@@ -61,6 +62,7 @@ def delete_document(document: Document, *, by: Membership) -> None:
 
 def _clear_free_space() -> None:
     """SQLite leaves what was deleted in its file and its log. `secure_delete` misses copies that it has moved."""
+    forget_the_deleted()
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")

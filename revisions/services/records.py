@@ -35,6 +35,7 @@ from revisions.models import (
 from revisions.queries.approvals import approvals_of
 from revisions.services.activity import record_on
 from revisions.services.exclusion import allow_pauses
+from revisions.services.indexing import index_title_and_task, index_version
 from revisions.services.manager import managing, move
 from revisions.services.results import add_comparison, add_critique
 
@@ -58,6 +59,7 @@ def import_record(*, workspace: Workspace, author: User | None, record: Record, 
             )
         rubric.save(update_fields=["edition"])
         document.save(update_fields=["edition"])
+        index_title_and_task(document, first=True)
         originals = [
             Original.objects.create(
                 workspace=workspace, document=document, content=b64decode(row.content), **_row(row, "content")
@@ -70,6 +72,7 @@ def import_record(*, workspace: Workspace, author: User | None, record: Record, 
             fields["original"] = originals[given.original - 1] if given.original else None
             version = Version.objects.create(document=document, parent=versions.get(given.parent), **fields)
             versions[given.number] = version
+            index_version(version)
             for critique in given.critiques:
                 add_critique(version, critique.basis, critique.value, created_at=critique.created_at)
             for comparison in given.comparisons:

@@ -6,6 +6,7 @@ from django.db.models import Max
 
 from revisions.engine.evaluation import comparison, critique
 from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
+from revisions.services.indexing import index_version
 from revisions.services.manager import move
 
 
@@ -13,7 +14,8 @@ def add_version(document: Document, **fields: Any) -> Version:
     number = (document.versions.aggregate(last=Max("number"))["last"] or 0) + 1
     if number == 1:
         move(document, document.manager.position.with_first_version(number))
-    return Version.objects.create(document=document, number=number, **fields)
+    index_version(version := Version.objects.create(document=document, number=number, **fields))
+    return version
 
 
 def add_critique(version: Version, basis: str, value: critique.Critique, **more: Any) -> None:

@@ -7,7 +7,14 @@ from revisions.engine.review.manager import Action, Position
 from revisions.models import Activity, Clue, Decision, Document, Note, Run, User, Version, Workspace
 from revisions.queries.approvals import open_requests, refuse_unless_approved
 from revisions.queries.documents import brief_of, version_of
-from revisions.queries.review import comparisons_of, critiques_of, former_baselines, is_an_offer, undoable_decision
+from revisions.queries.review import (
+    comparisons_of,
+    critiques_of,
+    former_baselines,
+    is_an_offer,
+    rejected_versions,
+    undoable_decision,
+)
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.approvals import withdraw
@@ -37,6 +44,8 @@ def decide(
             refuse_unless_approved(document, version, Workspace.Gated.ACCEPTING)
         else:
             withdraw(open_requests().filter(document=document, version=version))
+        if action == "reject" and (displaced := _displaced_by(chosen)):
+            after = after.offered(displaced)
         move(document, after)
         end_runs(improving_runs(document), Run.Status.CANCELLED, "decision")
         open_before = _open_notes(document)
@@ -70,6 +79,12 @@ def decide(
             deed += " against the recommendation"
         record_on(document, author, deed, reason, Activity.Kind.DECISION)
         return decision
+
+
+def _displaced_by(version: Version) -> int | None:
+    """An assistant's proposal takes the candidate's place without anyone having decided against that one."""
+    parent = version.parent.number if version.sender and version.parent else None
+    return None if parent in {*former_baselines(version.document), *rejected_versions(version.document)} else parent
 
 
 def undo(document: Document, *, author: User | None, decision: Decision) -> None:

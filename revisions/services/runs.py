@@ -60,7 +60,7 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
             add_note(document, author=author, text=note or PROOFREAD, quote=quote, proofreading=proofreading)
         job = job_for(document, author, options, models, start.number if start else None, bounds)
         refuse_if_it_cant_finish(job, options)
-        if document.next_run:
+        if document.next_run and (options.rounds or document.next_run.get("rounds") == 0):  # Not for a mere grading.
             Document.objects.filter(pk=document.pk).update(next_run={})
         record_on(document, author, "started a run", options.note or "")
         run = start_flow(

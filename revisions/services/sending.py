@@ -41,7 +41,7 @@ def send_version(
         document.manager.position.expect(seen.state)
         refuse_while_running(document)
         summary = f"proposed by {name}{f': {clipped(reason, 200)}' if reason else ''}"
-        version = store(document, checked, author, summary, "had an assistant propose v{}", model=name + Version.SENT)
+        version = store(document, checked, author, summary, "had an assistant propose v{}", sender=name)
         with suppress(Invalid):  # With no model, or past a limit, it has code's checks and waits to be assessed.
             start_run(document, author=author, options=RunOptions(rounds=0), queued=queued)
         return version

@@ -124,9 +124,7 @@ def add_own_draft(
         if document.manager.baseline:
             raise Conflict(f"The document got its first version meanwhile. {document.manager.position.in_words}")
         end_runs(improving_runs(document), Run.Status.CANCELLED, "hand_edit")
-        version = add_version(
-            document, text=text, by_person=True, author=author, summary=summary, model=sender and sender + Version.SENT
-        )
+        version = add_version(document, text=text, by_person=True, author=author, summary=summary, sender=sender)
         if document.detected_language != (language := detect(text)):
             document.detected_language = language
             document.save(update_fields=["detected_language"])

@@ -7,15 +7,19 @@ from datetime import timedelta
 from decimal import Decimal
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
 
-from revisions.engine.base.phrasing import counted
+from revisions.engine.base.phrasing import counted, quoted
 from revisions.engine.base.refusals import Forbidden, Invalid, NotFound
 from revisions.engine.base.values import valid_remark
-from revisions.models import Activity, Invitation, Membership, ReviewRequest, User, Workspace
+from revisions.models import Activity, Email, Invitation, Membership, ReviewRequest, User, Workspace
 from revisions.queries.accounts import digest_of, invitation_for, may_add_workspaces
 from revisions.queries.approvals import open_requests
 from revisions.services.activity import record
+from revisions.services.addresses import adopt_address, refuse_without_email, valid_address
+from revisions.services.emails import link, refuse_a_flood, write
 from revisions.services.exclusion import exclusively
 
 OWNER = Membership.Role.OWNER
@@ -41,14 +45,33 @@ def rename_workspace(by: Membership, *, name: str) -> None:
             _record(by, f"renamed the workspace “{name}”")
 
 
-def invite(by: Membership, *, name: str, role: str, days: int) -> str:
+def invite(by: Membership, *, name: str, role: str, days: int, address: str = "") -> str:
     """Returns the link's secret, which can't be had again."""
     name, secret = valid_remark(name, "name", most=100), secrets.token_urlsafe(24)
+    address = address and valid_address(address)
     with _as_owner(by):
-        terms = {"name": name, "role": role, "expires_at": timezone.now() + timedelta(days=days)}
-        Invitation.objects.create(workspace=by.workspace, author=by.user, digest=digest_of(secret), **terms)
+        terms = {"name": name, "role": role, "address": address, "expires_at": timezone.now() + timedelta(days=days)}
+        invitation = Invitation.objects.create(
+            workspace=by.workspace, author=by.user, digest=digest_of(secret), **terms
+        )
+        if address:
+            _email(invitation, secret, days)
         _record(by, f"invited {name} as {_A_ROLE[role]}")
     return secret
+
+
+def _email(invitation: Invitation, secret: str, days: int) -> None:
+    refuse_without_email()
+    refuse_a_flood(Email.Kind.INVITATION, invitation.address)
+    news = f"{invitation.author.username} invites you to {quoted(invitation.workspace.name)}"
+    offer = f"{news}, as {_A_ROLE[invitation.role]}. This link lets one person in, within {counted(days, 'days')}:"
+    path = f"{reverse('join', args=[secret])}?proof={_proof(secret)}"
+    write(Email.Kind.INVITATION, invitation.address, news, offer, link(path), invitation=invitation)
+
+
+def _proof(secret: str) -> str:
+    """Of having read the email. The link that the inviter is shown lacks it."""
+    return salted_hmac("invitation by email", secret, algorithm="sha256").hexdigest()[:24]
 
 
 def withdraw_invitation(invitation: Invitation, *, by: Membership) -> None:
@@ -57,13 +80,15 @@ def withdraw_invitation(invitation: Invitation, *, by: Membership) -> None:
             _record(by, f"withdrew the invitation for {invitation.name}")
 
 
-def join(secret: str, *, user: User) -> Membership:
+def join(secret: str, *, user: User, proof: str = "") -> Membership:
     """Someone who is a member already keeps their role, and leaves the link for the person it is meant for."""
     with exclusively("people", invitation_for(secret).workspace_id):
         invitation = invitation_for(secret)
         member, is_new = invitation.workspace.memberships.get_or_create(user=user, defaults={"role": invitation.role})
         if is_new:
             invitation.delete()
+            if constant_time_compare(proof, _proof(secret)):
+                adopt_address(user, invitation.address)
             detail = f"With {invitation.author.username}'s invitation for {invitation.name}."
             _record(member, f"joined as {_A_ROLE[member.role]}", detail)
         return member

@@ -22,6 +22,7 @@ from revisions.queries.accounts import memberships_of
 from revisions.queries.documents import documents_of, refuse_if_binned
 from revisions.queries.lookup import one
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 View = Callable[..., HttpResponseBase]
 Role = Literal["viewer", "reviewer", "editor", "owner"]
 _LISTS = ("documents", "batches", "rubrics", "preferences", "people", "tokens", "destinations", "usage", "template")

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
@@ -19,14 +20,15 @@ from revisions.engine.base.refusals import Invalid, NotFound
 from revisions.engine.base.values import UNSTORABLE
 from revisions.forms.accounts import AccountForm, ChangePasswordForm, NewPasswordForm, SignInForm
 from revisions.forms.base import refusals_on
-from revisions.models import User
-from revisions.queries.accounts import RESET_TOKENS, ownerless_without, setup_token
+from revisions.models import Email, User
+from revisions.queries.accounts import RESET_TOKENS, ownerless_without, provider_name, setup_token
 from revisions.queries.connections import choices
 from revisions.queries.lookup import one
+from revisions.services import identities
 from revisions.services.accounts import change_account, create_owner, issue_reset, lift_lockout
-from revisions.views.access import Request, account_page, link_to
+from revisions.views.access import BACKEND, Request, account_page, link_to
+from revisions.views.single_sign_on import ARRIVING, arriving
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 _TOKENS = "Your API tokens still work, so revoke any that you don't know."
 _CHANGES = {
     "off": {"active": False},
@@ -39,8 +41,25 @@ _CHANGES = {
 class SignIn(LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
-    extra_context = {"needs_setup": setup_token}
     http_method_names = ["get", "head", "post"]
+
+    @property
+    def _to_connect(self) -> identities.Claims | None:
+        """Only on the page that says so, lest the next person at this browser get another's identity."""
+        return arriving(self.request) if "connect" in self.request.GET else None
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        ways = {"provider": provider_name(), "arriving": self._to_connect, "sends_email": settings.SENDS_EMAIL}
+        return super().get_context_data(needs_setup=setup_token(), **ways, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        with refusals_on(form):
+            if claims := self._to_connect:
+                identities.connect(form.get_user(), claims)
+                messages.success(self.request, f"From now on you can sign in with {provider_name()}.")
+            self.request.session.pop(ARRIVING, None)
+            return super().form_valid(form)
+        return self.form_invalid(form)
 
 
 @require_http_methods(["GET", "POST"])
@@ -97,16 +116,21 @@ def accounts(request: Request) -> HttpResponse:
 
 def _accounts(request: Request, **more: object) -> HttpResponse:
     wanted = UNSTORABLE.sub("", request.GET.get("q", "")).strip()
-    users = User.objects.filter(username__icontains=wanted).prefetch_related("memberships__workspace")
+    users = User.objects.filter(username__icontains=wanted).prefetch_related("memberships__workspace", "identities")
+    unsent = Email.objects.filter(status=Email.Status.WAITING).exclude(error="").last()
     page = Paginator(users.order_by("username"), 50).get_page(request.GET.get("page"))
-    return render(request, "accounts/list.html", {"page": page, "wanted": wanted, **more})
+    return render(request, "accounts/list.html", {"page": page, "wanted": wanted, "unsent": unsent, **more})
 
 
 @account_page("POST", admin=True)
 def change(request: Request, id: UUID) -> HttpResponse:
     user, action = one(User.objects.all(), id), request.POST.get("action", "")
     if action == "reset":
-        return _accounts(request, secret=link_to(request, issue_reset(user, by=request.user)), secret_for=user)
+        secret = link_to(request, issue_reset(user, by=request.user))
+        return _accounts(request, secret=secret, secret_for=user, is_emailed=settings.SENDS_EMAIL and user.email)
+    if action == "disconnect":
+        identities.disconnect(user, by=request.user)
+        return redirect("accounts")
     if action not in _CHANGES:
         raise Invalid("There is no such change to an account.")
     change_account(user, by=request.user, **_CHANGES[action])

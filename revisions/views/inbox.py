@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from revisions.engine.base.refusals import Invalid
+from revisions.forms.base import number_in
 from revisions.models import Document, Mention
 from revisions.queries.approvals import changes_asked, open_requests
 from revisions.queries.connections import choices
@@ -16,6 +17,7 @@ from revisions.queries.documents import documents_of
 from revisions.queries.health import living_workers
 from revisions.queries.inbox import Box, counts_in, ids_in
 from revisions.queries.publishing import publications_of, settled, stuck
+from revisions.queries.search import matches_in
 from revisions.services.inbox import delete_document, move_document
 from revisions.views.access import Request, document_for, page
 
@@ -35,13 +37,16 @@ AT_A_GLANCE, ON_A_PAGE = 15, 50
 @page("GET")
 def documents(request: Request) -> HttpResponse:
     workspace, search = request.member.workspace, request.GET.get("q", "").strip()
-    box, counts = (
-        next((box for box in TITLES if box == request.GET.get("box")), None),
-        counts_in(request.member, *TITLES),
-    )
+    box = next((box for box in TITLES if box == request.GET.get("box")), None)
+    counts = {} if search else counts_in(request.member, *TITLES)
     page, shown = None, dict[Box, list[UUID]]()
+    # Counting every match of a common word would take longer the more documents there are.
+    most_found = ((number_in(request.GET, "page") or 1) + 1) * ON_A_PAGE
     if box or search:
-        page = Paginator(ids_in(request.member, box or "all", search), ON_A_PAGE).get_page(request.GET.get("page"))
+        every = ids_in(request.member, box or "all", search)
+        page = Paginator(list(every[: most_found + 1]) if search else every, ON_A_PAGE).get_page(
+            request.GET.get("page")
+        )
         shown[box or "all"] = list(page)
     else:
         shown = {box: list(ids_in(request.member, box)[:AT_A_GLANCE]) for box in _INBOX if counts[box]}
@@ -54,13 +59,14 @@ def documents(request: Request) -> HttpResponse:
         .annotate(is_stuck=Exists(stuck().filter(pk=OuterRef("pk"))))
     )
     latest = {row.document_id: settled(row) for row in published.order_by("is_stuck", "created_at")}
+    matches = matches_in(list(found), search)
     context = {
         "sections": [
             {
                 "box": name,
                 "title": TITLES.get(name),
                 "count": counts.get(name),
-                "rows": [(found[i], latest.get(i)) for i in ids if i in found],
+                "rows": [(found[i], latest.get(i), matches.get(i)) for i in ids if i in found],
             }
             for name, ids in shown.items()
         ],
@@ -73,7 +79,8 @@ def documents(request: Request) -> HttpResponse:
         "counts": counts,
         "search": search,
         "page": page,
-        "is_new": not any(counts.values()),
+        "most_found": most_found,
+        "is_new": not search and not any(counts.values()),
         "has_model": bool(choices()),
         "has_no_worker": not living_workers(),
     }

@@ -20,12 +20,11 @@ from revisions.forms.approvals import RuleForm
 from revisions.forms.base import first_error, refusals_on
 from revisions.forms.workspaces import InvitationForm, NameForm
 from revisions.models import Invitation, Membership
-from revisions.queries.accounts import invitation_for, may_add_workspaces
+from revisions.queries.accounts import invitation_for, may_add_workspaces, provider_name
 from revisions.queries.lookup import one
 from revisions.services import workspaces as services
 from revisions.services.accounts import create_account
-from revisions.views.access import Request, account_page, link_to, page, switch_to
-from revisions.views.accounts import BACKEND
+from revisions.views.access import BACKEND, Request, account_page, link_to, page, switch_to
 
 
 @account_page("GET", "POST")
@@ -50,10 +49,10 @@ def people(request: Request) -> HttpResponse:
         with refusals_on(form):
             secret = services.invite(request.member, **form.cleaned_data)
             context = {"secret": link_to(request, reverse("join", args=[secret])), "invited": form.cleaned_data["name"]}
-            form = InvitationForm()
+            context["address"], form = form.cleaned_data.get("address"), InvitationForm()
     lists = {
         "members": workspace.memberships.select_related("user").order_by("created_at"),
-        "invitations": workspace.invitations.order_by("created_at"),
+        "invitations": workspace.invitations.select_related("email").order_by("created_at"),
         "roles": Membership.Role.choices,
         "rule": RuleForm(initial={"required": workspace.approvals, "before": workspace.approvals_before}),
     }
@@ -113,13 +112,14 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST" and (user or form.is_valid()):
         with refusals_on(form) if form.is_bound else nullcontext():
             with transaction.atomic():  # A link that has just been used leaves no account behind.
-                member = services.join(secret, user=user or create_account(**form.cleaned_data))
+                person = user or create_account(**form.cleaned_data)
+                member = services.join(secret, user=person, proof=request.GET.get("proof", ""))
             if not user:
                 login(request, member.user, BACKEND)
             switch_to(request, member.workspace_id)
             return redirect("documents")
     is_member = user and invitation.workspace.memberships.filter(user=user).exists()
-    context = {"form": form, "invitation": invitation, "is_member": is_member}
+    context = {"form": form, "invitation": invitation, "is_member": is_member, "provider": provider_name()}
     return render(request, "workspaces/join.html", context, status=422 if form.errors else 200)
 
 

@@ -5,7 +5,10 @@ from django.apps import apps
 from revisions.engine.evaluation.trust import pairs
 from revisions.models import Assignment, Connection, Membership, User
 from revisions.services import approvals
+from revisions.services.addresses import choose_emails
+from revisions.services.identities import Claims, connect
 from revisions.services.judges import start_test
+from revisions.services.sending import send_version
 from revisions.services.workspaces import invite
 from tests.scripted import error, objects_to, prefers
 from tests.test_deliberate import plan, section, title_in
@@ -56,6 +59,12 @@ def use_every_feature(api, model, owner, site):
     headers = {**api.headers, "Idempotency-Key": "k"}
     api.client.post("/api/v1/preferences", {"text": "Rhyme."}, "application/json", headers=headers)
     invite(member, name="A colleague", role="editor", days=1)
+    connect(owner, Claims("https://id.example.org", "7", "owner@example.org", "owner"))
+    choose_emails(owner, wanted=["mention"])
+    sent = {"parent": 1, "text": "Some other ones.", "sender": "Helper", "reason": "", "queued": True}
+    send_version(
+        member.workspace.documents.get(pk=api.document("clear", draft="Some.", start=False).id), author=owner, **sent
+    )
     Assignment.objects.create(role="judge", connection=Connection.objects.get())
     model.judge = lambda label, a, b: "B" if any(b == pair.sound for pair in pairs()) else "A"
     start_test(workspace=member.workspace, author=owner)

@@ -50,6 +50,7 @@ def test_its_backup_opens_whole_and_its_waiting_run_goes_on(release, transaction
     contents = json.loads(unpacked(release, "contents.json"))
     backup.restore(release / "backup.gz")
     assert lost(contents, client.get) == []
+    assert all(Api(client, "owner").get(f"/documents?q={word}")["count"] for word in ("naive", "中文", "notice"))
     client.force_login(User.objects.get(username="owner"))
     pages = [f"/documents/{d.pk}/{part}" for d in Document.objects.all() for part in ("", "lab/", "publications/")]
     pages += [f"/runs/{run.pk}/" for run in Run.objects.all()] + ["/models/", "/activity/", "/preferences/"]
