@@ -10,8 +10,11 @@ run: .venv/installed
 	$(BIN)/workbench serve $(ARGS)
 
 test: .venv/installed-dev
-	$(PYTEST)
-	TEST_DATABASE=postgresql $(PYTEST)
+ifdef ALL
+	TEST_DATABASE=postgresql $(BIN)/pytest --quiet $(ARGS) & $(PYTEST); first=$$?; wait $$! && exit $$first
+else
+	$(PYTEST) -m "not slow"
+endif
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -28,6 +31,7 @@ benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.overhead
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.search
 	$(BIN)/python -m benchmarks.diffs
 	$(BIN)/python -m benchmarks.word
 	$(BIN)/python -m benchmarks.desk

@@ -12,8 +12,8 @@ x-workbench: &workbench
     WORKBENCH_SECRET_KEY: ${WORKBENCH_SECRET_KEY:?Set WORKBENCH_SECRET_KEY in .env, to 50 random characters or more}
     WORKBENCH_URL: ${WORKBENCH_URL:-}
     WORKBENCH_ALLOWED_HOSTS: ${WORKBENCH_ALLOWED_HOSTS:-}
-    # A proxy on the host reaches the published port through the gateway of Docker's network.
-    WORKBENCH_TRUSTED_PROXIES: ${WORKBENCH_TRUSTED_PROXIES:-172.16.0.0/12}
+    # A proxy on the host reaches the published port through the gateway of Docker's network, which is in one of these.
+    WORKBENCH_TRUSTED_PROXIES: ${WORKBENCH_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
     EMAIL_URL: ${EMAIL_URL:-}
     WORKBENCH_OIDC_ISSUER: ${WORKBENCH_OIDC_ISSUER:-}
     WORKBENCH_OIDC_CLIENT_ID: ${WORKBENCH_OIDC_CLIENT_ID:-}

@@ -38,7 +38,11 @@ def pytest_collection_finish():
     interpreter.for_serving()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("system", "team"):
+            item.add_marker("slow")
     # The slow ones first, so that no process is left working alone at the end.
     items.sort(key=lambda item: item.path.parent.name not in ("system", "team"))
     # The second pass leaves out what would only repeat: tests with no database, or with one of their own.

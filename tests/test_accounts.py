@@ -6,9 +6,10 @@ from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
-from revisions.engine.base.refusals import Invalid, NotFound
+from revisions.engine.base.refusals import Forbidden, Invalid, NotFound
 from revisions.models import User
 from revisions.queries.accounts import setup_token
+from revisions.services import identities
 from revisions.services.accounts import change_account, command_line_account, command_line_workspace, create_owner
 from tests.support import PASSWORD, secret_on
 
@@ -98,3 +99,17 @@ def test_an_administrator_who_has_just_been_dismissed_cannot_dismiss_another(own
     with pytest.raises(Invalid):
         change_account(owner, by=other, administrator=False)
     assert User.objects.get(is_superuser=True) == owner
+
+
+def test_disconnecting_single_sign_on_shuts_out_whoever_was_connected(pages, viewer):
+    identities.connect(viewer, claims := identities.Claims("https://id.test", "7", "wrong@example.org", ""))
+    (theirs := Client()).force_login(identities.account_for(claims))
+    pages.post(f"/accounts/{viewer.pk}/", {"action": "disconnect"})
+    assert (identities.account_for(claims), theirs.get("/").status_code, pages.get("/").status_code) == (None, 302, 200)
+
+
+def test_an_address_counts_only_in_the_answer_that_calls_it_verified():
+    token = {"sub": "7", "email": "mine@example.org", "email_verified": True}
+    assert identities.claims_in(token, {"email": "boss@example.org"}).address == "mine@example.org"
+    with pytest.raises(Forbidden):
+        identities.claims_in(token, {"sub": "8"})

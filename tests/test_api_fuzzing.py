@@ -58,6 +58,7 @@ def ids(api, model):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_no_generated_request_breaks_the_api(api, ids):
     schema = schemathesis.openapi.from_dict(SCHEMA)
     schema.app = get_wsgi_application()

@@ -105,7 +105,7 @@ def test_a_run_that_was_under_way_carries_on_under_a_new_lease(api, model, tmp_p
     held = leases.claim(doc.run["id"])
     backup.restore(backed_up(tmp_path / "b"), replacing=io.BytesIO)
     with pytest.raises(leases.LeaseLost):
-        leases.hold(held, seconds=1)
+        leases.hold(held, 1, has_progressed=False)
     assert (doc.work().run["status"], Run.objects.count()) == ("done", 1)
 
 

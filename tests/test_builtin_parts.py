@@ -1,5 +1,8 @@
 """What the built-in model's process decides, without a model."""
 
+import threading
+from pathlib import Path
+
 import pytest
 
 from revisions.llm import builtin
@@ -81,3 +84,19 @@ def test_the_processor_takes_over_from_a_gpu_that_fails_or_crashed(tmp_path, mon
     builtin.status(tmp_path).write(tmp_path)
     (starter := process.Starter(tmp_path)).start()
     assert (devices, starter.status.gpu) == (tried, tried[-1] or "")
+
+
+def test_the_status_is_never_replaced_while_it_is_being_read(tmp_path, monkeypatch):
+    Status(model="old").write(tmp_path)
+    writer, read = threading.Thread(target=Status(model="new").write, args=[tmp_path]), Path.read_bytes
+
+    def slowly(path):
+        writer.start()
+        writer.join(0.2)
+        return read(path)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "read_bytes", slowly)
+        assert Status.read(tmp_path).model == "old"
+    writer.join()
+    assert Status.read(tmp_path).model == "new"

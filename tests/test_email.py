@@ -58,7 +58,12 @@ def test_requests_reviews_and_mentions_reach_those_who_want_them(smtp, api, coll
     ]
     pages.post("/email/choices/", {"wanted": ["review"]})
     colleague.post(f"{doc.path}/reviews", version=1, verdict="changes_requested", comment="No, @owner.")
-    assert news_in(smtp) == [("owner", "colleague asked for changes to v1 of “Letter”")]
+    other = ask(api, "Withdrawn")
+    api.send("delete", f"{other.path}/review-requests/{api.get(f'{other.path}/review-requests')['items'][0]['id']}")
+    colleague.post(f"{other.path}/reviews", version=1, verdict="approved")
+    assert [one for one in news_in(smtp) if one[0] == "owner"] == [
+        ("owner", "colleague asked for changes to v1 of “Letter”")
+    ]
     assert set(Email.objects.values_list("status", "sealed")) == {("sent", "")}
 
 
@@ -91,6 +96,7 @@ def test_nothing_goes_to_someone_who_has_left_or_about_what_was_deleted(smtp, ap
     doc = ask(api)
     api.send("patch", doc.path, {"place": "bin"})
     api.send("delete", doc.path)
+    assert delivered(smtp) == []
     ask(api)
     pages.post(f"/people/{User.objects.get(username='colleague').memberships.get().pk}/remove/")
     assert delivered(smtp) == []
@@ -127,33 +133,39 @@ def test_an_address_is_confirmed_by_its_own_account_with_its_password(smtp, page
     assert User.objects.get(username="owner").email == "new@example.org"
     pages.post("/email/", {"address": "colleague@example.org", "password": PASSWORD})
     assert "Another account has" in pages.post(path_in(delivered(smtp)[0])).text
+    assert [pages.post("/email/", {"remove": "", "password": p}).status_code for p in ("", PASSWORD)] == [422, 302]
+    assert User.objects.get(username="owner").email == ""
 
 
-def test_only_the_emailed_invitation_proves_the_address(smtp, pages):
-    for name in ("emailed", "shown"):
-        shown = pages.post("/people/", {"name": name, "address": f"{name}@example.org", "role": "viewer", "days": 1})
-        assert secret_on(shown).split("/")[-2] not in str(list(Email.objects.values()))
-        path = path_in(delivered(smtp)[0])
-        assert f"Emailed to {name}@example.org" in pages.get("/people/").text
-        Client().post(path if name == "emailed" else secret_on(shown), {"username": name, "password": PASSWORD})
-    assert [User.objects.get(username=name).email for name in ("emailed", "shown")] == ["emailed@example.org", ""]
-    pages.post("/people/", {"name": "No", "address": "no@example.org", "role": "viewer", "days": 1})
-    pages.post(f"/people/invitations/{Invitation.objects.get().pk}/withdraw/")
-    assert delivered(smtp) == []
+def invite(pages, address):
+    return pages.post("/people/", {"name": "Someone", "address": address, "role": "viewer", "days": 1})
+
+
+def test_an_invitation_proves_no_address(smtp, pages, outsider):
+    assert secret_on(invite(pages, "a@example.org")).split("/")[-2] not in str(list(Email.objects.values()))
+    (passed_on := Client()).force_login(User.objects.get(username="outsider"))
+    path = path_in(delivered(smtp)[0])
+    assert "Emailed to a@example.org" in pages.get("/people/").text and passed_on.post(path).status_code == 302
+    invite(pages, "b@example.org")
+    (new := Client()).post(path_in(delivered(smtp)[0]), {"username": "new", "password": PASSWORD})
+    assert [User.objects.get(username=name).email for name in ("outsider", "new")] == ["", ""]
+    new.post(path_in(delivered(smtp)[0]))
+    assert User.objects.get(username="new").email == "b@example.org"
+
+
+def test_a_withdrawn_invitation_isnt_sent_and_one_that_was_still_counts(smtp, pages):
+    for is_sent in (False, *[True] * 5):
+        invite(pages, "a@example.org")
+        assert not is_sent or len(delivered(smtp)) == 1
+        pages.post(f"/people/invitations/{Invitation.objects.get().pk}/withdraw/")
+        assert delivered(smtp) == []
+    assert "Try again later" in invite(pages, "a@example.org").text
 
 
 def test_a_forgotten_password(smtp):
     client = Client(headers={"Host": "localhost:666"})
     names = ("nobody", "colleague", "OWNER", *["owner@example.org"] * 9)
-    assert (
-        len(
-            {
-                client.post("/password/forgotten/", {"name": name}, follow=True).text.count("on its way")
-                for name in names
-            }
-        )
-        == 1
-    )
+    assert all("on its way" in client.post("/password/forgotten/", {"name": name}, follow=True).text for name in names)
     messages = delivered(smtp)
     assert [message["To"] for message in messages] == ["owner@example.org"] * 5
     form = client.get(path_in(messages[0]))["Location"]

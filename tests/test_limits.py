@@ -115,6 +115,7 @@ def hook(api, model, site, monkeypatch):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_a_receiver_that_answers_in_17_seconds_gets_one_copy(site, hook):
     site.pages["/hook"] = lambda request: time.sleep(17) or (200, {}, "")
     assert (publish(*hook)["status"], len(site.requests)) == ("sent", 1)

@@ -205,7 +205,7 @@ def test_a_secret_is_given_again_for_the_same_key_but_is_not_stored_in_the_clear
 def test_the_inbox_and_the_activity_say_what_became_of_a_publication(api, pages, model, site, doc, to):
     def told():
         box = "waiting" if api.get("/documents?box=waiting")["count"] else "done"
-        ((_, shown),) = pages.get(f"/?box={box}").context["sections"][0]["rows"]
+        ((_, shown, _),) = pages.get(f"/?box={box}").context["sections"][0]["rows"]
         assert shown.in_words in pages.get(doc.url).text
         return box, shown.in_words, "{0.who} {0.deed}".format(Activity.objects.first())
 

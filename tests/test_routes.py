@@ -81,7 +81,6 @@ ROUTES = {
     "GET /email/": THEIR_OWN,
     "POST /email/": (SIGN_IN, 422, 422),
     "POST /email/choices/": (SIGN_IN, 302, 302),
-    "POST /email/remove/": (SIGN_IN, 302, 302),
     "GET POST /email/confirm/{secret}/": (SIGN_IN, 404, 404),
     "GET /documents/gone/": THEIR_OWN,
     "POST /password/": (SIGN_IN, 422, 422),

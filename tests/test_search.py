@@ -14,10 +14,17 @@ TRIP = """Older: go to Leeds with ÉMILE, by the **Straße** in Łódź.
 
 The council’s *Saint Brannock* back, at a [cost](https://example.org/fees) of **£4.2 million**; un**believ**able.
 
+> The wrapped
+> quotation, by [AT&amp;T](https://example.org/a_(b) "Title") itself.
+
+- One
+- Two
+
 我们明天去北京开会。東京タワーへ行きます。Привет, мир."""
 FOUND = """LEEDS | émile | emile | strasse | lodz | trip older | council's | "Saint Brannock back" |
 "cost of £4.2 million" | unbelievable | believ | eed | example.org/fees |
-北京 | 京 | 明天去北京开 | タワー | ПРИВЕТ | itinerary | newer leeds"""
+北京 | 京 | 明天去北京开 | タワー | ПРИВЕТ | itinerary |
+"wrapped quotation" | "at&t itself" | newer leeds"""
 
 
 def found(api, search):
@@ -60,6 +67,10 @@ def test_it_follows_a_new_title_a_new_task_a_run_and_an_imported_record(api, mod
 def test_a_phrase_is_found_across_the_parts_of_a_long_paragraph(api):
     api.document("clear", title="Long", draft=" ".join(f"w{n}" for n in range(2000)), start=False)
     assert found(api, '"' + " ".join(f"w{n}" for n in range(805, 840)) + '"') == ["Long"]
+
+
+def test_a_changed_item_is_indexed_without_the_rest_of_its_list():
+    assert [entry.text for entry in searching.entries("- a\n- b\n- c", without="- a\n- x\n- c")] == ["- b"]
 
 
 def test_deleting_for_good_clears_the_index(api):

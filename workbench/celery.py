@@ -10,6 +10,7 @@ from pathlib import Path
 import django
 from celery import Celery, signals
 from django.conf import settings
+from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "workbench.settings")
 os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run them.
@@ -53,6 +54,8 @@ def _sweeping(heartbeat: Path | None = None) -> Iterator[None]:
     def keep_emailing() -> None:
         while not stopped.wait(EMAIL_SECONDS):
             survive(outbox.send_due, "Sending email")
+            if connection.vendor == "postgresql":
+                connection.close()  # The pool has few.
 
     sweeper = threading.Thread(target=keep_sweeping, name="sweep", daemon=True)
     sweeper.start()

@@ -36,7 +36,7 @@ from revisions.queries.documents import documents_of, version_of
 from revisions.queries.judges import cost_of_testing
 from revisions.queries.originals import plain_text_of
 from revisions.queries.reports import report_on, stop_in_words
-from revisions.queries.review import comparisons_of, version_with_results
+from revisions.queries.review import current_comparison, version_with_results
 from revisions.runtime.advance import advance, hand_back_runs
 from revisions.services import batches
 from revisions.services.accounts import command_line_workspace
@@ -99,7 +99,7 @@ def run_here(
         click.echo(text, nl=not text.endswith("\n"))
     if run.status != Run.Status.DONE:
         return FAILED
-    row = comparisons_of(document, number).last()
+    row = current_comparison(document, number)
     for query in row.value.open_queries if row else ():
         click.echo(_in_words(query), err=True)
     return _exit_code(blockers)

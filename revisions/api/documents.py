@@ -8,7 +8,7 @@ from revisions.api.paging import Page, Window
 from revisions.api.schemas import DocumentOut, In, Out, document_out, unsaved_rubric_in
 from revisions.engine.base.refusals import Invalid
 from revisions.engine.rubrics.criteria_lines import read_lines
-from revisions.engine.rubrics.jobs import CommonJob, common_jobs, suggested_lines
+from revisions.engine.rubrics.jobs import CommonJob, common_job, common_jobs, suggested_lines
 from revisions.models import Document
 from revisions.queries.documents import documents_of
 from revisions.queries.inbox import Box, ids_in
@@ -83,10 +83,10 @@ def _criteria(request: Request, body: RubricFields) -> documents.Criteria | None
 @router.post("/documents", response={201: DocumentOut})
 def create_document(request: Request, body: NewDocument) -> Status[DocumentOut]:
     """Without `criteria`, `rubric` or `rubric_id`, it gets those of its `job` and any limits that its task states."""
-    suggested = suggested_lines(body.task, body.job)
-    criteria, options = _criteria(request, body) or read_lines(suggested), body.run or RunOptions()
+    job, options = common_job(body.job), body.run or RunOptions()
+    criteria = _criteria(request, body) or read_lines(suggested_lines(body.task, body.job))
     if "depth" not in options.model_fields_set:
-        options = options.model_copy(update={"depth": common_jobs()[body.job].depth})
+        options = options.model_copy(update={"depth": job.depth})
     if body.file_id is not None and body.draft:
         raise Invalid("Give only one of `draft` and `file_id`.")
     document = documents.create_document(

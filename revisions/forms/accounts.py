@@ -67,6 +67,7 @@ class AddressForm(forms.Form):
     def __init__(self, request: HttpRequest, user: User, *args: Any) -> None:
         super().__init__(*args)
         self._request = request
+        self.fields["address"].required = "remove" not in self.data
         if not user.has_usable_password():
             del self.fields["password"]
 

@@ -2,8 +2,16 @@ import uuid
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.models.functions import Left, Length
+
+
+def name_the_senders(apps: Apps, editor: object) -> None:
+    mark = " (assistant)"
+    versions = apps.get_model("revisions", "Version").objects.filter(model__endswith=mark, run=None)
+    versions.update(sender=Left("model", Length("model") - len(mark)), model="")
 
 
 class Migration(migrations.Migration):
@@ -101,7 +109,7 @@ class Migration(migrations.Migration):
             model_name="email",
             name="invitation",
             field=models.OneToOneField(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="email", to="revisions.invitation"
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="email", to="revisions.invitation"
             ),
         ),
         migrations.AddField(
@@ -140,4 +148,5 @@ class Migration(migrations.Migration):
             model_name="identity",
             constraint=models.UniqueConstraint(fields=("issuer", "user"), name="one_identity_an_account"),
         ),
+        migrations.RunPython(name_the_senders, migrations.RunPython.noop),
     ]

@@ -31,7 +31,7 @@ class Email(Row):
     person = models.ForeignKey(User, models.CASCADE, null=True, related_name="emails")
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="+")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="+")
-    invitation = models.OneToOneField(Invitation, models.CASCADE, null=True, related_name="email")
+    invitation = models.OneToOneField(Invitation, models.SET_NULL, null=True, related_name="email")
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now)

@@ -12,6 +12,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from revisions.engine.base.refusals import NotFound
 from revisions.models import Invitation, Membership, Token, User, Workspace
+from revisions.models.prepared import first
 
 
 def setup_token() -> str | None:
@@ -40,8 +41,12 @@ def digest_of(secret: str) -> str:
 
 
 def token_for(secret: str) -> Token | None:
-    tokens = Token.objects.select_related("membership__user", "membership__workspace")
-    return tokens.filter(digest=digest_of(secret), membership__user__is_active=True).first()
+    return first(
+        lambda digest: Token.objects.filter(digest=digest, membership__user__is_active=True).select_related(
+            "membership__user", "membership__workspace"
+        ),
+        digest_of(secret),
+    )
 
 
 def invitation_for(secret: str) -> Invitation:

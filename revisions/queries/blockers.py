@@ -8,8 +8,16 @@ from revisions.engine.evaluation.blockers import Case, blockers
 from revisions.engine.evaluation.open_points import UNSOURCED, Blocker, clash, left_open
 from revisions.engine.evaluation.trust import Grade
 from revisions.engine.ports import CHECKER, Role
-from revisions.models import Comparison, Critique, Document, JudgeTest, Note, Version
-from revisions.queries.review import accepted_by_a_person, rejected_versions, version_with_results
+from revisions.models import Comparison, Critique, Document, Version
+from revisions.models.prepared import fetch
+from revisions.queries.documents import open_notes, version_of
+from revisions.queries.judges import latest_test
+from revisions.queries.review import (
+    accepted_by_a_person,
+    current_comparison,
+    latest_critique,
+    rejected_versions,
+)
 from revisions.queries.sources import claims_of
 
 MOST_CLASHES = 20
@@ -24,7 +32,7 @@ class _Origin(NamedTuple):
 
 
 def blockers_of(document: Document, number: int) -> list[Blocker]:
-    return Cases(document).blockers(version_with_results(document, number))
+    return blockers(Cases(document).alone(version_of(document, number)))
 
 
 class Cases:
@@ -38,8 +46,18 @@ class Cases:
 
     def of(self, version: Version) -> Case:
         """`version` comes with its results."""
-        edition, comparison = self._document.edition_id, self.comparison(version)
-        critique = next((row for row in list(version.critiques.all())[::-1] if row.edition_id == edition), None)
+        document, critiques = self._document, list(version.critiques.all())[::-1]
+        critique = next((row for row in critiques if row.edition_id == document.edition_id), None)
+        return self._case(
+            version, critique, current_comparison(document, version.number, among=version.comparisons.all())
+        )
+
+    def alone(self, version: Version) -> Case:
+        """Reads only the results that count."""
+        document, number = self._document, version.number
+        return self._case(version, latest_critique(document, number), current_comparison(document, number))
+
+    def _case(self, version: Version, critique: Critique | None, comparison: Comparison | None) -> Case:
         concerns = [*self._clashes(version), *left_open(self.brief, version.value)]
         if not comparison and version.unsourced:
             concerns.append(UNSOURCED)
@@ -55,12 +73,6 @@ class Cases:
             critic=self._grade("critic", critique),
             judge=self._grade("judge", comparison),
         )
-
-    def comparison(self, version: Version) -> Comparison | None:
-        """With the baseline or, for the baseline itself, with the text that it replaced."""
-        baseline, rows = self._document.manager.baseline, list(version.comparisons.all())[::-1]
-        current = (row for row in rows if row.edition_id == self._document.edition_id)
-        return next((row for row in current if baseline in (row.against, version.number)), None)
 
     def _clashes(self, version: Version) -> list[Blocker]:
         """A model's revision of a merge settles none of its clashes, so they pass down until a person has been."""
@@ -85,19 +97,24 @@ class Cases:
     @cached_property
     def brief(self) -> Brief:
         """As much of it as says what is left open."""
-        edition, notes = self._document.current, self._document.notes.filter(status=Note.Status.OPEN)
+        edition = self._document.current
         return Brief(
             edition=edition.number,
             task=edition.task,
             rubric=edition.rubric.value,
-            notes=tuple(note.value for note in notes),
+            notes=open_notes(self._document),
             claims=tuple(row.value for row in claims_of(self._document)),
         )
 
     @cached_property
     def _origins(self) -> dict[int, _Origin]:
-        columns = "number", "parent__number", "by_person", "model", "sender", "clashes"
-        return {row[0]: _Origin(*row[1:]) for row in self._document.versions.values_list(*columns)}
+        rows = fetch(
+            lambda id: Version.objects.filter(document=id).values_list(
+                "number", "parent__number", "by_person", "model", "sender", "clashes"
+            ),
+            self._document,
+        )
+        return {row[0]: _Origin(*row[1:]) for row in rows}
 
     def only_corrected(self, number: int | None, since: int) -> bool:
         while number and number != since and self._origins[number].model == CHECKER:
@@ -108,6 +125,6 @@ class Cases:
         if not row or not row.server:
             return None
         if (key := (role, row.server, row.model)) not in self._grades:
-            test = JudgeTest.objects.filter(role=role, server=row.server, model=row.model).exclude(answers=[]).last()
+            test = latest_test(*key)
             self._grades[key] = test.trust.grade if test else None
         return self._grades[key]

@@ -1,31 +1,34 @@
 """What people have settled about a document, which every run has to respect."""
 
+from revisions import models
 from revisions.engine.evaluation.as_typed import Checked, check_as_typed
 from revisions.engine.evaluation.audit import Query
 from revisions.engine.evaluation.critique import Critique
 from revisions.engine.review.overruling import Dismissal, Overruling, dismissing
-from revisions.models import Comparison, Document
+from revisions.models import Comparison, Document, Lock
+from revisions.models.prepared import fetch
 from revisions.queries.documents import brief_of
-from revisions.queries.review import accepted_by_a_person, comparisons_of, critiques_of
+from revisions.queries.review import accepted_by_a_person, comparisons_of, latest_critique
 
 
 def dismissals_of(document: Document) -> tuple[Dismissal, ...]:
-    return tuple(row.value for row in document.dismissals.all())
+    return tuple(row.value for row in fetch(lambda id: models.Dismissal.objects.filter(document=id), document))
 
 
 def locks_of(document: Document) -> tuple[str, ...]:
     """A check goes on failing on wording whose finding was dismissed, so that wording is locked too."""
     checks = [criterion.key for criterion in document.current.rubric.value.criteria if criterion.check]
-    dismissed = document.dismissals.filter(key__in=checks).values_list("quote", flat=True)
-    return tuple(filter(None, [*document.locks.values_list("text", flat=True), *dismissed]))
+    dismissed = [one.quote for one in dismissals_of(document) if one.key in checks]
+    locked = fetch(lambda id: Lock.objects.filter(document=id).values_list("text", flat=True), document)
+    return tuple(filter(None, [*locked, *dismissed]))
 
 
 def overrulings_of(document: Document, numbers: set[int]) -> tuple[Overruling, ...]:
     """Under the current edition. Each new critique or comparison takes them over, so the latest has them all."""
     found = []
     for number in sorted(numbers):
-        critique = critiques_of(document, number).filter(edition=document.edition_id).last()
-        comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
+        critique = latest_critique(document, number)
+        comparisons = [row for row in comparisons_of(document, number) if row.edition_id == document.edition_id]
         found += (
             [Overruling(version=number, against=None, row=row) for row in critique.value.results] if critique else []
         )
@@ -36,12 +39,16 @@ def overrulings_of(document: Document, numbers: set[int]) -> tuple[Overruling, .
 
 def queries_for(document: Document, number: int | None) -> tuple[Query, ...]:
     """Those that people have confirmed anywhere in the document, and those that are open in this version."""
-    rows = Comparison.objects.filter(version__document=document).exclude(queries=[])
-    given = list(rows.values_list("queries", flat=True))
+    given = fetch(
+        lambda id: (
+            Comparison.objects.filter(version__document=id).exclude(queries=[]).values_list("queries", flat=True)
+        ),
+        document,
+    )
     confirmed = {query["id"]: query for queries in given for query in queries if query["status"] == "confirmed"}
     is_settled = not given or number in accepted_by_a_person(document)
-    latest = None if is_settled else comparisons_of(document, number).last()
-    still_open = [query for query in latest.value.open_queries if query.id not in confirmed] if latest else []
+    latest = [] if is_settled else comparisons_of(document, number)[-1:]
+    still_open = [query for row in latest for query in row.value.open_queries if query.id not in confirmed]
     return (*map(Query.model_validate, confirmed.values()), *still_open)
 
 

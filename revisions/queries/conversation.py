@@ -4,8 +4,9 @@ from revisions.engine.base.phrasing import clipped
 from revisions.engine.briefs.brief import Turn
 from revisions.engine.text.diff import hunks
 from revisions.models import Document, Message, Note
-from revisions.queries.documents import version_of
-from revisions.queries.history import ancestry, parents_of
+from revisions.models.prepared import first
+from revisions.queries.documents import parents_of, version_of
+from revisions.queries.history import ancestry
 
 _MOST_TURNS, _MOST_CHANGES = 6, 4
 # A turn is remembered for each so many tokens of a model's context.
@@ -14,6 +15,8 @@ _ROOM = 4000
 
 def recent_turns(document: Document, version: int | None, context: int) -> tuple[Turn, ...]:
     """Less the notes that have been withdrawn, and any change that this version doesn't have."""
+    if not first(lambda id: Message.objects.filter(document=id).values_list("pk")[:1], document):
+        return ()
     withdrawn = document.notes.filter(status=Note.Status.WITHDRAWN).values_list("number", flat=True)
     said = document.messages.exclude(kind=Message.Kind.QUESTION, answer="").exclude(note__in=list(withdrawn))
     said, line = said.order_by("-created_at"), set(ancestry(parents_of(document), version))

@@ -1,11 +1,14 @@
 import hashlib
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from revisions.engine.base.refusals import Conflict, NotFound
 from revisions.engine.briefs.brief import Brief
+from revisions.engine.briefs.brief import Note as NoteValue
 from revisions.engine.language.marks import FactChange
-from revisions.models import Document, Note, Preference, User, Version, Workspace
+from revisions.models import Document, Note, Preference, Question, Source, User, Version, Workspace
+from revisions.models.prepared import fetch, first
 from revisions.queries.rubrics import within
 from revisions.queries.sources import claims_of
 
@@ -20,23 +23,46 @@ def refuse_if_binned(document: Document) -> None:
 
 
 def version_of(document: Document, number: int) -> Version:
-    try:
-        return document.versions.get(number=number)
-    except Version.DoesNotExist:
-        raise NotFound(f"This document has no v{number}.") from None
+    found = first(
+        lambda id, n: Version.objects.filter(document=id, number=n), document, number if 0 < number < 2**31 else 0
+    )
+    if not found:
+        raise NotFound(f"This document has no v{number}.")
+    found.document = document
+    return found
 
 
-def preferences_for(document: Document, person: User | None) -> QuerySet[Preference]:
+def parents_of(document: Document) -> dict[int, int | None]:
+    return dict(fetch(lambda id: Version.objects.filter(document=id).values_list("number", "parent__number"), document))
+
+
+def open_notes(document: Document) -> tuple[NoteValue, ...]:
+    return tuple(
+        row.value for row in fetch(lambda id: Note.objects.filter(document=id, status=Note.Status.OPEN), document)
+    )
+
+
+def preferences_for(document: Document, person: User | None) -> list[Preference]:
     """Those that are on, for a run that this person starts."""
-    scopes = Q(person=None, rubric=None, document=None) | Q(document=document)
-    scopes |= Q(rubric__in=within(document.current.rubric)) | (Q(person=person) if person else Q())
-    return Preference.objects.filter(scopes, workspace=document.workspace_id, enabled=True)
+
+    def possible(workspace: UUID, document: UUID, person: UUID) -> QuerySet[Preference]:
+        scopes = Q(person=None, document=None) | Q(document=document) | Q(person=person)
+        return Preference.objects.filter(scopes, workspace=workspace, enabled=True)
+
+    rows = fetch(possible, document.workspace_id, document, person)
+    rubrics = within(document.current.rubric) if any(row.rubric_id for row in rows) else set()
+    return [row for row in rows if not row.rubric_id or str(row.rubric_id) in rubrics]
 
 
 def brief_of(document: Document, number: int | None) -> Brief:
     """The brief for work on one version, which takes in the hand edits that led to it."""
-    edition, by_hand = document.current, document.versions.filter(by_person=True)
-    own_draft = by_hand.filter(number=1).values_list("text", flat=True).first() if document.manager.baseline else ""
+    edition = document.current
+    own_draft = first(
+        lambda id: Version.objects.filter(document=id, by_person=True, number=1).values_list("text", flat=True),
+        document,
+    )
+    answered = fetch(lambda id: Question.objects.filter(document=id).exclude(answer=""), document)
+    excerpts = fetch(lambda id: Source.objects.filter(document=id).values_list("excerpts", flat=True), document)
     brief = Brief(
         edition=edition.number,
         task=edition.task,
@@ -45,14 +71,23 @@ def brief_of(document: Document, number: int | None) -> Brief:
         own_draft=own_draft or "",
         language=document.language,
         language_is_chosen=bool(edition.language),
-        notes=tuple(note.value for note in document.notes.filter(status=Note.Status.OPEN)),
-        preferences=tuple(preferences_for(document, None).values_list("text", flat=True)),
-        answers=tuple(f"{row.text} {row.answer}" for row in document.questions.exclude(answer="")),
-        excerpts=tuple(text for shown in document.sources.values_list("excerpts", flat=True) for text in shown),
+        notes=open_notes(document),
+        preferences=tuple(row.text for row in preferences_for(document, None)),
+        answers=tuple(f"{row.text} {row.answer}" for row in answered),
+        excerpts=tuple(text for shown in excerpts for text in shown),
         claims=tuple(row.value for row in claims_of(document)),
     )
-    edits = dict(by_hand.exclude(fact_changes=[]).values_list("number", "fact_changes")) if number else {}
-    parents = dict(document.versions.values_list("number", "parent__number")) if edits else {}
+    edits = dict(
+        fetch(
+            lambda id: (
+                Version.objects.filter(document=id, by_person=True)
+                .exclude(fact_changes=[])
+                .values_list("number", "fact_changes")
+            ),
+            document,
+        )
+    )
+    parents = parents_of(document) if number and edits else {}
     lineage = []
     while number in parents:
         lineage.append(edits.get(number))

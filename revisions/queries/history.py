@@ -15,7 +15,7 @@ from revisions.engine.text.diff import Hunk, hunks, leaving
 from revisions.engine.text.edits import Edit, apply_edits
 from revisions.models import Comparison, Critique, Document, Version
 from revisions.queries.control import dismissals_of
-from revisions.queries.documents import brief_of
+from revisions.queries.documents import brief_of, parents_of
 from revisions.queries.review import critiques_of
 
 # How far back causes and findings are followed.
@@ -33,10 +33,6 @@ class Change:
     @property
     def unrequested(self) -> bool:
         return self.causes == []
-
-
-def parents_of(document: Document) -> dict[int, int | None]:
-    return dict(document.versions.values_list("number", "parent__number"))
 
 
 def ancestry(parents: dict[int, int | None], number: int | None) -> Iterator[int]:

@@ -13,6 +13,7 @@ from revisions.engine.revision.job import JudgeUse
 from revisions.llm.builtin import catalogue
 from revisions.llm.presets import BUILTIN
 from revisions.models import Call, JudgeTest, Run
+from revisions.models.prepared import fetch, first
 from revisions.models.runs import UNFINISHED
 from revisions.queries.connections import Choice
 
@@ -26,8 +27,21 @@ def tests_of(choice: Choice, role: Role = "judge") -> QuerySet[JudgeTest]:
 
 
 def verdict_on(choice: Choice, role: Role = "judge") -> JudgeTest | None:
-    """The latest test that finished."""
-    return tests_of(choice, role).exclude(answers=[]).last()
+    return latest_test(role, choice.server, choice.model)
+
+
+def latest_test(role: Role, server: str, model: str) -> JudgeTest | None:
+    """That finished."""
+    return first(
+        lambda role, server, model: (
+            JudgeTest.objects.filter(role=role, server=server, model=model)
+            .exclude(answers=[])
+            .order_by("-created_at")[:1]
+        ),
+        role,
+        server,
+        model,
+    )
 
 
 def is_small(choice: Choice) -> bool:
@@ -45,7 +59,9 @@ def _grade(choice: Choice, role: Role) -> Grade | None:
 def effort_for(models: dict[Role, Choice]) -> Effort:
     judge, critic = (_grade(models[role], role) for role in TESTED)
     writer = _grade(models["writer"], "judge")  # A writer has no test of its own.
-    latest = Call.objects.order_by("-created_at").values_list("model", "output_tokens", "seconds")[:_CALLS_TIMED]
+    latest = fetch(
+        lambda: Call.objects.order_by("-created_at").values_list("model", "output_tokens", "seconds")[:_CALLS_TIMED]
+    )
     speeds = [
         tokens / seconds
         for model, tokens, seconds in latest

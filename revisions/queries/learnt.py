@@ -10,6 +10,7 @@ from revisions.llm.chat import Speed
 from revisions.llm.presets import BUILTIN, PRESETS, preset_for
 from revisions.llm.profile import Profile
 from revisions.models import Call, Learnt
+from revisions.models.prepared import fetch, first
 from revisions.queries.connections import Choice
 
 # Services change, and what one refused is worth another try after this.
@@ -25,7 +26,7 @@ def starting_profile(choice: Choice) -> Profile:
 
 
 def _row(choice: Choice) -> Learnt | None:
-    return Learnt.objects.filter(server=choice.server, model=choice.model).first()
+    return first(lambda server, model: Learnt.objects.filter(server=server, model=model), choice.server, choice.model)
 
 
 def profile_of(choice: Choice) -> Profile:
@@ -35,10 +36,12 @@ def profile_of(choice: Choice) -> Profile:
 
 def speed_of(choice: Choice) -> Speed | None:
     """From its latest calls; before there are any, as it was measured when it was set up."""
-    latest = Call.objects.order_by("-created_at").values_list(
-        "model", "input_tokens", "cached_tokens", "output_tokens", "reading_seconds", "seconds"
+    latest = fetch(
+        lambda: Call.objects.order_by("-created_at").values_list(
+            "model", "input_tokens", "cached_tokens", "output_tokens", "reading_seconds", "seconds"
+        )[:_CALLS_TIMED]
     )
-    timed = [call[1:] for call in latest[:_CALLS_TIMED] if call[0] == choice.model and call[4]]
+    timed = [call[1:] for call in latest if call[0] == choice.model and call[4]]
     sent, cached, written, reading, seconds = map(sum, zip(*timed, strict=True)) if timed else (0,) * 5
     if min(sent - cached, written) >= _FEWEST_TOKENS and seconds > reading:
         return Speed(read=(sent - cached) / reading, written=written / (seconds - reading))

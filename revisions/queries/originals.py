@@ -10,6 +10,7 @@ from revisions.engine.text.tokens import as_plain_text
 from revisions.formats.word import exporting
 from revisions.formats.word.pending import PendingChange
 from revisions.models import Document, Original, Version
+from revisions.models.prepared import fetch
 
 _MOST_FILES = 10
 
@@ -21,7 +22,11 @@ class Pending(NamedTuple):
 
 def original_of(document: Document, number: int) -> Original | None:
     """Its own, or its nearest ancestor's. The content is fetched only if it is asked for."""
-    if not (originals := {row.pk: row for row in document.originals.defer("content")}):
+    if not (
+        originals := {
+            row.pk: row for row in fetch(lambda id: Original.objects.filter(document=id).defer("content"), document)
+        }
+    ):
         return None
     rows = {n: (parent, id) for n, parent, id in document.versions.values_list("number", "parent__number", "original")}
     while number in rows and not rows[number][1]:

@@ -99,6 +99,11 @@ def examples_of(workspace: Workspace) -> QuerySet[Example]:
 
 def taste_for(document: Document, person: User | None, brief: Brief, context: int) -> taste.Taste:
     """Examples are for drafting, so a document with the person's own draft gets none."""
+    examples = [] if brief.own_draft else _examples_for(document)
+    return taste.choose(brief, context, [row.value for row in preferences_for(document, person)], examples)
+
+
+def _examples_for(document: Document) -> list[taste.Example]:
     kept = Example.objects.filter(workspace=document.workspace_id).exclude(version__document=document)
     usable = kept.exclude(version__document__place=Document.Place.BIN).values_list(
         "version__document",
@@ -107,11 +112,10 @@ def taste_for(document: Document, person: User | None, brief: Brief, context: in
         Left("version__document__edition__task", 2000),
         "version__document__edition__rubric__content__name",
     )
-    examples = [
+    return [
         taste.Example(document=str(id), title=title, text=as_plain_text(text), about=f"{task} {rubric}")
-        for id, title, text, task, rubric in (() if brief.own_draft else usable)
+        for id, title, text, task, rubric in usable
     ]
-    return taste.choose(brief, context, [row.value for row in preferences_for(document, person)], examples)
 
 
 def proposals_of(member: Membership) -> QuerySet[Proposal]:

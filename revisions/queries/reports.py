@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from django.db.models import Count, Sum
 
 from revisions.models import Batch, Call, Run, Step
+from revisions.models.prepared import fetch
 
 _STOPS = {
     "rubric_met": "Finished: the critic asked for nothing more",
@@ -118,7 +119,9 @@ def reports_on(runs: Iterable[Run]) -> list[Report]:
 
 
 def report_on(run: Run) -> Report:
-    return reports_on([run])[0]
+    steps = fetch(lambda id: Step.objects.filter(run=id).values_list(*StepRow._fields), run)
+    calls = fetch(lambda id: Call.objects.filter(run=id).values_list(*CallRow._fields), run)
+    return Report(run, list(map(StepRow._make, steps)), list(map(CallRow._make, calls)))
 
 
 def usage_of_batch(batch: Batch) -> Usage:

@@ -1,20 +1,52 @@
+from collections.abc import Iterable
+
 from django.db.models import Prefetch, QuerySet
 
 from revisions.engine.base.refusals import NotFound
 from revisions.models import BatchRow, Comparison, Critique, Decision, Document, Version
+from revisions.models.prepared import fetch, first
 from revisions.models.review import IN_BULK
 
 
 def critiques_of(document: Document, *numbers: int | None) -> QuerySet[Critique]:
-    return _critiques().filter(version__document=document, version__number__in=filter(None, numbers))
+    return (
+        _critiques()
+        .prefetch_related("findings")
+        .filter(version__document=document, version__number__in=filter(None, numbers))
+    )
 
 
-def comparisons_of(document: Document, number: int | None) -> QuerySet[Comparison]:
-    return _comparisons().filter(version__document=document, version__number=number or 0)
+def latest_critique(document: Document, number: int | None) -> Critique | None:
+    """Under the current task and criteria."""
+    return first(
+        lambda edition, number: _critiques().filter(edition=edition, version__number=number).reverse()[:1],
+        document.edition_id,
+        number,
+    )
+
+
+def comparisons_of(document: Document, number: int | None) -> list[Comparison]:
+    return fetch(
+        lambda id, number: _comparisons().filter(version__document=id, version__number=number), document, number
+    )
+
+
+def current_comparison(
+    document: Document, number: int | None, against: int | None = None, *, among: Iterable[Comparison] | None = None
+) -> Comparison | None:
+    """The one that counts: the latest under the current task and criteria.
+
+    By default it is with the baseline or, for the baseline itself, with the text that it replaced.
+    """
+    rows, baseline = comparisons_of(document, number) if among is None else list(among), document.manager.baseline
+    current = (row for row in reversed(rows) if row.edition_id == document.edition_id)
+    return next(
+        (row for row in current if row.against == (against or baseline) or (not against and number == baseline)), None
+    )
 
 
 def versions_with_results(document: Document) -> QuerySet[Version]:
-    results = Prefetch("critiques", _critiques()), Prefetch("comparisons", _comparisons())
+    results = Prefetch("critiques", _critiques().prefetch_related("findings")), Prefetch("comparisons", _comparisons())
     return document.versions.select_related("parent", "author").defer("parent__text").prefetch_related(*results)
 
 
@@ -44,16 +76,24 @@ def undoable_decision(document: Document) -> Decision | None:
 
 def accepted_by_a_person(document: Document) -> set[int]:
     """One by one, so that they have read each."""
-    decisions = decisions_on(document).exclude(action="reject").exclude(automatic=True).exclude(reason=IN_BULK)
-    return set(decisions.values_list("version", flat=True))
+    return {
+        n
+        for n, action, automatic, reason in _decided(document)
+        if action != "reject" and not automatic and reason != IN_BULK
+    }
+
+
+def _decided(document: Document) -> list[tuple[int, str, bool, str]]:
+    return fetch(
+        lambda id: Decision.objects.filter(document=id, undone=False).values_list(
+            "version", "action", "automatic", "reason"
+        ),
+        document,
+    )
 
 
 def _critiques() -> QuerySet[Critique]:
-    return (
-        Critique.objects.select_related("edition")
-        .defer("edition__task", "edition__material")
-        .prefetch_related("findings")
-    )
+    return Critique.objects.select_related("edition").defer("edition__task", "edition__material")
 
 
 def _comparisons() -> QuerySet[Comparison]:
@@ -61,10 +101,10 @@ def _comparisons() -> QuerySet[Comparison]:
 
 
 def former_baselines(document: Document) -> set[int]:
-    return {1, *decisions_on(document).exclude(action="reject").values_list("version", flat=True)}
+    return {1, *(number for number, action, *_ in _decided(document) if action != "reject")}
 
 
 def rejected_versions(document: Document) -> set[int]:
     """Those whose latest decision is a rejection."""
-    latest = dict(decisions_on(document).values_list("version", "action"))
+    latest = {number: action for number, action, *_ in _decided(document)}
     return {number for number, action in latest.items() if action == "reject"}

@@ -11,6 +11,7 @@ from revisions.engine.base.values import Value
 from revisions.engine.briefs.brief import blanked
 from revisions.engine.revision.job import Job
 from revisions.models import Call, Document, Membership, Run, User
+from revisions.models.prepared import first
 from revisions.models.runs import UNFINISHED
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of
 from revisions.queries.documents import brief_of, refuse_if_binned
@@ -31,12 +32,17 @@ def improving_runs(document: Document) -> QuerySet[Run]:
 
 def refuse_while_running(document: Document) -> None:
     refuse_if_binned(document)
-    if improving_runs(document).filter(status__in=UNFINISHED).exists():
+    if first(
+        lambda id: Run.objects.filter(document=id, flow="improve", status__in=UNFINISHED).values_list("pk"), document
+    ):
         raise Conflict("A run is under way on this document. Wait for it, or cancel it.", code="run_under_way")
 
 
 def latest_run(document: Document) -> Run | None:
-    return improving_runs(document).defer("inputs").last()
+    run = first(lambda id: Run.objects.filter(document=id, flow="improve").defer("inputs").reverse()[:1], document)
+    if run:
+        run.document = document
+    return run
 
 
 def latest_run_in_step(document: Document) -> Run | None:

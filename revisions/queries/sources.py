@@ -2,6 +2,7 @@ from django.db.models import QuerySet
 
 from revisions.engine.evidence.claims import standing
 from revisions.models import Claim, Document, Source
+from revisions.models.prepared import fetch, first
 
 
 def sources_of(document: Document) -> QuerySet[Source]:
@@ -23,5 +24,18 @@ def settled(source: Source) -> Source:
 
 def claims_of(document: Document) -> list[Claim]:
     """Without verdicts that rest on a source that has been withdrawn."""
-    rows = document.claims.select_related("source").defer("source__text", "source__excerpts")
-    return standing(rows.exclude(source__withdrawn=True))
+    return standing(
+        fetch(
+            lambda id: (
+                Claim.objects.filter(document=id)
+                .exclude(source__withdrawn=True)
+                .select_related("source")
+                .defer("source__text", "source__excerpts")
+            ),
+            document,
+        )
+    )
+
+
+def has_sources(document: Document) -> bool:
+    return bool(first(lambda id: Source.objects.filter(document=id, withdrawn=False).values_list("pk")[:1], document))

@@ -9,6 +9,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from revisions.models import Call, Run, Spent, Step, Workspace
+from revisions.models.prepared import fetch
 
 GROUPS = {"model": "model", "role": "role", "shape": "run__shape"}
 
@@ -41,7 +42,9 @@ def spent_on_deleted(workspace: UUID, day: date | None) -> tuple[int, Decimal]:
 
 
 def is_over_budget(workspace: UUID) -> bool:
-    most_tokens, most_cost = Workspace.objects.values_list("monthly_tokens", "monthly_cost").get(pk=workspace)
+    [(most_tokens, most_cost)] = fetch(
+        lambda id: Workspace.objects.filter(pk=id).values_list("monthly_tokens", "monthly_cost"), workspace
+    )
     if most_tokens is None and most_cost is None:
         return False
     tokens, cost = spent_in(workspace)

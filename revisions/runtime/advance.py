@@ -24,6 +24,7 @@ from revisions.engine.ports import Fetch, FlowFailed, LimitReached, Runtime
 from revisions.engine.revision.job import Job
 from revisions.llm.chat import ModelFault
 from revisions.models import Batch, BatchRow, Run, Scratch
+from revisions.models.prepared import fetch, first
 from revisions.runtime import leases, slots
 from revisions.runtime.changes import (
     AnswerChanges,
@@ -147,10 +148,10 @@ def _clear_up(run: Run, foreground: bool) -> str:
     Scratch.objects.filter(run=run, run__lease=None).delete()
     if not foreground and not _closing.is_set():
         send_next(run.workspace_id, 1)
-        for batch in BatchRow.objects.filter(run=run).values_list("batch", flat=True):
+        for batch in fetch(lambda id: BatchRow.objects.filter(run=id).values_list("batch", flat=True), run):
             feed(batch)
         if run.flow == "try_judge":  # Whatever waited for it needn't wait for the sweep too.
             queue(*Run.objects.filter(status=Run.Status.QUEUED).exclude(after=[]).values_list("pk", flat=True))
             for batch in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
                 feed(batch, most=FIRST_ROWS)
-    return " ".join(Run.objects.filter(pk=run.pk).values_list("status", "stop_reason").first() or ()).strip()
+    return " ".join(first(lambda id: Run.objects.filter(pk=id).values_list("status", "stop_reason"), run) or ()).strip()

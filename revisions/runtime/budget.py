@@ -8,13 +8,14 @@ from typing import Literal
 
 from revisions.engine.ports import LimitReached
 from revisions.engine.revision.state import StopReason
-from revisions.models import Run
+from revisions.models import Call, Run
+from revisions.models.prepared import fetch
 
 
 class Budget:
     def __init__(self, run: Run) -> None:
         """Reads what earlier workers spent. A failed request costs its tokens, but isn't counted as a call."""
-        spent = list(run.calls.values_list("error", "input_tokens", "output_tokens"))
+        spent = fetch(lambda id: Call.objects.filter(run=id).values_list("error", "input_tokens", "output_tokens"), run)
         self._run = run
         self._calls = sum(not error for error, _, _ in spent)
         self._seconds, self._since = run.seconds, time.monotonic()

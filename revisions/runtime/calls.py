@@ -16,6 +16,7 @@ from revisions.llm.profile import Profile
 from revisions.llm.retry import with_retries
 from revisions.llm.stream import split_reasoning
 from revisions.models import Call, Run
+from revisions.models.prepared import insert
 from revisions.queries.connections import Choice
 from revisions.queries.learnt import profile_of
 from revisions.queries.usage import is_over_budget
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def store_call(call: Call) -> None:
     """Safe to repeat, for when the database was lost at the moment of committing."""
-    Call.objects.bulk_create([call], ignore_conflicts=True)
+    insert([call], on_conflict="DO NOTHING")
 
 
 class Caller:
@@ -55,7 +56,7 @@ class Caller:
                             answered = await self._request(path, prompt, choice, profile)
             # Only what has worked is kept.
             if profile.lasting not in (known, self._profiles[prompt.role]):
-                self._profiles |= {role: profile.lasting for role, one in self._choices.items() if one == choice}
+                self._learn(choice, profile.lasting)
                 await in_database(remember, choice, profile)
             return answered
 
@@ -64,13 +65,16 @@ class Caller:
                 raise self._budget.exhausted("monthly_budget")
             self._budget.take_call()
             if prompt.role not in self._profiles:
-                self._profiles[prompt.role] = await in_database(profile_of, choice)
+                self._learn(choice, await in_database(profile_of, choice))
             try:
                 return await with_retries(attempt, known := self._profiles[prompt.role])
             except ModelFault as fault:
                 raise ModelFault(fault.code, choice.explain(fault, prompt.role)) from None
             except TimeoutError:
                 raise self._budget.exhausted("time_limit") from None
+
+    def _learn(self, choice: Choice, profile: Profile) -> None:
+        self._profiles |= {role: profile for role, one in self._choices.items() if one == choice}
 
     async def _request(self, path: StepPath, prompt: Prompt, choice: Choice, profile: Profile) -> tuple[Call, Reply]:
         endpoint, completion = await choice.endpoint(), Completion()

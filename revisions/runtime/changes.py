@@ -176,7 +176,9 @@ class DocumentChanges:
         return choice.server if choice and choice.model == model else ""
 
     def _version(self, number: int) -> Version:
-        return self._versions.get(number) or version_of(self._document, number)
+        if number not in self._versions:
+            self._versions[number] = version_of(self._document, number)
+        return self._versions[number]
 
     def _add_version(self, change: AddVersion) -> int:
         version = add_version(

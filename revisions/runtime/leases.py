@@ -8,11 +8,12 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import ExpressionWrapper, F, IntegerField, QuerySet
 from django.db.models.functions import Now
 
 from revisions.engine.briefs.brief import blanked
 from revisions.models import Run
+from revisions.models.prepared import fetch, first, update
 from revisions.models.runs import UNFINISHED
 from revisions.runtime.database import survive
 from revisions.services import news
@@ -38,22 +39,35 @@ def renewal_seconds() -> float:
 def claim(run_id: uuid.UUID | str, *, limited: bool = True) -> Run | None:
     """A message that arrives twice starts one worker. A run stays in line for its workspace's limit, or for another."""
     waiting = Run.objects.filter(pk=run_id, status=Run.Status.QUEUED)
-    workspace, after = waiting.values_list("workspace", "after").first() or (None, [])
+    queued = first(
+        lambda id: Run.objects.filter(pk=id, status=Run.Status.QUEUED).values_list("workspace", "after"),
+        uuid.UUID(str(run_id)),
+    )
+    workspace, after = queued or (None, [])
     if not workspace or (after and Run.objects.filter(pk__in=after, status__in=UNFINISHED).exists()):
         return None
     lease = uuid.uuid4()
     with exclusively("runs", workspace):
-        running = Run.objects.filter(workspace=workspace, status=Run.Status.RUNNING)
-        if limited and running.count() >= settings.WORKSPACE_RUNS:
+        running = fetch(lambda id: _running().filter(workspace=id).values_list("flow"), workspace)
+        if limited and len(running) >= settings.WORKSPACE_RUNS:
             waiting.update(due_at=Now())
             return None
         waiting.update(status=Run.Status.RUNNING, lease=lease, due_at=Now() + settings.LEASE)
-        return Run.objects.select_related("document__edition").filter(pk=run_id, lease=lease).first()
+        return first(
+            lambda id, lease: Run.objects.select_related("document__edition__rubric").filter(pk=id, lease=lease),
+            uuid.UUID(str(run_id)),
+            lease,
+        )
 
 
-def hold(run: Run, **changes: object) -> None:
+def hold(run: Run, seconds: float, *, has_progressed: bool) -> None:
     """Inside a transaction, keeps the lease from being taken until it commits."""
-    if not Run.objects.filter(pk=run.pk, lease=run.lease).update(**changes):
+
+    def held(id: uuid.UUID, lease: uuid.UUID, seconds: float, kept: int) -> tuple[QuerySet[Run], dict[str, object]]:
+        takeovers = ExpressionWrapper(F("takeovers") * kept, IntegerField())
+        return Run.objects.filter(pk=id, lease=lease), {"seconds": seconds, "takeovers": takeovers}
+
+    if not update(held, run, run.lease, seconds, int(not has_progressed)):
         raise LeaseLost
 
 

@@ -52,7 +52,7 @@ def _attempt(email: Email) -> None:
 
 def _is_still_for_them(email: Email) -> bool:
     if not (person := email.person):
-        return True
+        return email.invitation_id is not None
     if not person.is_active or email.kind in person.muted:
         return False
     has_access = not email.workspace_id or person.memberships.filter(workspace=email.workspace_id).exists()

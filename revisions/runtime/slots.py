@@ -19,6 +19,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from revisions.models import Run, Slot
+from revisions.models.prepared import fetch
 from revisions.runtime.context import PROCESS
 from revisions.runtime.database import survive
 from revisions.runtime.leases import renewal_seconds
@@ -126,13 +127,15 @@ class _Ledger:
             Slot.objects.filter(process=PROCESS).update(due_at=Now() + settings.LEASE)
             self._renewed = time.monotonic()
         lines, gone, others = defaultdict(list), [], False
-        rows = Slot.objects.annotate(mine=Q(process=PROCESS), lapsed=Q(due_at__lte=Now())).order_by(
-            "turn", "created_at"
+        rows = fetch(
+            lambda: (
+                Slot.objects.annotate(mine=Q(process=PROCESS), lapsed=Q(due_at__lte=Now()))
+                .order_by("turn", "created_at")
+                .values_list("server", "mine", "lapsed", *Place._fields)
+            )
         )
         now, earlier, self._lapsed = time.monotonic(), self._lapsed, {}
-        for server, mine, lapsed, turn, workspace, id, held in rows.values_list(
-            "server", "mine", "lapsed", *Place._fields
-        ):
+        for server, mine, lapsed, turn, workspace, id, held in rows:
             # After an outage everyone's rows have lapsed, so their owners get a moment to renew them.
             void = lapsed and now - self._lapsed.setdefault(id, earlier.get(id, now)) > renewal_seconds()
             if id in wants or not (mine or void):

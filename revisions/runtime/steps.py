@@ -17,6 +17,7 @@ from revisions.engine.planning.outline import Answer, Asking
 from revisions.engine.ports import Change, Effect, LimitReached, Prompt, Reply
 from revisions.engine.revision.state import StopReason
 from revisions.models import Call, Run, Step
+from revisions.models.prepared import fetch, insert
 from revisions.queries.connections import choices
 from revisions.runtime.budget import Budget
 from revisions.runtime.calls import Caller, store_call
@@ -53,10 +54,10 @@ class StoredRuntime:
 
     def __init__(self, run: Run, changes: Changes) -> None:
         self._run, self._changes = run, changes
-        stored = list(run.steps.all())
+        stored = fetch(lambda id: Step.objects.filter(run=id), run)
         if any(not step.finished_at for step in stored):
             with transaction.atomic():
-                hold(run, seconds=run.seconds)
+                hold(run, run.seconds, has_progressed=False)
                 run.steps.filter(finished_at=None).delete()
         self._done = _Done({(step.path, step.arguments): step.result for step in stored if step.finished_at})
         self._unwritten: list[Step] = []
@@ -159,7 +160,7 @@ class StoredRuntime:
 
     def _save(self, key: Key, change: Change, steps: list[Step]) -> int:
         with self._changes.lock_for(change):
-            hold(self._run, takeovers=0, seconds=self._budget.seconds)
+            hold(self._run, self._budget.seconds, has_progressed=True)
             # If the database was lost while an earlier attempt committed, only it knows whether that took effect.
             if key in self._tried and (step := self._run.steps.filter(path=key[0].key, arguments=key[1]).first()):
                 return int(step.result or 0)
@@ -171,8 +172,7 @@ class StoredRuntime:
     def _store(self, steps: list[Step], call: Call | None = None) -> None:
         try:
             with transaction.atomic():
-                progress = {"takeovers": 0} if any(step.finished_at for step in steps) else {}
-                hold(self._run, seconds=self._budget.seconds, **progress)
+                hold(self._run, self._budget.seconds, has_progressed=any(step.finished_at for step in steps))
                 self._write(steps)
                 if call:
                     store_call(call)
@@ -183,9 +183,8 @@ class StoredRuntime:
             raise
 
     def _write(self, steps: list[Step]) -> None:
-        identity, outcome = ["run", "path", "arguments"], ["result", "finished_at"]
-        steps = list({(step.path, step.arguments): step for step in steps}.values())
-        Step.objects.bulk_create(steps, update_conflicts=True, unique_fields=identity, update_fields=outcome)
+        finish = "(run_id, path, arguments) DO UPDATE SET result = excluded.result, finished_at = excluded.finished_at"
+        insert(steps, on_conflict=finish)
 
 
 def _key(path: StepPath, *arguments: object) -> Key:

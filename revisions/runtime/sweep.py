@@ -11,6 +11,7 @@ from django.db.models import F, Min, Q
 from django.db.models.functions import Now
 
 from revisions.models import Batch, Email, Invitation, Original, Receipt, Run, Scratch, Worker
+from revisions.models.prepared import first
 from revisions.models.runs import UNFINISHED
 from revisions.runtime import leases
 from revisions.runtime.context import PROCESS
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 MOST_TAKEOVERS = 3
 RECEIPTS_LAST = timedelta(hours=24)
+_IN_LINE = Q(status=Run.Status.QUEUED, due_at__lte=Now())
 _GAVE_UP = "Its worker died again and again at the same step. Check the server's memory and log."
 
 
@@ -58,13 +60,12 @@ def take_back_lapsed() -> None:
 
 def send_next(workspace: UUID, most: int) -> int:
     """Sends for the workspace's oldest queued runs, as far as its limit allows. Returns how many."""
-    runs = Run.objects.filter(workspace=workspace, status__in=(Run.Status.QUEUED, Run.Status.RUNNING))
-    in_line = Q(status=Run.Status.QUEUED, due_at__lte=Now())
-    if not runs.filter(in_line).exists():
+    if not first(lambda id: Run.objects.filter(_IN_LINE, workspace=id).values_list("pk")[:1], workspace):
         return 0
+    runs = Run.objects.filter(workspace=workspace, status__in=(Run.Status.QUEUED, Run.Status.RUNNING))
     with transaction.atomic():
-        room = min(most, max(settings.WORKSPACE_RUNS - runs.exclude(in_line).count(), 0))
-        line = runs.filter(in_line).select_for_update(skip_locked=True, no_key=True)
+        room = min(most, max(settings.WORKSPACE_RUNS - runs.exclude(_IN_LINE).count(), 0))
+        line = runs.filter(_IN_LINE).select_for_update(skip_locked=True, no_key=True)
         ids = list(line.values_list("pk", flat=True)[:room])
         Run.objects.filter(pk__in=ids).update(due_at=Now() + DELIVERY)
         queue(*ids)

@@ -1,6 +1,7 @@
 """The activity log. Call these inside the transaction that does the deed."""
 
 from revisions.models import Activity, Document, User, Workspace
+from revisions.models.prepared import insert
 
 
 def record(workspace: Workspace, author: User | None, kind: Activity.Kind, deed: str, detail: str = "") -> None:
@@ -21,4 +22,4 @@ def record_event(document: Document, deed: str, detail: str = "") -> None:
 
 
 def _add(author: User | None, **fields: object) -> None:
-    Activity.objects.create(author=author, token=author.through if author else "", **fields)
+    insert([Activity(author=author, token=author.through if author else "", **fields)])

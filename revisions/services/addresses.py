@@ -66,13 +66,6 @@ def set_address(user: User, address: str) -> None:
         user.save(update_fields=["email"])
 
 
-def adopt_address(user: User, address: str) -> None:
-    """One that was proved in passing, if they have none and it is free."""
-    if address and not user.email:
-        with suppress(Invalid):
-            set_address(user, address)
-
-
 def choose_emails(user: User, *, wanted: Collection[str]) -> None:
     user.muted = [kind for kind in Email.OPTIONAL if kind not in wanted]
     user.save(update_fields=["muted"])

@@ -81,7 +81,8 @@ def add_review(document: Document, *, author: User, version: int, verdict: str, 
         asked = open_requests().filter(document=document, reviewer=author, version__lte=number)
         asked.update(status=ReviewRequest.Status.ANSWERED)
         # Also when they change their mind.
-        if (request := document.review_requests.filter(reviewer=author).last()) and request.author != author:
+        answered = document.review_requests.filter(reviewer=author, status=ReviewRequest.Status.ANSWERED)
+        if (request := answered.last()) and request.author != author:
             news.review_given(review, request.author)
         if comment:
             add_comment(document, author=author, version=number, text=comment)

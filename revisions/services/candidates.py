@@ -16,8 +16,8 @@ from revisions.engine.text.merging import Clash, merge
 from revisions.models import Document, Run, User, Version
 from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of, queries_for
-from revisions.queries.documents import basis_of, brief_of, version_of
-from revisions.queries.history import ancestry, parents_of
+from revisions.queries.documents import basis_of, brief_of, parents_of, version_of
+from revisions.queries.history import ancestry
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.manager import move

@@ -5,13 +5,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 
 from revisions.engine.base.refusals import Forbidden, Invalid
 from revisions.engine.base.values import valid_remark
 from revisions.models import Identity, User
 from revisions.queries.accounts import setup_token
 from revisions.services.accounts import create_account, tell_their_workspaces
-from revisions.services.addresses import adopt_address, valid_address
+from revisions.services.addresses import set_address, valid_address
 from revisions.services.exclusion import exclusively
 
 
@@ -58,7 +60,9 @@ def connect(user: User, claims: Claims) -> None:
         if known.filter(user=user).exists() or known.filter(subject=claims.subject).exists():
             raise Invalid("One of these two accounts is already connected to another.")
         Identity.objects.create(user=user, issuer=claims.issuer, subject=claims.subject)
-        adopt_address(user, claims.address)
+        if claims.address and not user.email:
+            with suppress(Invalid):  # Another account has it.
+                set_address(user, claims.address)
         tell_their_workspaces(user, user, "connected single sign-on to their account")
 
 
@@ -69,6 +73,12 @@ def create_account_for(claims: Claims, *, username: str) -> User:
 
 
 def disconnect(user: User, *, by: User) -> None:
+    """For when the wrong person was connected. Their address and their sign-ins would let them straight back in."""
     with exclusively("accounts"):
         if user.identities.all().delete()[0]:
+            set_address(user, "")
+            theirs = [
+                one.pk for one in Session.objects.iterator() if one.get_decoded().get(SESSION_KEY) == str(user.pk)
+            ]
+            Session.objects.filter(pk__in=theirs).delete()
             tell_their_workspaces(user, by, f"disconnected single sign-on from {user.username}'s account")

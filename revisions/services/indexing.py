@@ -4,6 +4,7 @@ from django.db import connection
 
 from revisions.engine.text.searching import entries
 from revisions.models import Document, SearchEntry, Version
+from revisions.models.prepared import insert
 
 Source = SearchEntry.Source
 
@@ -11,7 +12,7 @@ Source = SearchEntry.Source
 def index_version(version: Version) -> None:
     about = {"document_id": version.document_id, "source": Source.TEXT, "version": version.number}
     new = entries(version.text, without=version.parent.text if version.parent else "")
-    SearchEntry.objects.bulk_create((SearchEntry(**about, **entry._asdict()) for entry in new), batch_size=100)
+    insert([SearchEntry(**about, **entry._asdict()) for entry in new])
 
 
 def index_title_and_task(document: Document, *, first: bool = False) -> None:
@@ -19,7 +20,7 @@ def index_title_and_task(document: Document, *, first: bool = False) -> None:
         SearchEntry.objects.filter(document=document).exclude(source=Source.TEXT).delete()
     texts = {Source.TITLE: document.title, Source.TASK: document.current.task}
     rows = (SearchEntry(document=document, source=one, **e._asdict()) for one in texts for e in entries(texts[one]))
-    SearchEntry.objects.bulk_create(rows, batch_size=100)
+    insert(list(rows))
 
 
 def forget_the_deleted() -> None:

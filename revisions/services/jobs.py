@@ -22,13 +22,18 @@ from revisions.models import Document, User, Version
 from revisions.queries.connections import Choice, least_context
 from revisions.queries.control import dismissals_of, locks_of, overrulings_of, queries_for
 from revisions.queries.conversation import recent_turns
-from revisions.queries.documents import basis_of, brief_of, version_of
-from revisions.queries.history import ancestry, parents_of
+from revisions.queries.documents import basis_of, brief_of, parents_of, version_of
+from revisions.queries.history import ancestry
 from revisions.queries.judges import effort_for, use_of
 from revisions.queries.originals import original_of
 from revisions.queries.preferences import taste_for
-from revisions.queries.review import accepted_by_a_person, comparisons_of, critiques_of, rejected_versions
-from revisions.queries.sources import sources_of
+from revisions.queries.review import (
+    accepted_by_a_person,
+    current_comparison,
+    latest_critique,
+    rejected_versions,
+)
+from revisions.queries.sources import has_sources, sources_of
 
 Calls = Annotated[int, Field(ge=1, le=10_000)]
 Tokens = Annotated[int, Field(ge=1, le=100_000_000)]
@@ -137,16 +142,16 @@ def job_for(
     critiques = {
         number: made.value
         for number in numbers
-        if (made := critiques_of(document, number).last())
+        if (made := latest_critique(document, number))
         and (made.server, made.model) == (critic.server, critic.model)
         # Whoever gives a note wants its revision, and not the old text graded again.
-        and (made.basis == basis or (options.rounds and brief.has_notes and made.edition_id == document.edition_id))
+        and (made.basis == basis or (options.rounds and brief.has_notes))
         and all(result.status != "unknown" and not result.partial for result in made.value.results)
     }
-    comparisons = comparisons_of(document, manager.candidate).filter(against=manager.baseline or 0)
-    compared = comparisons.last() if manager.candidate else None
-    sources = tuple(row.value for row in sources_of(document).filter(status="ready"))
-    known = numbers and numbers | rejected_versions(document)
+    compared = current_comparison(document, manager.candidate) if manager.candidate else None
+    sources = tuple(row.value for row in sources_of(document).filter(status="ready")) if has_sources(document) else ()
+    rejected = rejected_versions(document) - numbers if numbers else ()
+    known = {n: versions[n].text for n in numbers} | {n: version_of(document, n).text for n in rejected}
     return Job(
         brief=brief,
         rounds=options.rounds,
@@ -162,7 +167,7 @@ def job_for(
         critiques=critiques,
         candidate_is_compared=compared is not None
         and (compared.basis, compared.server, compared.model) == (basis, judge.server, judge.model),
-        known_texts=tuple(map(fingerprint, document.versions.filter(number__in=known).values_list("text", flat=True))),
+        known_texts=tuple(fingerprint(known[number]) for number in sorted(known)),
         bounds=bounds,
         context=context,
         taste=taste,

@@ -11,8 +11,9 @@ from revisions.models import Comparison, Critique, Document, JudgeTest, Run, Use
 from revisions.models.runs import UNFINISHED
 from revisions.queries.blockers import Cases
 from revisions.queries.connections import Choice, choices
-from revisions.queries.judges import tests_of, verdict_on
-from revisions.queries.review import version_with_results
+from revisions.queries.documents import version_of
+from revisions.queries.judges import latest_test, tests_of, verdict_on
+from revisions.queries.review import current_comparison
 from revisions.services.exclusion import exclusively
 from revisions.services.manager import managing
 from revisions.services.results import add_comparison
@@ -67,10 +68,11 @@ def withdraw_advice(document: Document) -> bool:
     """Takes back an `accept` that rested on a judge at chance. The earlier comparison stays on record."""
     if not document.manager.candidate:
         return False
-    cases, version = Cases(document), version_with_results(document, document.manager.candidate)
-    row, case = cases.comparison(version), cases.of(version)
-    if not row or row.recommendation != "accept" or case.judge != "chance":
+    row = current_comparison(document, document.manager.candidate)
+    test = latest_test("judge", row.server, row.model) if row and row.recommendation == "accept" else None
+    if not (row and test and test.trust.grade == "chance"):
         return False
+    case = Cases(document).alone(version := version_of(document, document.manager.candidate))
     if (advice := without_the_judge(row.value, case)).recommendation == "accept":
         return False
     add_comparison(version, row.basis, advice, server=row.server)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q, Value
+from django.db.models import DateTimeField, F, Q, QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -17,8 +18,9 @@ from revisions.engine.evaluation.critique import Critique
 from revisions.engine.evaluation.open_points import Blocker
 from revisions.engine.review.manager import Position, advise
 from revisions.models import Document, Edition, Note, Run
+from revisions.models.prepared import fetch, update
 from revisions.queries.blockers import Cases
-from revisions.queries.review import version_with_results
+from revisions.queries.documents import version_of
 from revisions.queries.runs import is_resumable, latest_run
 
 _held: ContextVar[Document | None] = ContextVar("held", default=None)
@@ -31,7 +33,7 @@ def managing(document: Document) -> Iterator[None]:
         yield
         return
     with touching(document):
-        fresh = Document.objects.select_related("manager").get(pk=document.pk)
+        [fresh] = fetch(lambda id: Document.objects.select_related("manager").filter(pk=id), document)
         document.title, document.updated_at, document.manager = fresh.title, fresh.updated_at, fresh.manager
         document.place = fresh.place
         if fresh.edition_id and document.edition_id != fresh.edition_id:
@@ -47,11 +49,15 @@ def managing(document: Document) -> Iterator[None]:
 @contextmanager
 def touching(document: Document) -> Iterator[None]:
     """As `managing`, for a write that can't move the manager or change its advice."""
+
+    def stamp(id: UUID, now: datetime) -> tuple[QuerySet[Document], dict[str, object]]:
+        # Open pages follow the stamp, so it must rise even when this waited for the lock, or on a slower clock.
+        later = Greatest(now, F("updated_at") + timedelta(microseconds=1), output_field=DateTimeField())
+        return Document.objects.filter(pk=id), {"updated_at": later}
+
     with transaction.atomic():
         # An UPDATE locks the row on both databases; SQLite has no SELECT FOR UPDATE.
-        # Open pages follow the stamp, so it must rise even when this waited for the lock, or on a slower clock.
-        later = Greatest(Value(timezone.now()), F("updated_at") + timedelta(microseconds=1))
-        if not Document.objects.filter(pk=document.pk).update(updated_at=later):
+        if not update(stamp, document, timezone.now()):
             raise NotFound("There is no such document.")
         yield
 
@@ -70,8 +76,8 @@ def _advise(document: Document) -> None:
         run = "asking" if latest.status == Run.Status.WAITING else run
     case, blocking, notes = Case(critique=None), list[Blocker](), list[int]()
     if run != "working" and (number := manager.candidate or manager.baseline):
-        cases, version = Cases(document), version_with_results(document, number)
-        blocking = blockers(case := cases.of(version))
+        cases, version = Cases(document), version_of(document, number)
+        blocking = blockers(case := cases.alone(version))
         notes = [n.number for n in cases.brief.notes if not n.proofreading and n.number not in version.notes]
     manager.blockers = [blocker.model_dump() for blocker in blocking]
     manager.reason, manager.next_action = advise(

@@ -4,6 +4,7 @@ from revisions.engine.base.values import MAX_REMARK, valid_remark
 from revisions.engine.text.places import quotation
 from revisions.formats.threads import Thread
 from revisions.models import Document, Note, User
+from revisions.models.prepared import fetch, insert, update
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.manager import managing
@@ -24,19 +25,25 @@ def add_note(
 ) -> None:
     """The caller holds the document."""
     text = valid_remark(text, "note")
-    standing = document.notes.filter(status=Note.Status.OPEN)
-    if standing.filter(text=text, quote=quote).exists():
+    notes = fetch(lambda id: Note.objects.filter(document=id), document)
+    standing = [note for note in notes if note.status == Note.Status.OPEN]
+    if any((note.text, note.quote) == (text, quote) for note in standing):
         return
-    if not rejected and standing.filter(signed="").count() >= MOST_OPEN_NOTES:
+    if not rejected and sum(not note.signed for note in standing) >= MOST_OPEN_NOTES:
         raise Invalid(f"A document can have {MOST_OPEN_NOTES} open notes. Withdraw one first.")
-    number = document.notes.count() + 1
     fields = {"text": text, "quote": quote, "rejected": rejected, "proofreading": proofreading}
-    Note.objects.create(document=document, number=number, author=author, **fields)
+    insert([Note(document=document, number=len(notes) + 1, author=author, **fields)])
 
 
 def end_proofreading(document: Document) -> None:
     """Its note was for one run, and would forbid what another is asked to do."""
-    document.notes.filter(status=Note.Status.OPEN, proofreading=True).update(status=Note.Status.WITHDRAWN)
+    update(
+        lambda id: (
+            Note.objects.filter(document=id, status=Note.Status.OPEN, proofreading=True),
+            {"status": Note.Status.WITHDRAWN},
+        ),
+        document,
+    )
 
 
 def wording_of(thread: Thread) -> str:

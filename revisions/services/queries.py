@@ -11,9 +11,9 @@ from revisions.engine.text.diff import hunks, leaving
 from revisions.engine.text.edits import apply_edits
 from revisions.engine.text.places import located
 from revisions.models import Activity, Document, User, Version
-from revisions.queries.documents import version_of
-from revisions.queries.history import ancestry, parents_of
-from revisions.queries.review import comparisons_of
+from revisions.queries.documents import parents_of, version_of
+from revisions.queries.history import ancestry
+from revisions.queries.review import comparisons_of, current_comparison
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.candidates import check, store
@@ -76,8 +76,11 @@ def restored(query: Query, old: str, new: str) -> str:
 
 
 def _query(document: Document, version: int, id: str, status: str) -> tuple[Comparison, Query]:
-    rows = comparisons_of(document, version).filter(edition=document.edition_id)
-    row = rows.filter(against=document.manager.baseline or 0).last() or rows.last()
+    rows = comparisons_of(document, version)
+    # The page may show one with an earlier baseline.
+    row = current_comparison(document, version, among=rows) or (
+        current_comparison(document, version, rows[-1].against, among=rows) if rows else None
+    )
     query = next((query for query in row.value.queries if query.id == id), None) if row else None
     if not (row and query):
         raise NotFound(f"v{version} has no such query. It may have been compared again since you looked.")

@@ -13,7 +13,7 @@ from revisions.models import Document, Note
 from revisions.queries.blockers import Cases
 from revisions.queries.control import dismissals_of
 from revisions.queries.documents import brief_of
-from revisions.queries.review import comparisons_of, critiques_of
+from revisions.queries.review import current_comparison, latest_critique
 from revisions.services.results import add_comparison, add_critique
 from revisions.services.uses import note_the_critics_verdict
 
@@ -33,7 +33,7 @@ def restate(
     queries: Sequence[Query] = (),
 ) -> None:
     """Adds a critique and a comparison that have the person's word in them, where that alters anything."""
-    if not (was := critiques_of(document, number).filter(edition=document.edition_id).last()):
+    if not (was := latest_critique(document, number)):
         return
     notes = {note.value.criterion.key for note in document.notes.exclude(status=Note.Status.WITHDRAWN)}
     version, critique = was.version, was.value.with_only_the_notes(notes).with_results(results)
@@ -41,10 +41,9 @@ def restate(
     if critique != was.value:
         add_critique(version, was.basis, critique, server=was.server)
         note_the_critics_verdict(version, critique)
-    comparisons = comparisons_of(document, number).filter(edition=document.edition_id)
-    made = comparisons.filter(against=against or document.manager.baseline or 0).last()
+    made = current_comparison(document, number, against or document.manager.baseline)
     if made and (differences or queries or critique != was.value):
-        if results and (other := critiques_of(document, made.against).filter(edition=document.edition_id).last()):
+        if results and (other := latest_critique(document, made.against)):
             differences = list(implied_differences(made.value, other.value, results))
         by_checker = Cases(document).only_corrected(number, made.against)
         concerns = tuple(left_open(brief_of(document, number), version.value))

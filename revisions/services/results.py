@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from django.db.models import Max
-
 from revisions.engine.evaluation import comparison, critique
 from revisions.models import Comparison, Critique, Document, Edition, Finding, Version
+from revisions.models.prepared import first, insert
 from revisions.services.indexing import index_version
 from revisions.services.manager import move
 
 
 def add_version(document: Document, **fields: Any) -> Version:
-    number = (document.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    number = 1 + (
+        first(lambda id: Version.objects.filter(document=id).reverse().values_list("number", flat=True)[:1], document)
+        or 0
+    )
     if number == 1:
         move(document, document.manager.position.with_first_version(number))
     index_version(version := Version.objects.create(document=document, number=number, **fields))
@@ -28,15 +30,12 @@ def add_critique(version: Version, basis: str, value: critique.Critique, **more:
         **more,
     )
     findings = [(result.key, finding) for result in value.results for finding in result.findings]
-    Finding.objects.bulk_create(
-        Finding(critique=stored, position=position, key=key, **finding.model_dump())
-        for position, (key, finding) in enumerate(findings)
-    )
+    insert([Finding(critique=stored, position=n, key=key, **one.model_dump()) for n, (key, one) in enumerate(findings)])
 
 
 def add_comparison(version: Version, basis: str, value: comparison.Comparison, **more: Any) -> None:
     edition, fields = _edition(version.document, value.edition), value.model_dump(exclude={"edition"})
-    Comparison.objects.create(version=version, edition=edition, basis=basis, **fields, **more)
+    insert([Comparison(version=version, edition=edition, basis=basis, **fields, **more)])
 
 
 def _edition(document: Document, number: int) -> Edition:

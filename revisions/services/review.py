@@ -8,10 +8,10 @@ from revisions.models import Activity, Clue, Decision, Document, Note, Run, User
 from revisions.queries.approvals import open_requests, refuse_unless_approved
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import (
-    comparisons_of,
-    critiques_of,
+    current_comparison,
     former_baselines,
     is_an_offer,
+    latest_critique,
     rejected_versions,
     undoable_decision,
 )
@@ -57,7 +57,7 @@ def decide(
         if action == "reject" and reason:
             add_note(document, author=author, text=reason, rejected=version)
             note_reason(document, author, version, reason)
-        advice = comparisons_of(document, version).filter(edition=document.edition, against=before.baseline or 0).last()
+        advice = current_comparison(document, version, before.baseline)
         decision = Decision.objects.create(
             document=document,
             action=action,
@@ -120,7 +120,7 @@ def _check_facts(document: Document, version: Version, *, as_of: int | None) -> 
     """A fact changed by hand may be a slip, until the version is accepted. Then it is the fact."""
     brief = brief_of(document, as_of)
     keeping = [criterion for criterion, check in brief.checks if check.kind == "keeps_facts"]
-    if keeping and (was := critiques_of(document, version.number).filter(edition=document.edition_id).last()):
+    if keeping and (was := latest_critique(document, version.number)):
         now = was.value.with_results(run_checks(keeping, version.text, brief.original))
         if now != was.value:
             add_critique(version, was.basis, now, server=was.server)

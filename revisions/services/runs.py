@@ -30,7 +30,7 @@ from revisions.queries.connections import Choice, choices, vacant_roles
 from revisions.queries.durations import seconds_for
 from revisions.queries.judges import is_small, tests_of, unproved, use_of
 from revisions.queries.runs import is_resumable, limit_to_raise, refuse_while_running
-from revisions.queries.sources import sources_of
+from revisions.queries.sources import has_sources, sources_of
 from revisions.services.activity import record_on
 from revisions.services.exclusion import exclusively
 from revisions.services.jobs import Limits, RunOptions, job_for, refuse_if_it_cant_finish, start_and_bounds
@@ -48,7 +48,7 @@ def start_run(document: Document, *, author: User | None, options: RunOptions, q
     with managing(document):
         refuse_while_running(document)
         models = models_or_refusal()
-        if sources_of(document).filter(status="pending", run__status__in=UNFINISHED).exists():
+        if has_sources(document) and sources_of(document).filter(status="pending", run__status__in=UNFINISHED).exists():
             raise Conflict("A source is still being read. Wait for it, or remove it.", code="run_under_way")
         start, bounds = start_and_bounds(document, options)
         if options.rounds:

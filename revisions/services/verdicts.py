@@ -11,7 +11,7 @@ from revisions.engine.review.overruling import overruled_difference, overruled_r
 from revisions.models import Activity, Dismissal, Document, User
 from revisions.queries.documents import version_of
 from revisions.queries.history import History
-from revisions.queries.review import comparisons_of, critiques_of
+from revisions.queries.review import current_comparison, latest_critique
 from revisions.queries.runs import refuse_while_running
 from revisions.services.activity import record_on
 from revisions.services.manager import managing
@@ -60,17 +60,17 @@ def overrule(
     reason, by = valid_remark(reason, "reason", required=False), author.username
     with managing(document):
         refuse_while_running(document)
-        number, now = version_of(document, version).number, {"edition": document.edition_id}
+        number = version_of(document, version).number
         row: Row
         if verdict == "pass" or verdict == "fail":
-            critique = critiques_of(document, number).filter(**now).last()
+            critique = latest_critique(document, number)
             row = result = overruled_result(
                 _judged(critique.value.results if critique else (), key), verdict, by, reason
             )
             restate(document, number, results=[result])
         else:
             against = document.manager.baseline if against is None else version_of(document, against).number
-            made = comparisons_of(document, number).filter(against=against or 0, **now).last()
+            made = current_comparison(document, number, against)
             row = difference = overruled_difference(
                 _judged(made.value.results if made else (), key), verdict, by, reason
             )

@@ -13,8 +13,8 @@ from revisions.engine.text import prose
 from revisions.engine.text.diff import carried, hunks, leaving
 from revisions.engine.text.edits import apply_edits
 from revisions.models import Clue, Document, Run, User, Version
-from revisions.queries.documents import basis_of, brief_of, version_of
-from revisions.queries.history import History, ancestry, parents_of, picked_text
+from revisions.queries.documents import basis_of, brief_of, parents_of, version_of
+from revisions.queries.history import History, ancestry, picked_text
 from revisions.queries.runs import improving_runs
 from revisions.services.activity import record_on
 from revisions.services.candidates import by_code, check, latest_of_people, meet, store, store_merged

@@ -9,7 +9,6 @@ from decimal import Decimal
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare, salted_hmac
 
 from revisions.engine.base.phrasing import counted, quoted
 from revisions.engine.base.refusals import Forbidden, Invalid, NotFound
@@ -18,7 +17,7 @@ from revisions.models import Activity, Email, Invitation, Membership, ReviewRequ
 from revisions.queries.accounts import digest_of, invitation_for, may_add_workspaces
 from revisions.queries.approvals import open_requests
 from revisions.services.activity import record
-from revisions.services.addresses import adopt_address, refuse_without_email, valid_address
+from revisions.services.addresses import refuse_without_email, valid_address
 from revisions.services.emails import link, refuse_a_flood, write
 from revisions.services.exclusion import exclusively
 
@@ -65,13 +64,8 @@ def _email(invitation: Invitation, secret: str, days: int) -> None:
     refuse_a_flood(Email.Kind.INVITATION, invitation.address)
     news = f"{invitation.author.username} invites you to {quoted(invitation.workspace.name)}"
     offer = f"{news}, as {_A_ROLE[invitation.role]}. This link lets one person in, within {counted(days, 'days')}:"
-    path = f"{reverse('join', args=[secret])}?proof={_proof(secret)}"
+    path = reverse("join", args=[secret])
     write(Email.Kind.INVITATION, invitation.address, news, offer, link(path), invitation=invitation)
-
-
-def _proof(secret: str) -> str:
-    """Of having read the email. The link that the inviter is shown lacks it."""
-    return salted_hmac("invitation by email", secret, algorithm="sha256").hexdigest()[:24]
 
 
 def withdraw_invitation(invitation: Invitation, *, by: Membership) -> None:
@@ -80,15 +74,13 @@ def withdraw_invitation(invitation: Invitation, *, by: Membership) -> None:
             _record(by, f"withdrew the invitation for {invitation.name}")
 
 
-def join(secret: str, *, user: User, proof: str = "") -> Membership:
+def join(secret: str, *, user: User) -> Membership:
     """Someone who is a member already keeps their role, and leaves the link for the person it is meant for."""
     with exclusively("people", invitation_for(secret).workspace_id):
         invitation = invitation_for(secret)
         member, is_new = invitation.workspace.memberships.get_or_create(user=user, defaults={"role": invitation.role})
         if is_new:
             invitation.delete()
-            if constant_time_compare(proof, _proof(secret)):
-                adopt_address(user, invitation.address)
             detail = f"With {invitation.author.username}'s invitation for {invitation.name}."
             _record(member, f"joined as {_A_ROLE[member.role]}", detail)
         return member

@@ -74,9 +74,8 @@ class Assessment:
 
     @cached_property
     def _earlier_comparison(self) -> Comparison | None:
-        rows = comparisons_of(self._document, self.graded.number) if self.graded else None
-        row = rows.filter(against=self.against or 0).last() if rows is not None else None
-        return row.value if row else None
+        rows = comparisons_of(self._document, self.graded.number) if self.graded else []
+        return next((row.value for row in reversed(rows) if row.against == self.against), None)
 
     @property
     def was_better(self) -> bool:

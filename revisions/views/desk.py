@@ -22,7 +22,14 @@ from revisions.queries.history import History
 from revisions.queries.judges import cost_of_testing, verdict_on
 from revisions.queries.originals import first_version_of
 from revisions.queries.plans import plan_of
-from revisions.queries.review import comparisons_of, decisions_on, former_baselines, is_an_offer, undoable_decision
+from revisions.queries.review import (
+    comparisons_of,
+    current_comparison,
+    decisions_on,
+    former_baselines,
+    is_an_offer,
+    undoable_decision,
+)
 from revisions.views.assessment import Assessment
 from revisions.views.log import Log
 from revisions.views.margin import Margin
@@ -70,7 +77,7 @@ class Desk:
 
     @cached_property
     def _comparisons(self) -> list[StoredComparison]:
-        return list(comparisons_of(self.document, self.version.number)) if self.version else []
+        return comparisons_of(self.document, self.version.number) if self.version else []
 
     def _before_its_note(self) -> int | None:
         """Until it is accepted, a version that a note asked for is shown beside the one that the note was on."""
@@ -93,8 +100,7 @@ class Desk:
     def candidate_comparison(self) -> Comparison | None:
         if not self.manager.candidate:
             return None
-        rows = comparisons_of(self.document, self.manager.candidate).filter(edition=self.document.edition)
-        row = rows.filter(against=self.manager.baseline or 0).last()
+        row = current_comparison(self.document, self.manager.candidate)
         return row.value if row else None
 
     @cached_property

@@ -19,6 +19,9 @@ def email(request: Request) -> HttpResponse:
     form = AddressForm(request, request.user, request.POST or None)
     if form.is_valid():
         with refusals_on(form):
+            if "remove" in request.POST:
+                addresses.set_address(request.user, "")
+                return redirect("email")
             addresses.ask_to_confirm(request.user, address=(address := form.cleaned_data["address"]))
             messages.success(request, f"A link is on its way to {address}. Open it to confirm the address.")
             return redirect("email")
@@ -39,12 +42,6 @@ def confirm(request: Request, token: str) -> HttpResponse:
         return render(request, "accounts/confirm.html", {"address": address})
     addresses.set_address(request.user, address)
     messages.success(request, "Your address is confirmed.")
-    return redirect("email")
-
-
-@account_page("POST")
-def remove(request: Request) -> HttpResponse:
-    addresses.set_address(request.user, "")
     return redirect("email")
 
 

@@ -42,7 +42,6 @@ urlpatterns = [
     path("password/forgotten/", emails.forgot_password, name="forgot-password"),
     path("email/", emails.email, name="email"),
     path("email/choices/", emails.choose, name="choose-emails"),
-    path("email/remove/", emails.remove, name="remove-address"),
     path("email/confirm/<str:token>/", emails.confirm, name="confirm-address"),
     path("accounts/", accounts.accounts, name="accounts"),
     path("accounts/<uuid:id>/", accounts.change, name="change-account"),

@@ -1,7 +1,7 @@
 """A person's workspaces, and the people in one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from uuid import UUID
 
 from django.contrib import messages
@@ -19,11 +19,12 @@ from revisions.forms.accounts import AccountForm
 from revisions.forms.approvals import RuleForm
 from revisions.forms.base import first_error, refusals_on
 from revisions.forms.workspaces import InvitationForm, NameForm
-from revisions.models import Invitation, Membership
+from revisions.models import Invitation, Membership, User
 from revisions.queries.accounts import invitation_for, may_add_workspaces, provider_name
 from revisions.queries.lookup import one
 from revisions.services import workspaces as services
 from revisions.services.accounts import create_account
+from revisions.services.addresses import ask_to_confirm
 from revisions.views.access import BACKEND, Request, account_page, link_to, page, switch_to
 
 
@@ -113,14 +114,22 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         with refusals_on(form) if form.is_bound else nullcontext():
             with transaction.atomic():  # A link that has just been used leaves no account behind.
                 person = user or create_account(**form.cleaned_data)
-                member = services.join(secret, user=person, proof=request.GET.get("proof", ""))
+                member = services.join(secret, user=person)
             if not user:
                 login(request, member.user, BACKEND)
+                _offer_address(request, member.user, invitation.address)
             switch_to(request, member.workspace_id)
             return redirect("documents")
     is_member = user and invitation.workspace.memberships.filter(user=user).exists()
     context = {"form": form, "invitation": invitation, "is_member": is_member, "provider": provider_name()}
     return render(request, "workspaces/join.html", context, status=422 if form.errors else 200)
+
+
+def _offer_address(request: HttpRequest, user: User, address: str) -> None:
+    """An invitation can be passed on, so having it doesn't prove the address that it was sent to."""
+    with suppress(Invalid):  # As when it was sent to none.
+        ask_to_confirm(user, address=address)
+        messages.success(request, f"To be told by email when something needs you, open the link sent to {address}.")
 
 
 @contextmanager

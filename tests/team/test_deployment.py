@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 from contextlib import ExitStack
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -45,6 +46,12 @@ def test_every_service_has_a_health_check_and_only_the_web_port_is_published():
     assert {name for name, service in services.items() if "healthcheck" in service} == services.keys()
     assert [name for name, service in services.items() if "ports" in service] == ["web"]
     assert services["ollama"]["profiles"] == ["ollama"]
+
+
+def test_a_proxy_is_trusted_on_any_network_that_docker_hands_out_by_default():
+    given = yaml.safe_load(compose(**SECRETS).stdout)["services"]["web"]["environment"]["WORKBENCH_TRUSTED_PROXIES"]
+    for gateway in ("172.17.0.1", "172.31.0.1", "192.168.0.1", "192.168.240.1"):
+        assert any(ip_address(gateway) in ip_network(network) for network in given.split(","))
 
 
 @pytest.fixture(scope="module")

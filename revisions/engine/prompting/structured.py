@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar
 
 import json_repair
@@ -93,10 +94,15 @@ class Structured(BaseModel):
     @classmethod
     def json_schema(cls, **narrowed: Schema | None) -> Schema:
         """`narrowed` adds to a field's schema for one call, or with None leaves the field out."""
-        whole = cls.model_json_schema()
-        fields = _plain(whole, whole.get("$defs", {}))["properties"]
+        fields = _fields_of(cls)
         kept = {name: more for name in fields if (more := narrowed.get(name, {})) is not None}
         return object_schema({name: fields[name] | more for name, more in kept.items()})
+
+
+@cache
+def _fields_of(kind: type[Structured]) -> dict[str, Schema]:
+    whole = kind.model_json_schema()
+    return dict(_plain(whole, whole.get("$defs", {}))["properties"])
 
 
 def _plain(schema: Schema, defined: dict[str, Schema]) -> Schema:

@@ -42,12 +42,16 @@ def common_jobs() -> dict[str, CommonJob]:
     return {key: CommonJob.model_validate(job) for key, job in given.items()}
 
 
-def suggested_lines(task: str, job: str = "") -> list[str]:
-    if job not in common_jobs():
+def common_job(key: str) -> CommonJob:
+    if key not in common_jobs():
         raise Invalid(f"There is no such job. They are {', '.join(filter(None, common_jobs()))}.")
+    return common_jobs()[key]
+
+
+def suggested_lines(task: str, job: str = "") -> list[str]:
     verb = "".join(task.casefold().split(maxsplit=1)[:1])
     job = job or next((key for key, one in common_jobs().items() if verb in one.verbs), "")
-    limits, own = limits_in(task), list(common_jobs()[job].criteria)
+    limits, own = limits_in(task), list(common_job(job).criteria)
     with suppress(Invalid):  # Two limits that can't both hold aren't about the whole text.
         refuse_contradictions(read_lines([*limits, *own]).criteria)
         return [*limits, *own]

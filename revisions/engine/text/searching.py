@@ -4,6 +4,7 @@ The databases' own tokenisers disagree, and none finds both part of a word and t
 few bytes that start at each letter, and any part of a word is the beginning of some key. Keys only narrow the search.
 """
 
+import html
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -21,9 +22,11 @@ ENTRY_LENGTH, SHOWN = 4000, 160
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _ALIKE = str.maketrans("’‘ʼ“”‐‑–—øłđı", "'''\"\"----oldi", "*_`~\\[]\u00ad\u200b")
-_LINK_TARGET = re.compile(r"\]\(([^()\s\]]*)\)")
+_LINK_TARGET = re.compile(r"\]\(((?:[^()\]]|\([^()\]]*\))*)\)")
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
-_PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+# A list's items and a table's rows are apart too, so that changing one doesn't index them all again.
+_PARAGRAPH_END = re.compile(r"\n(?:[ \t\r>]*\n|(?=[ \t]*(?:[-*+] |\d{1,9}[.)] |\|)))")
+_QUOTATION_MARKS = re.compile(r"(?m)^[ \t>]+")
 
 
 class Entry(NamedTuple):
@@ -40,6 +43,7 @@ class Piece(NamedTuple):
 
 def fold(text: str) -> str:
     """Without letter case, accents or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
+    text = html.unescape(text) if ";" in text else text
     return " ".join(_bare(" ".join([_LINK_TARGET.sub("", text), *_LINK_TARGET.findall(text)])).split())
 
 
@@ -75,7 +79,7 @@ def entries(text: str, without: str = "") -> Iterator[Entry]:
     """Of the paragraphs that `without` lacks."""
     had, lines, length = set(_PARAGRAPH_END.split(without)), list[str](), 0
     for paragraph in dict.fromkeys(one for one in _PARAGRAPH_END.split(text) if one not in had):
-        whole = " ".join(paragraph.split())
+        whole = " ".join(_QUOTATION_MARKS.sub("", paragraph).split())
         # The parts of a long one overlap, so that no phrase is cut in two.
         for start in range(0, len(whole), ENTRY_LENGTH):
             lines.append(whole[start : start + ENTRY_LENGTH + 3 * LONGEST_SEARCH])

@@ -7,6 +7,7 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -105,7 +106,8 @@ def converted(weights: Weights, kind: Format, progress: Callable[[int, int], Non
     with FileLock(home / "lock"):
         if not target.exists():
             for stale in home.glob("*.gguf"):
-                stale.unlink()
+                with suppress(PermissionError):  # On Windows, while another installation runs it.
+                    stale.unlink()
             try:
                 _write(weights, kind, home / "unfinished", progress)
                 (home / "unfinished").replace(target)

@@ -1,6 +1,5 @@
 """What the built-in model's process reports, through a file in the data folder."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -55,13 +54,22 @@ class Status(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> "Status":
         file = folder / "builtin.json"
-        return cls.model_validate_json(file.read_bytes()) if file.exists() else cls()
+        if not file.exists():
+            return cls()
+        with _in_use(folder):
+            return cls.model_validate_json(file.read_bytes())
 
     def write(self, folder: Path) -> None:
-        scratch = folder / f"builtin.{os.getpid()}.tmp"
-        scratch.touch(0o600)
-        scratch.write_text(self.model_dump_json(), "utf-8")
-        scratch.replace(folder / "builtin.json")
+        scratch = folder / "builtin.tmp"
+        with _in_use(folder):
+            scratch.touch(0o600)
+            scratch.write_text(self.model_dump_json(), "utf-8")
+            scratch.replace(folder / "builtin.json")
+
+
+def _in_use(folder: Path) -> FileLock:
+    """Windows won't replace a file that a reader has open."""
+    return FileLock(folder / "builtin.json.lock")
 
 
 def life_lock(folder: Path) -> FileLock:
