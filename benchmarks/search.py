@@ -10,14 +10,15 @@ from pathlib import Path
 
 from benchmarks.rig import FIRST, installation
 
-SIZES, VERSIONS, REPEATS = (1000, 10_000), 10, 15
+SIZES, VERSIONS, REPEATS = (1000, 10_000), 10, 11
 SEARCHES = {
     "a word in 10 documents": "zeppelin",
     "part of it": "eppeli",
     "two Chinese characters": "北京",
     "a phrase": '"zeppelin landed"',
     "a word in none": "quixotic",
-    "common words, in an order that none has": '"the the the the the the the the the"',
+    "a rare phrase of words that most documents have": '"year from then with"',
+    "a sign in none": "§",
     "a word in every document": "the",
 }
 
@@ -34,7 +35,14 @@ def fill(start, end):
     from revisions.services.indexing import index_title_and_task, index_version  # noqa: PLC0415
 
     chance, syllables = random.Random(0), [a + b for a in "bcdfghlmnprstvw" for b in "aeiou"]
-    words = ["the", *("".join(chance.choices(syllables, k=chance.randint(1, 4))) for _ in range(30_000))]
+    words = [
+        "the",
+        "with",
+        "from",
+        "then",
+        "year",
+        *("".join(chance.choices(syllables, k=chance.randint(1, 4))) for _ in range(30_000)),
+    ]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
     chance, first = random.Random(start), Document.objects.order_by("created_at", "updated_at").first()
     version = first.versions.first()

@@ -76,6 +76,10 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(fields=["workspace", "-updated_at", "id"], name="documents_in_any_place"),
+        ),
         migrations.RunPython(make_index, drop_index),
         migrations.RunPython(fill, migrations.RunPython.noop),
     ]

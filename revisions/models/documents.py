@@ -43,7 +43,10 @@ class Document(Row):
     next_run = models.JSONField(default=dict, help_text="The options that were chosen for a run yet to be started.")
 
     class Meta:
-        indexes = [models.Index(fields=["workspace", "place", "-updated_at", "id"], name="documents_by_recency")]
+        indexes = [
+            models.Index(fields=["workspace", "place", "-updated_at", "id"], name="documents_by_recency"),
+            models.Index(fields=["workspace", "-updated_at", "id"], name="documents_in_any_place"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])

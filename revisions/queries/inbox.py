@@ -48,7 +48,7 @@ def _is_theirs(member: Membership) -> Q:
 
 def ids_in(member: Membership, box: Box, search: str = "") -> QuerySet[Document, UUID]:
     """For paging. Skipping ids is quick, where skipping whole documents would join each one's tables."""
-    rows = having(member.workspace.documents.filter(_boxes(member)[box]), search)
+    rows = having(member.workspace_id, member.workspace.documents.filter(_boxes(member)[box]), search)
     return rows.order_by("-updated_at", "id").values_list("pk", flat=True)
 
 

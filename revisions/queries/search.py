@@ -15,6 +15,7 @@ from revisions.models import Document, SearchEntry
 
 # A term in more entries than this is found sooner by reading the newest documents.
 COMMON = 2000
+SAMPLE = 30
 _IN_THE_INDEX = {
     "sqlite": ("SELECT rowid FROM search_index WHERE search_index MATCH %s", '"{}"*', " AND "),
     "postgresql": (
@@ -39,17 +40,24 @@ def _terms(search: str) -> list[str]:
     return searching.terms_of(valid_remark(search, "search", required=False, most=searching.LONGEST_SEARCH))
 
 
-def having(documents: QuerySet[Document], search: str) -> QuerySet[Document]:
+def having(workspace: UUID, documents: QuerySet[Document], search: str) -> QuerySet[Document]:
     """Those with every term."""
     if not (terms := _terms(search)):
         return documents.none() if search.strip() else documents
     for term in terms:
         holding = SearchEntry.objects.filter(folded__contains=term)
-        if (ids := _few_candidates(term)) is None:
+        if _is_common(workspace, term) or (ids := _few_candidates(term)) is None:
             documents = documents.filter(Exists(holding.filter(document=OuterRef("pk"))))
         else:
             documents = documents.filter(pk__in=holding.filter(pk__in=ids).values("document"))
     return documents
+
+
+def _is_common(workspace: UUID, term: str) -> bool:
+    """By a sample. The index would gather all its matches before it gave the first."""
+    newest = Document.objects.filter(workspace=workspace, place=Document.Place.INBOX).order_by("-updated_at")[:SAMPLE]
+    holding = SearchEntry.objects.filter(document__in=newest.values("pk"), folded__contains=term)
+    return holding.values("document").distinct().count() > SAMPLE // 2
 
 
 def _few_candidates(term: str) -> list[int] | None:

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import regex
@@ -20,9 +20,11 @@ KEY_BYTES = 8
 LONGEST_SEARCH, MOST_TERMS = 200, 10
 ENTRY_LENGTH, SHOWN = 4000, 160
 
+_BETWEEN = "ǀ"  # A letter, to both databases.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _ALIKE = str.maketrans("’‘ʼ“”‐‑–—øłđı", "'''\"\"----oldi", "*_`~\\[]\u00ad\u200b")
 _LINK_TARGET = re.compile(r"\]\(((?:[^()\]]|\([^()\]]*\))*)\)")
+_SIGN = regex.compile(r"[^\p{L}\p{N}\p{M}\s.,]")
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
 # A list's items and a table's rows are apart too, so that changing one doesn't index them all again.
 _PARAGRAPH_END = re.compile(r"\n(?:[ \t\r>]*\n|(?=[ \t]*(?:[-*+] |\d{1,9}[.)] |\|)))")
@@ -62,17 +64,31 @@ def _key(letters: str) -> str:
     return letters.encode()[:KEY_BYTES].decode(errors="ignore")
 
 
+def _joint(one: str, other: str) -> str:
+    """Where two words meet, so that a rare phrase of common words is rare in the index too."""
+    return f"{one[-2:]}{_BETWEEN}{other[:3]}"
+
+
 def _keys_in(folded: str) -> set[str]:
-    return {_key(word[at : at + KEY_BYTES]) for word in set(_WORD.findall(folded)) for at in range(len(word))}
+    words = _WORD.findall(folded)
+    within = {_key(word[at : at + KEY_BYTES]) for word in set(words) for at in range(len(word))}
+    return within | set(starmap(_joint, pairwise(words))) | _signs_in(folded)
+
+
+def _signs_in(folded: str) -> set[str]:
+    return {f"{_BETWEEN * 2}{ord(sign):06x}" for sign in set(_SIGN.findall(folded))}
 
 
 def prefixes_for(term: str) -> list[str]:
     """A text that has the term has a key that starts with each of these. They hold only letters and digits."""
-    places = ((word, at) for word in _WORD.findall(term) for at in range(len(word)))
-    prefixes = {
-        _key(word[at : at + KEY_BYTES]) for word, at in places if not at or _key(word[at - 1 :]) != word[at - 1 :]
-    }
-    return sorted(prefixes, key=lambda prefix: (-len(prefix), prefix))[:6]
+    words = _WORD.findall(term)
+    places = (
+        (word, at) for word in words for at in range(len(word)) if not at or _key(word[at - 1 :]) != word[at - 1 :]
+    )
+    within = sorted({_key(word[at : at + KEY_BYTES]) for word, at in places}, key=lambda key: (-len(key), key))
+    # A first word of one letter may be the end of any word.
+    joints = [_joint(one, other) for n, (one, other) in enumerate(pairwise(words)) if n or one[1:]]
+    return [*joints[:4], *(key for key in within[:4] if not joints or len(key) > 4), *sorted(_signs_in(term))[:2]]
 
 
 def entries(text: str, without: str = "") -> Iterator[Entry]:
