@@ -1,9 +1,10 @@
 """Brings the database up to date, one process at a time."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
-import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
@@ -15,15 +16,16 @@ from revisions.services.exclusion import lock_number
 
 
 @contextmanager
-def _opened() -> Iterator[psycopg.Connection | None]:
+def _opened() -> Iterator[Any]:
     """On PostgreSQL, gives a connection from outside the pool, which would hide why connecting failed."""
+    driver = connection.Database  # type: ignore[attr-defined]
     try:
         if connection.vendor == "sqlite":
             yield None
         else:
-            with psycopg.connect(**connection.get_connection_params(), autocommit=True) as own:
+            with driver.connect(**connection.get_connection_params(), autocommit=True) as own:
                 yield own
-    except (OperationalError, psycopg.OperationalError) as error:
+    except (OperationalError, driver.OperationalError) as error:
         where = "DATABASE_URL, and that PostgreSQL is running" if connection.vendor != "sqlite" else "the data folder"
         raise Invalid(f"The database can't be used: {str(error).splitlines()[0]}\nCheck {where}.") from None
     finally:
@@ -50,7 +52,9 @@ def applied_migration() -> str | None:
 
 def migrate_to(*target: str) -> None:
     """The caller holds the lock."""
+    gc.enable()  # Loading does without it, but migrations leave hundreds of megabytes of garbage.
     call_command("migrate", *target, verbosity=0, interactive=False, skip_checks=True)
+    gc.collect()
 
 
 def migrate() -> None:

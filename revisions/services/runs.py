@@ -4,15 +4,16 @@ import logging
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from datetime import timedelta
+from importlib import import_module
 from uuid import UUID
 
 from celery import current_app
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from revisions.engine.base.phrasing import listed
 from revisions.engine.base.refusals import Conflict, Invalid
@@ -41,6 +42,8 @@ log = logging.getLogger(__name__)
 
 # How long a message may take to reach a worker before the sweep sends another.
 DELIVERY = timedelta(seconds=10)
+# Redis's library is loaded only where it is used, for its memory.
+_UNREACHABLE = (OperationalError, import_module("redis").RedisError) if settings.REDIS_URL else (OperationalError,)
 _WITHOUT_A_MODEL = ("read_source", "publish")
 
 
@@ -224,7 +227,7 @@ def queue(*run_ids: UUID) -> None:
         for run_id in run_ids:
             try:
                 current_app.send_task("revisions.advance", [str(run_id)], retry=False)
-            except (OperationalError, RedisError):
+            except _UNREACHABLE:
                 log.warning("run=%s couldn't be sent to Redis; the sweep will send it again", run_id)
                 return
 
@@ -235,6 +238,6 @@ def queue_is_reachable() -> bool:
     try:
         with current_app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-    except (OperationalError, RedisError):
+    except _UNREACHABLE:
         return False
     return True
