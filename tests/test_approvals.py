@@ -227,3 +227,13 @@ def test_a_reviewer_is_shown_the_changes_also_in_an_accepted_text(api, reviewer,
     doc.decide("accept", 2)
     ask(doc, 2, "re.viewer")
     assert "<del" in theirs.get(doc.url).text
+
+
+def test_a_request_for_changes_stays_in_sight(api, colleague, pages):
+    doc = api.document("clear", draft="Text.", start=False)
+    colleague.post(f"{doc.path}/reviews", version=1, verdict="changes_requested", comment="No.")
+    assert "colleague asked for changes to v1. Accept it anyway?" in pages.get(doc.url).text
+    doc.edit("Better.", 1)
+    assert "Ask again" in (page := pages.get(doc.url).text) and "anyway?" not in page
+    api.post(f"{doc.path}/review-requests", version=2, reviewers=["colleague"])
+    assert "Ask again" not in pages.get(doc.url).text

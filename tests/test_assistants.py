@@ -126,11 +126,15 @@ def test_a_viewer_only_reads_and_an_outsider_sees_nothing(model, viewer, outside
     assert (other("list_documents"), [type(one) for one in refusals], len(doc.versions)) == ([], [str, str], 1)
 
 
-def test_rejecting_a_proposal_brings_back_the_candidate_that_it_displaced(call, doc):
+def test_rejecting_a_proposal_brings_back_the_candidate_that_it_displaced(call, doc, pages):
     doc.edit("We might pay the 40 euros.", 1)
     Document.objects.update(next_run={"rounds": 2})
-    call("propose", document=doc.id, parent=2, text=SENT, sender="Helper")
-    doc.work().decide("reject", 3)
+    doc.api.post(f"{doc.path}/comments", version=2, text="Is it 40?", selection={"quote": "euros"})
+    sent = call("propose", document=doc.id, parent=2, text=SENT, sender="Helper")
+    assert sent["comments"] == [{"quote": "euros", "posts": ["owner: Is it 40?"]}]
+    assert "goes back to v2" in (page := pages.get(doc.work().url)).text and page.context["desk"].against.number == 2
+    doc.decide("reject", 3, reason="Too firm.")
+    assert "note_unanswered" not in doc.blockers(2)
     assert (doc.position, Document.objects.get().next_run) == ((1, 2, "pending"), {"rounds": 2})
     record = doc.api.get(f"{doc.path}/record")
     assert (record["format"], record["versions"][2]["sender"], doc.version(3)["sender"]) == (2, "Helper", "Helper")

@@ -67,6 +67,17 @@ def test_requests_reviews_and_mentions_reach_those_who_want_them(smtp, api, coll
     assert set(Email.objects.values_list("status", "sealed")) == {("sent", "")}
 
 
+def test_a_reply_is_emailed_and_whoever_reaches_nobody_is_told_so(smtp, api, colleague, pages):
+    doc = api.document("clear", title="Letter", draft="Text.", start=False)
+    first = colleague.post(f"{doc.path}/comments", version=1, text="Why?")["id"]
+    page = pages.post(f"{doc.url}comments/", {"version": 1, "reply_to": first, "text": "Ask @eli."}, follow=True).text
+    assert "Nobody here is called “eli”" in page
+    assert news_in(smtp) == [("colleague", "owner replied to your comment on “Letter”")]
+    User.objects.update(email="")
+    page = pages.post(f"{doc.url}review-requests/", {"version": 1, "reviewers": "colleague"}, follow=True).text
+    assert "No address is confirmed for colleague" in page
+
+
 @pytest.mark.parametrize("title", ["A\r\nBcc: x@example.org", "=?utf-8?q?Paid?=", "<b>中文</b> {{ 7 }} %s"])
 def test_what_people_wrote_stays_text(smtp, api, title):
     doc = ask(api, title, message="Hello\n.\nRCPT TO:<x@example.org>\n<script>")
@@ -146,9 +157,11 @@ def test_an_invitation_proves_no_address(smtp, pages, outsider):
     (passed_on := Client()).force_login(User.objects.get(username="outsider"))
     path = path_in(delivered(smtp)[0])
     assert "Emailed to a@example.org" in pages.get("/people/").text and passed_on.post(path).status_code == 302
-    invite(pages, "b@example.org")
+    invite(pages, "b@example.org"), invite(pages, "b@example.org")
+    assert Invitation.objects.count() == 1
     (new := Client()).post(path_in(delivered(smtp)[0]), {"username": "new", "password": PASSWORD})
     assert [User.objects.get(username=name).email for name in ("outsider", "new")] == ["", ""]
+    assert "b@example.org isn't confirmed" in new.get("/email/").text
     new.post(path_in(delivered(smtp)[0]))
     assert User.objects.get(username="new").email == "b@example.org"
 
@@ -167,11 +180,15 @@ def test_a_forgotten_password(smtp):
     names = ("nobody", "colleague", "OWNER", *["owner@example.org"] * 9)
     assert all("on its way" in client.post("/password/forgotten/", {"name": name}, follow=True).text for name in names)
     messages = delivered(smtp)
-    assert [message["To"] for message in messages] == ["owner@example.org"] * 5
+    assert [message["To"] for message in messages] == ["colleague@example.org", *["owner@example.org"] * 5]
+    assert path_in(messages.pop(0)) == "/sign-in/", "An account with no password gets no link to one"
     form = client.get(path_in(messages[0]))["Location"]
     client.post(form, {"new_password1": "another horse 7", "new_password2": "another horse 7"})
     assert User.objects.get(username="owner").check_password("another horse 7")
     assert client.get(path_in(messages[1])).status_code == 404
+    assert (
+        Client().post("/sign-in/", {"username": "Owner@example.org", "password": "another horse 7"}).status_code == 302
+    )
 
 
 def test_without_a_mail_server_nothing_is_written_or_offered(api, colleague, pages):

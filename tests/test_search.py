@@ -24,7 +24,7 @@ The council’s *Saint Brannock* back, at a [cost](https://example.org/fees) of 
 FOUND = """LEEDS | émile | emile | strasse | lodz | trip older | council's | "Saint Brannock back" |
 "cost of £4.2 million" | unbelievable | believ | eed | example.org/fees |
 北京 | 京 | 明天去北京开 | タワー | ПРИВЕТ | itinerary |
-"wrapped quotation" | "at&t itself" | newer leeds"""
+"wrapped quotation" | "at&t itself" | newer leeds | leeds, | saint-brannock"""
 
 
 def found(api, search):

@@ -7,13 +7,17 @@ from django.conf import settings
 from django.urls import reverse
 from pydantic import BaseModel, Field
 
+from revisions.engine.base.phrasing import clipped
 from revisions.engine.evaluation.audit import Query
 from revisions.engine.evaluation.critique import Result
 from revisions.engine.rubrics.rubric import Criterion
 from revisions.models import Document, Run
 from revisions.queries.blockers import blockers_of
+from revisions.queries.comments import Discussion, threads_of
 from revisions.queries.control import locks_of
 from revisions.queries.review import version_with_results
+
+MOST_COMMENTS = 30
 
 
 class Standard(BaseModel):
@@ -58,6 +62,16 @@ class Checks(BaseModel):
     unchecked: Annotated[list[Standard], Field(description="Criteria that take a reader's judgement.")]
 
 
+class Thread(BaseModel):
+    quote: str
+    posts: list[str]
+
+    @classmethod
+    def of(cls, discussion: Discussion) -> "Thread":
+        posts = [f"{one.who}: {clipped(one.text, 1000)}" for one in discussion.comments[:MOST_COMMENTS]]
+        return cls(quote=clipped(discussion.words, 300), posts=posts)
+
+
 class Listed(BaseModel):
     document: UUID
     title: str
@@ -81,6 +95,7 @@ class Standing(Listed):
     text: str = ""
     marks: list[Mark] = []
     comparison: str = ""
+    comments: Annotated[list[Thread], Field(description="What colleagues have said, and nobody has resolved.")] = []
     queries: Annotated[list[Query], Field(description="Changes of meaning that a person has to confirm.")] = []
     blockers: Annotated[list[str], Field(description="Why it can't be relied on unread.")] = []
 
@@ -102,6 +117,8 @@ def standing_of(document: Document, run: Run | None, number: int | None, address
     if standing.version:
         version = version_with_results(document, standing.version)
         standing.text = version.text
+        threads = [one for one in threads_of(document, version.text) if not one.first.resolved]
+        standing.comments = list(map(Thread.of, threads[:MOST_COMMENTS]))
         standing.blockers = [blocker.detail for blocker in blockers_of(document, version.number)]
         for critique in list(version.critiques.all())[-1:]:
             standing.marks = list(map(Mark.of, critique.value.results))

@@ -28,9 +28,10 @@ class SignInForm(auth.AuthenticationForm):
     error_messages = {"invalid_login": "The username or the password is wrong, or the account is switched off."}
 
     def clean_username(self) -> str:
-        """Phones capitalise the first letter."""
+        """Phones capitalise the first letter, and people give their address."""
         typed: str = self.cleaned_data["username"]
-        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed.lower()
+        user = User.objects.filter(username__iexact=typed).first() or User.objects.filter(email=typed.lower()).first()
+        return user.username if user else typed.lower()
 
 
 class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]

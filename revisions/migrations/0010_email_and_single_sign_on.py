@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("request", "A colleague asks me for a review"),
                             ("review", "A review that I asked for is done"),
-                            ("mention", "A comment mentions me"),
+                            ("mention", "A comment mentions or answers me"),
                             ("run", "A long run or batch of mine ends, or a run needs my answer"),
                             ("invitation", "Invitation"),
                             ("reset", "Reset"),

@@ -12,7 +12,7 @@ class Email(Row):
     class Kind(models.TextChoices):
         REQUEST = "request", "A colleague asks me for a review"
         REVIEW = "review", "A review that I asked for is done"
-        MENTION = "mention", "A comment mentions me"
+        MENTION = "mention", "A comment mentions or answers me"
         RUN = "run", "A long run or batch of mine ends, or a run needs my answer"
         INVITATION = "invitation"
         RESET = "reset"

@@ -108,3 +108,11 @@ def rejected_versions(document: Document) -> set[int]:
     """Those whose latest decision is a rejection."""
     latest = {number: action for number, action, *_ in _decided(document)}
     return {number for number, action in latest.items() if action == "reject"}
+
+
+def displaced_by(version: Version) -> int | None:
+    """An assistant's proposal takes the candidate's place without anyone having decided against that one."""
+    if not (version.sender and version.parent):
+        return None
+    decided = former_baselines(version.document) | rejected_versions(version.document)
+    return None if version.parent.number in decided else version.parent.number

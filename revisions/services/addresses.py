@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from revisions.engine.base.refusals import Invalid, NotFound
 from revisions.models import Email, User
-from revisions.queries.accounts import reset_path
+from revisions.queries.accounts import provider_name, reset_path
 from revisions.services.emails import link, refuse_a_flood, write
 from revisions.services.exclusion import exclusively
 
@@ -76,10 +76,16 @@ def ask_for_reset(name_or_address: str) -> None:
     refuse_without_email()
     given = Q(username__iexact=name_or_address) | Q(email=name_or_address.lower())
     for user in User.objects.filter(given, is_active=True).exclude(email=""):
-        if user.has_usable_password():
-            with suppress(Invalid), exclusively("emails"):
-                refuse_a_flood(Email.Kind.RESET, user.email)
+        with suppress(Invalid), exclusively("emails"):
+            refuse_a_flood(Email.Kind.RESET, user.email)
+            if user.has_usable_password():
                 email_reset(user)
+            else:
+                way = f"Sign in with {provider_name()}" if provider_name() else "Ask the administrator for a reset link"
+                why = f"The account “{user.username}” has no password. {way}."
+                write(
+                    Email.Kind.RESET, user.email, "How to sign in", why, link(reverse("sign-in")), _IGNORE, person=user
+                )
 
 
 def email_reset(user: User) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.db.models import Q
 from django.utils import timezone
 
 from revisions.engine.base.phrasing import clipped, counted
@@ -50,20 +51,29 @@ def add_comment(
         row.quote = on.text[row.start : row.end]
     with touching(document):
         _store(document, [row])
-        for person in _mentioned(document, text):
-            if person != author:
-                Mention.objects.create(comment=row, person=person)
-                news.mentioned(person, row)
+        _tell(row)
         record_on(document, author, "replied to a comment" if answered else "commented", clipped(text, 300))
     return row
 
 
-def _mentioned(document: Document, text: str) -> list[User]:
-    """Members whose name follows an @. A full stop after it is the sentence's, unless the name has it too."""
-    names = {name.casefold() for name in _MENTION.findall(text)}
+def mentions_in(document: Document, text: str) -> dict[str, User | None]:
+    """Each name that follows an @, with its member. A full stop after it is the sentence's, unless the name has it."""
+    names = _MENTION.findall(text)
     members = User.objects.filter(memberships__workspace=document.workspace_id, is_active=True) if names else ()
     known = {person.username.casefold(): person for person in members}
-    return list({person for name in names if (person := known.get(name) or known.get(name.rstrip(".-+@")))})
+    return {name: known.get(name.casefold()) or known.get(name.casefold().rstrip(".-+@")) for name in names}
+
+
+def _tell(comment: Comment) -> None:
+    named = set(filter(None, mentions_in(comment.document, comment.text).values())) - {comment.author}
+    for person in named:
+        Mention.objects.create(comment=comment, person=person)
+        news.mentioned(person, comment)
+    if first := comment.reply_to_id:
+        # Whoever imported a comment from Word didn't write it.
+        thread = Comment.objects.filter(Q(pk=first) | Q(reply_to=first), from_word=False)
+        for person in set(User.objects.filter(pk__in=thread.values("author"))) - named - {comment.author}:
+            news.answered(person, comment)
 
 
 def resolve(comment: Comment, *, author: User | None, resolved: bool) -> None:

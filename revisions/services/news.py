@@ -34,6 +34,11 @@ def mentioned(person: User, comment: Comment) -> None:
     _about(comment.document, person, Email.Kind.MENTION, news, comment.text)
 
 
+def answered(person: User, comment: Comment) -> None:
+    news = f"{comment.who or 'A colleague'} replied to your comment on {quoted(comment.document.title)}"
+    _about(comment.document, person, Email.Kind.MENTION, news, comment.text)
+
+
 def run_asks(run: Run) -> None:
     if document := _to_tell_of(run):
         _about(document, run.author, Email.Kind.RUN, f"The run on {quoted(document.title)} needs your answer")

@@ -9,10 +9,10 @@ from revisions.queries.approvals import open_requests, refuse_unless_approved
 from revisions.queries.documents import brief_of, version_of
 from revisions.queries.review import (
     current_comparison,
+    displaced_by,
     former_baselines,
     is_an_offer,
     latest_critique,
-    rejected_versions,
     undoable_decision,
 )
 from revisions.queries.runs import improving_runs
@@ -44,7 +44,7 @@ def decide(
             refuse_unless_approved(document, version, Workspace.Gated.ACCEPTING)
         else:
             withdraw(open_requests().filter(document=document, version=version))
-        if action == "reject" and (displaced := _displaced_by(chosen)):
+        if displaced := displaced_by(chosen) if action == "reject" else None:
             after = after.offered(displaced)
         move(document, after)
         end_runs(improving_runs(document), Run.Status.CANCELLED, "decision")
@@ -54,7 +54,7 @@ def decide(
             if chosen.fact_changes:
                 _check_facts(document, chosen, as_of=chosen.number)
         end_proofreading(document)
-        if action == "reject" and reason:
+        if action == "reject" and reason and not displaced:  # Or it would count against the text that comes back.
             add_note(document, author=author, text=reason, rejected=version)
             note_reason(document, author, version, reason)
         advice = current_comparison(document, version, before.baseline)
@@ -79,12 +79,6 @@ def decide(
             deed += " against the recommendation"
         record_on(document, author, deed, reason, Activity.Kind.DECISION)
         return decision
-
-
-def _displaced_by(version: Version) -> int | None:
-    """An assistant's proposal takes the candidate's place without anyone having decided against that one."""
-    parent = version.parent.number if version.sender and version.parent else None
-    return None if parent in {*former_baselines(version.document), *rejected_versions(version.document)} else parent
 
 
 def undo(document: Document, *, author: User | None, decision: Decision) -> None:

@@ -50,6 +50,8 @@ def invite(by: Membership, *, name: str, role: str, days: int, address: str = ""
     address = address and valid_address(address)
     with _as_owner(by):
         terms = {"name": name, "role": role, "address": address, "expires_at": timezone.now() + timedelta(days=days)}
+        if address:  # Or the earlier link would still let a second person in.
+            by.workspace.invitations.filter(address=address).delete()
         invitation = Invitation.objects.create(
             workspace=by.workspace, author=by.user, digest=digest_of(secret), **terms
         )

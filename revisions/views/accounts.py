@@ -89,7 +89,7 @@ class ResetPassword(PasswordResetConfirmView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if not self.validlink:
             raise NotFound(
-                "This reset link has expired, been used or been replaced. Ask the administrator for a new one."
+                "This reset link has expired, been used or been replaced. Ask for a new one, as the sign-in page says."
             )
         return super().get_context_data(**kwargs)
 

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 
@@ -20,6 +21,8 @@ def request_review(request: Request, id: UUID) -> HttpResponse:
         names = request.POST.getlist("reviewers")
         made = approvals.request_review(document, author=request.user, reviewers=names, **form.cleaned_data)
         messages.success(request, f"It now waits for {listed(one.reviewer.username for one in made)}.")
+        if settings.SENDS_EMAIL and (names := listed(one.reviewer.username for one in made if not one.reviewer.email)):
+            messages.warning(request, f"No address is confirmed for {names}, so the request is only in the inbox here.")
 
     return submit(request, id, RequestForm(request.POST), act, stay=True)
 

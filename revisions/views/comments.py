@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 
+from revisions.engine.base.phrasing import listed, quoted
 from revisions.engine.base.refusals import Forbidden
 from revisions.forms.review import CommentForm, PendingForm, ThreadForm
 from revisions.models import Document
@@ -24,6 +25,10 @@ def add(request: Request, id: UUID) -> HttpResponse:
         given = {name: form.cleaned_data[name] for name in ("version", "text", "reply_to")}
         selection = form.selection if form.has_selection else None
         comments.add_comment(document, author=request.user, selection=selection, **given)
+        if unknown := [name for name, person in comments.mentions_in(document, given["text"]).items() if not person]:
+            known = listed(f"@{one.user.username}" for one in document.workspace.memberships.select_related("user"))
+            nobody = listed((quoted(name.rstrip(".")) for name in unknown), last="or")
+            messages.warning(request, f"Nobody here is called {nobody}, so they weren't told. You can mention {known}.")
 
     return submit(request, id, CommentForm(request.POST), act, stay=True)
 

@@ -26,6 +26,7 @@ from revisions.queries.review import (
     comparisons_of,
     current_comparison,
     decisions_on,
+    displaced_by,
     former_baselines,
     is_an_offer,
     undoable_decision,
@@ -54,7 +55,7 @@ class Desk:
         is_open = number != self.manager.baseline or open_requests().filter(document=document, reviewer=reader).exists()
         is_news = reader and number and is_open and author_of(document, number) != reader.pk
         self.last_looked_at = last_looked_at(document, reader, number) if is_news and reader and number else None
-        other = chosen or self.last_looked_at or self._before_its_note() or self.judged_against
+        other = chosen or self.last_looked_at or self._before_its_note() or self.displaced or self.judged_against
         self.against = version_of(document, other) if other and other != number else None
         self.history = History(document, self.version, self.against) if self.version else None
         self.tabs = TABS if self.against else {"text": TABS["text"]}
@@ -144,6 +145,10 @@ class Desk:
     @property
     def can_accept(self) -> bool:
         return bool(self.version and self.version.number not in self.former_baselines and not self.is_accepted)
+
+    @cached_property
+    def displaced(self) -> int | None:
+        return displaced_by(self.version) if self.version else None
 
     @property
     def can_reject(self) -> bool:

@@ -60,6 +60,6 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     form = ForgotForm(request.POST or None)
     if form.is_valid():
         addresses.ask_for_reset(form.cleaned_data["name"])
-        messages.success(request, "If that account has a password and an email address, a link is on its way.")
+        messages.success(request, "If that account has a confirmed address, an email is on its way.")
         return redirect("sign-in")
     return render(request, "accounts/forgot.html", {"form": form}, status=422 if form.errors else 200)

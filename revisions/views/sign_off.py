@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from revisions.models import Document, Membership, ReviewRequest, User, Workspace
+from revisions.models import Document, Membership, Review, ReviewRequest, User, Workspace
 from revisions.queries.approvals import approvals_of, open_requests, reviewers_in
 
 
@@ -29,6 +29,21 @@ class SignOff:
     @property
     def bars_accepting(self) -> bool:
         return bool(self.approvals.lacking_for(Workspace.Gated.ACCEPTING))
+
+    @property
+    def objections(self) -> list[Review]:
+        return [one for one in self.approvals.reviews if one.verdict == Review.Verdict.CHANGES]
+
+    @cached_property
+    def to_ask_again(self) -> list[Review]:
+        """Those who asked for changes to an earlier version, and have not been shown a later one."""
+        asked, manager = {one.reviewer_id for one in self.requests}, self._document.manager
+        if not manager.candidate or self.approvals.version != manager.candidate:
+            return []
+        rows = self._document.reviews.filter(author__isnull=False).select_related("author")
+        latest = {row.author_id: row for row in rows if row.author_id not in asked}.values()
+        since = range(manager.baseline or 0, manager.candidate)
+        return [row for row in latest if row.verdict == Review.Verdict.CHANGES and row.version in since]
 
     @cached_property
     def colleagues(self) -> list[User]:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from revisions.engine.base.phrasing import counted
 from revisions.engine.base.refusals import Invalid
 from revisions.forms.accounts import AccountForm
 from revisions.forms.approvals import RuleForm
@@ -21,6 +22,7 @@ from revisions.forms.base import first_error, refusals_on
 from revisions.forms.workspaces import InvitationForm, NameForm
 from revisions.models import Invitation, Membership, User
 from revisions.queries.accounts import invitation_for, may_add_workspaces, provider_name
+from revisions.queries.approvals import reviewers_in
 from revisions.queries.lookup import one
 from revisions.services import workspaces as services
 from revisions.services.accounts import create_account
@@ -75,6 +77,10 @@ def require_approvals(request: Request) -> HttpResponse:
             raise Invalid(first_error(form))
         services.require_approvals(request.member, **form.cleaned_data)
         messages.success(request, "The rule for approvals is saved.")
+        if form.cleaned_data["required"] > (most := reviewers_in(request.member.workspace_id).count() - 1):
+            messages.warning(
+                request, f"Until more people join, a version can get {counted(most, 'approvals')} at most."
+            )
     return redirect("people")
 
 

@@ -21,8 +21,9 @@ LONGEST_SEARCH, MOST_TERMS = 200, 10
 ENTRY_LENGTH, SHOWN = 4000, 160
 
 _BETWEEN = "ǀ"  # A letter, to both databases.
+_PUNCTUATION = ",.;:!?()，。"
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
-_ALIKE = str.maketrans("’‘ʼ“”‐‑–—øłđı", "'''\"\"----oldi", "*_`~\\[]\u00ad\u200b")
+_ALIKE = str.maketrans("’‘ʼ“”-‐‑–—øłđı", "'''\"\"     oldi", "*_`~\\[]\u00ad\u200b")
 _LINK_TARGET = re.compile(r"\]\(((?:[^()\]]|\([^()\]]*\))*)\)")
 _SIGN = regex.compile(r"[^\p{L}\p{N}\p{M}\s.,]")
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
@@ -44,7 +45,7 @@ class Piece(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """Without letter case, accents or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
+    """Without letter case, accents, dashes or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
     text = html.unescape(text) if ";" in text else text
     return " ".join(_bare(" ".join([_LINK_TARGET.sub("", text), *_LINK_TARGET.findall(text)])).split())
 
@@ -57,7 +58,9 @@ def _bare(text: str) -> str:
 def terms_of(search: str) -> list[str]:
     """Its words, and its phrases in quotation marks."""
     found = re.findall(r'["“]([^"“”]+)["”]|([^\s"“”]+)', search)
-    return list(dict.fromkeys(filter(None, (fold(phrase or word) for phrase, word in found))))[:MOST_TERMS]
+    return list(
+        dict.fromkeys(filter(None, (fold(phrase or word.strip(_PUNCTUATION) or word) for phrase, word in found)))
+    )[:MOST_TERMS]
 
 
 def _key(letters: str) -> str:
