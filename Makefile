@@ -4,17 +4,23 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Much of the time is spent waiting for processes, so three at once pay even on two cores.
 PYTEST = $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-.PHONY: run test lint benchmark benchmark-tools freeze
+.PHONY: run test lint benchmark benchmark-tools freeze .on-sqlite .on-postgresql
 
 run: .venv/installed
 	$(BIN)/workbench serve $(ARGS)
 
 test: .venv/installed-dev
 ifdef ALL
-	TEST_DATABASE=postgresql $(BIN)/pytest --quiet $(ARGS) & $(PYTEST); first=$$?; wait $$! && exit $$first
+	$(MAKE) --jobs 2 --keep-going .on-sqlite .on-postgresql
 else
 	$(PYTEST) -m "not slow"
 endif
+
+.on-sqlite:
+	$(PYTEST)
+
+.on-postgresql:
+	TEST_DATABASE=postgresql $(BIN)/pytest --quiet $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

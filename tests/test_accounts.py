@@ -11,6 +11,7 @@ from revisions.models import User
 from revisions.queries.accounts import setup_token
 from revisions.services import identities
 from revisions.services.accounts import change_account, command_line_account, command_line_workspace, create_owner
+from revisions.services.tokens import create_token
 from tests.support import PASSWORD, secret_on
 
 
@@ -104,7 +105,9 @@ def test_an_administrator_who_has_just_been_dismissed_cannot_dismiss_another(own
 def test_disconnecting_single_sign_on_shuts_out_whoever_was_connected(pages, viewer):
     identities.connect(viewer, claims := identities.Claims("https://id.test", "7", "wrong@example.org", ""))
     (theirs := Client()).force_login(identities.account_for(claims))
+    create_token(viewer.memberships.get(), name="Theirs")
     pages.post(f"/accounts/{viewer.pk}/", {"action": "disconnect"})
+    assert not viewer.memberships.get().tokens.exists()
     assert (identities.account_for(claims), theirs.get("/").status_code, pages.get("/").status_code) == (None, 302, 200)
 
 

@@ -132,7 +132,7 @@ def test_rejecting_a_proposal_brings_back_the_candidate_that_it_displaced(call, 
     doc.api.post(f"{doc.path}/comments", version=2, text="Is it 40?", selection={"quote": "euros"})
     sent = call("propose", document=doc.id, parent=2, text=SENT, sender="Helper")
     assert sent["comments"] == [{"quote": "euros", "posts": ["owner: Is it 40?"]}]
-    assert "goes back to v2" in (page := pages.get(doc.work().url)).text and page.context["desk"].against.number == 2
+    assert "goes back to v2" in (page := pages.get(doc.work().url)).text and page.context["desk"].against.number == 1
     doc.decide("reject", 3, reason="Too firm.")
     assert "note_unanswered" not in doc.blockers(2)
     assert (doc.position, Document.objects.get().next_run) == ((1, 2, "pending"), {"rounds": 2})

@@ -145,7 +145,11 @@ def test_an_address_is_confirmed_by_its_own_account_with_its_password(smtp, page
     pages.post("/email/", {"address": "colleague@example.org", "password": PASSWORD})
     assert "Another account has" in pages.post(path_in(delivered(smtp)[0])).text
     assert [pages.post("/email/", {"remove": "", "password": p}).status_code for p in ("", PASSWORD)] == [422, 302]
-    assert User.objects.get(username="owner").email == ""
+    assert User.objects.get(username="owner").email == "" and "isn't confirmed" not in pages.get("/email/").text
+    pages.post("/email/", {"address": "last@example.org", "password": PASSWORD})
+    pages.post(path := path_in(delivered(smtp)[0]))
+    pages.post("/email/", {"remove": "", "password": PASSWORD})
+    assert pages.post(path).status_code == 404
 
 
 def invite(pages, address):

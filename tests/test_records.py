@@ -66,6 +66,7 @@ def spoilt(value, bad):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_a_damaged_record_is_refused_or_gives_a_page_that_opens(pages, record):
     for bad in spoilt(record, ["\0", "x:y", 10**30, -1]):
         answer = pages.post("/documents/import/", {"file": SimpleUploadedFile("r.json", json.dumps(bad).encode())})

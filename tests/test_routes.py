@@ -394,6 +394,7 @@ def things(api, model, owner, viewer):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_every_route_as_a_stranger_an_outsider_and_a_viewer(things, outsider, viewer, settings):
     settings.METRICS_TOKEN = "for the scraper alone"
     paths = by_path()

@@ -73,6 +73,22 @@ def test_a_changed_item_is_indexed_without_the_rest_of_its_list():
     assert [entry.text for entry in searching.entries("- a\n- b\n- c", without="- a\n- x\n- c")] == ["- b"]
 
 
+@pytest.mark.parametrize(
+    ("text", "search"),
+    [
+        ("See http://x.test/?a=1&section=2 first; then go.", "?a=1&section=2"),
+        (f"&#{'9' * 4400}; is odd.", "odd"),
+        ("We met in\n2019. Then we left.", '"in 2019"'),
+        ("Pages 10 — 20.", "10-20"),
+    ],
+    ids=["an address", "no entity", "a wrapped year", "a dash"],
+)
+def test_what_only_looks_like_markup_is_found_and_marked(text, search):
+    terms = searching.terms_of(search)
+    lines = [searching.matching_line(one.text, one.folded, terms) for one in searching.entries(text)]
+    assert any(piece.found for line in lines for piece in line)
+
+
 def test_deleting_for_good_clears_the_index(api):
     doc = api.document("clear", title="T", draft="Xyzzyq.", start=False)
     assert queries._few_candidates("xyzzyq")

@@ -68,7 +68,9 @@ class Thread(BaseModel):
 
     @classmethod
     def of(cls, discussion: Discussion) -> "Thread":
-        posts = [f"{one.who}: {clipped(one.text, 1000)}" for one in discussion.comments[:MOST_COMMENTS]]
+        posts = [f"{one.who}: {clipped(one.text, 1000)}" for one in discussion.comments]
+        if (left_out := len(posts) - MOST_COMMENTS) > 0:
+            posts[1 : 1 + left_out] = [f"({left_out} earlier replies are left out.)"]
         return cls(quote=clipped(discussion.words, 300), posts=posts)
 
 
@@ -96,6 +98,7 @@ class Standing(Listed):
     marks: list[Mark] = []
     comparison: str = ""
     comments: Annotated[list[Thread], Field(description="What colleagues have said, and nobody has resolved.")] = []
+    more_comments: Annotated[int, Field(description="How many further threads there are.")] = 0
     queries: Annotated[list[Query], Field(description="Changes of meaning that a person has to confirm.")] = []
     blockers: Annotated[list[str], Field(description="Why it can't be relied on unread.")] = []
 
@@ -119,6 +122,7 @@ def standing_of(document: Document, run: Run | None, number: int | None, address
         standing.text = version.text
         threads = [one for one in threads_of(document, version.text) if not one.first.resolved]
         standing.comments = list(map(Thread.of, threads[:MOST_COMMENTS]))
+        standing.more_comments = len(threads[MOST_COMMENTS:])
         standing.blockers = [blocker.detail for blocker in blockers_of(document, version.number)]
         for critique in list(version.critiques.all())[-1:]:
             standing.marks = list(map(Mark.of, critique.value.results))

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 
 from revisions.engine.base.refusals import Invalid, NotFound
@@ -37,7 +37,7 @@ def refuse_without_email() -> None:
 
 def _signer(user: User) -> signing.TimestampSigner:
     """A link stops working when the password or the address changes."""
-    return signing.TimestampSigner(salt=f"address:{user.pk}:{user.password}:{user.email}")
+    return signing.TimestampSigner(salt=f"address:{user.pk}:{user.password}:{user.resets}")
 
 
 def ask_to_confirm(user: User, *, address: str) -> None:
@@ -62,8 +62,10 @@ def set_address(user: User, address: str) -> None:
     with exclusively("accounts"):
         if address and User.objects.filter(email=address).exclude(pk=user.pk).exists():
             raise Invalid(f"Another account has {address}. Remove it there first.")
-        user.email = address
-        user.save(update_fields=["email"])
+        User.objects.filter(pk=user.pk).update(email=address, resets=F("resets") + 1)
+        user.refresh_from_db(fields=["email", "resets"])
+        # Their links are void now. The rows stay, for the limit on emails to one address.
+        user.emails.filter(kind=Email.Kind.CONFIRMATION).update(person=None)
 
 
 def choose_emails(user: User, *, wanted: Collection[str]) -> None:

@@ -10,7 +10,7 @@ from django.contrib.sessions.models import Session
 
 from revisions.engine.base.refusals import Forbidden, Invalid
 from revisions.engine.base.values import valid_remark
-from revisions.models import Identity, User
+from revisions.models import Identity, Token, User
 from revisions.queries.accounts import setup_token
 from revisions.services.accounts import create_account, tell_their_workspaces
 from revisions.services.addresses import set_address, valid_address
@@ -73,10 +73,11 @@ def create_account_for(claims: Claims, *, username: str) -> User:
 
 
 def disconnect(user: User, *, by: User) -> None:
-    """For when the wrong person was connected. Their address and their sign-ins would let them straight back in."""
+    """For when the wrong person was connected. Their address, tokens and sign-ins would let them back in."""
     with exclusively("accounts"):
         if user.identities.all().delete()[0]:
             set_address(user, "")
+            Token.objects.filter(membership__user=user).delete()
             theirs = [
                 one.pk for one in Session.objects.iterator() if one.get_decoded().get(SESSION_KEY) == str(user.pk)
             ]

@@ -19,16 +19,21 @@ from revisions.views.access import Request, page
 from revisions.views.review import submit, warn_of_a_run
 
 
+def warn_of_unknown_names(request: Request, document: Document, text: str) -> None:
+    if unknown := [name for name, person in comments.mentions_in(document, text).items() if not person]:
+        members = document.workspace.memberships.filter(user__is_active=True).select_related("user")
+        known = listed(f"@{one.user.username}" for one in members)
+        nobody = listed((quoted(name.rstrip(".")) for name in unknown), last="or")
+        messages.warning(request, f"Nobody here is called {nobody}, so they weren't told. You can mention {known}.")
+
+
 @page("GET", "POST", of=Document, writes="reviewer")
 def add(request: Request, id: UUID) -> HttpResponse:
     def act(document: Document, form: CommentForm) -> None:
         given = {name: form.cleaned_data[name] for name in ("version", "text", "reply_to")}
         selection = form.selection if form.has_selection else None
         comments.add_comment(document, author=request.user, selection=selection, **given)
-        if unknown := [name for name, person in comments.mentions_in(document, given["text"]).items() if not person]:
-            known = listed(f"@{one.user.username}" for one in document.workspace.memberships.select_related("user"))
-            nobody = listed((quoted(name.rstrip(".")) for name in unknown), last="or")
-            messages.warning(request, f"Nobody here is called {nobody}, so they weren't told. You can mention {known}.")
+        warn_of_unknown_names(request, document, given["text"])
 
     return submit(request, id, CommentForm(request.POST), act, stay=True)
 

@@ -55,7 +55,7 @@ class Desk:
         is_open = number != self.manager.baseline or open_requests().filter(document=document, reviewer=reader).exists()
         is_news = reader and number and is_open and author_of(document, number) != reader.pk
         self.last_looked_at = last_looked_at(document, reader, number) if is_news and reader and number else None
-        other = chosen or self.last_looked_at or self._before_its_note() or self.displaced or self.judged_against
+        other = chosen or self.last_looked_at or self._before_its_note() or self.judged_against
         self.against = version_of(document, other) if other and other != number else None
         self.history = History(document, self.version, self.against) if self.version else None
         self.tabs = TABS if self.against else {"text": TABS["text"]}

@@ -21,6 +21,7 @@ def email(request: Request) -> HttpResponse:
         with refusals_on(form):
             if "remove" in request.POST:
                 addresses.set_address(request.user, "")
+                messages.success(request, "Your address is removed.")
                 return redirect("email")
             addresses.ask_to_confirm(request.user, address=(address := form.cleaned_data["address"]))
             messages.success(request, f"A link is on its way to {address}. Open it to confirm the address.")

@@ -113,6 +113,7 @@ def is_linear(work, unit):
 
 
 @pytest.mark.parametrize("work", [checking, comparing, showing, reading])
+@pytest.mark.slow
 def test_time_stays_near_linear_on_repetitive_input(work):
     dice = random.Random(14)
     units = ["1", " ", "\n", *dice.sample(PIECES, 8), *("".join(dice.sample(PIECES, 2)) for _ in range(4))]

@@ -36,6 +36,7 @@ def lost(contents, get):
 
 @each_release
 @pytest.mark.once
+@pytest.mark.slow
 def test_its_database_opens_whole(release, install, tmp_path):
     contents = json.loads(unpacked(release, "contents.json"))
     (tmp_path / "data").mkdir()

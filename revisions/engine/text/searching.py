@@ -4,11 +4,11 @@ The databases' own tokenisers disagree, and none finds both part of a word and t
 few bytes that start at each letter, and any part of a word is the beginning of some key. Keys only narrow the search.
 """
 
-import html
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from html.entities import html5
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
@@ -27,8 +27,9 @@ _ALIKE = str.maketrans("’‘ʼ“”-‐‑–—øłđı", "'''\"\"     oldi"
 _LINK_TARGET = re.compile(r"\]\(((?:[^()\]]|\([^()\]]*\))*)\)")
 _SIGN = regex.compile(r"[^\p{L}\p{N}\p{M}\s.,]")
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
-# A list's items and a table's rows are apart too, so that changing one doesn't index them all again.
-_PARAGRAPH_END = re.compile(r"\n(?:[ \t\r>]*\n|(?=[ \t]*(?:[-*+] |\d{1,9}[.)] |\|)))")
+_ENTITY = re.compile(r"&(\w{2,32};)")
+_PARAGRAPH_END = re.compile(r"\n[ \t\r>]*\n")
+_ITEM = re.compile(r"(?m)^(?=[ \t]*(?:[-*+] |\d{1,9}[.)] |\|))")
 _QUOTATION_MARKS = re.compile(r"(?m)^[ \t>]+")
 
 
@@ -45,8 +46,8 @@ class Piece(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """Without letter case, accents, dashes or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
-    text = html.unescape(text) if ";" in text else text
+    """Without letter case, accents or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
+    text = _ENTITY.sub(lambda entity: html5.get(entity[1], entity[0]), text)
     return " ".join(_bare(" ".join([_LINK_TARGET.sub("", text), *_LINK_TARGET.findall(text)])).split())
 
 
@@ -94,10 +95,16 @@ def prefixes_for(term: str) -> list[str]:
     return [*joints[:4], *(key for key in within[:4] if not joints or len(key) > 4), *sorted(_signs_in(term))[:2]]
 
 
+def _paragraphs(text: str) -> Iterator[str]:
+    """A list's items and a table's rows count too, so that changing one doesn't index them all again."""
+    for block in _PARAGRAPH_END.split(text):
+        yield from map(str.strip, _ITEM.split(block) if _ITEM.match(block) else [block])
+
+
 def entries(text: str, without: str = "") -> Iterator[Entry]:
     """Of the paragraphs that `without` lacks."""
-    had, lines, length = set(_PARAGRAPH_END.split(without)), list[str](), 0
-    for paragraph in dict.fromkeys(one for one in _PARAGRAPH_END.split(text) if one not in had):
+    had, lines, length = set(_paragraphs(without)), list[str](), 0
+    for paragraph in dict.fromkeys(one for one in _paragraphs(text) if one not in had):
         whole = " ".join(_QUOTATION_MARKS.sub("", paragraph).split())
         # The parts of a long one overlap, so that no phrase is cut in two.
         for start in range(0, len(whole), ENTRY_LENGTH):
@@ -138,5 +145,5 @@ def _places(line: str, terms: Sequence[str]) -> list[tuple[int, int]]:
     forms = {letter: _bare(letter) for letter in set(letters)}
     bare = [forms[letter] for letter in letters]
     ends, offsets, whole = list(accumulate(map(len, bare))), [0, *accumulate(map(len, letters))], "".join(bare)
-    found = (match.span() for term in terms for match in re.finditer(re.escape(term), whole))
+    found = (match.span() for term in terms for match in re.finditer(" +".join(map(re.escape, term.split(" "))), whole))
     return sorted((offsets[bisect_right(ends, start)], offsets[bisect_left(ends, end) + 1]) for start, end in found)
