@@ -89,6 +89,7 @@ def spoilt(value):
     yield from AWKWARD
 
 
+@pytest.mark.slow
 def test_no_awkward_value_in_a_valid_body_breaks_the_api(api, ids):
     document = f"/documents/{ids['documents']}"
     new = {"task": "Write.", "title": "T", "material": "M", "criteria": ["clear"]}

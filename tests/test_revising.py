@@ -458,3 +458,12 @@ def test_a_model_that_has_been_slow_is_asked_for_less(api, model):
     model.texts = ["A good text.", "A better text."]
     doc.revise()
     assert (model.asked("take"), model.asked("critic")[-1].fields["findings"]["maxItems"]) == ([], 3)
+
+
+@pytest.mark.parametrize(("quote", "grade"), [("It is fine. So is this.", 4), ("So is this.", 5)])
+def test_a_remark_on_the_whole_text_or_on_a_faultless_one_is_no_wording_to_apply(api, model, quote, grade):
+    model.critic = lambda label, text: fails(quote, grade=grade, replacement="None, as it is correct.")
+    results = api.document("clear", draft="It is fine. So is this.", run={"rounds": 0}).version(1)["critique"][
+        "results"
+    ]
+    assert {finding["replacement"] for result in results for finding in result["findings"]} == {None}

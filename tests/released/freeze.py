@@ -21,9 +21,10 @@ def paths(api):
     def each(path):
         return [f"{path.partition('?')[0]}/{item['id']}" for item in api.get(path)["items"]]
 
-    yield from (*LISTS, "/destinations", f"/usage?month={timezone.now():%Y-%m}")
+    yield from (*LISTS, "/approvals", "/destinations", f"/usage?month={timezone.now():%Y-%m}")
     for document in each("/documents?box=all") + each("/documents?box=bin"):
         yield from (document + part for part in (*OF_A_DOCUMENT, "/publications", "/labs"))
+        yield from (document + part for part in ("/comments", "/messages", "/reviews", "/review-requests"))
         if run := api.get(document)["run"]:
             yield from (f"/runs/{run['id']}{part}" for part in ("/plan", "/calls"))
     yield from (f"{rubric}/editions" for rubric in each("/rubrics"))

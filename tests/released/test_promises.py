@@ -47,6 +47,7 @@ def test_its_database_opens_whole(release, install, tmp_path):
 
 
 @each_release
+@pytest.mark.slow
 def test_its_backup_opens_whole_and_its_waiting_run_goes_on(release, transactional_db, client, server):
     contents = json.loads(unpacked(release, "contents.json"))
     backup.restore(release / "backup.gz")

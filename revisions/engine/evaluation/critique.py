@@ -148,6 +148,8 @@ def verified_finding(kind: FindingKind, quote: str, problem: str, text: str, rep
     words = text[slice(*place)]
     # What stood around the quotation but not in the text would be doubled by a replacement.
     mend = replacement if replacement not in ("", words) and prose.folded(quote) == prose.folded(words) else None
+    if words.strip() == text.strip() and len(prose.sentences(text)) > 1:
+        mend = None  # A small model quotes everything, and "replaces" it with a remark such as "None needed".
     return Finding(kind=kind, problem=problem, quote=words, start=place.start, end=place.end, replacement=mend)
 
 

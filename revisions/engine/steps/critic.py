@@ -171,7 +171,9 @@ def _result(brief: Brief, label: str, criterion: Criterion, given: answers.Criti
     if not (graded := given.grades.get(label)) or not graded.grade:
         return Result.of(criterion, "unknown", "The critic's reply couldn't be read.")
     own = [f for f in given.findings if f.criterion == label][:_MOST_READ]
-    findings = [verified_finding(f.kind, f.quote, public(f.problem), text, public(f.replacement)) for f in own]
+    # With the best grade there is nothing to replace, and what stands in that field is a remark.
+    mends = ["" if graded.grade == 5 else public(f.replacement) for f in own]
+    findings = [verified_finding(f.kind, f.quote, public(f.problem), text, m) for f, m in zip(own, mends, strict=True)]
     findings = [f if f.verified else f.model_copy(update={"quote": public(f.quote)}) for f in findings]
     reason, grade = public(graded.reason[:1000]), graded.grade
     detail = reason or next((f.problem for f in findings if f.verified), f"The critic graded it {grade} of 5.")
