@@ -38,11 +38,12 @@ def pytest_collection_finish():
     interpreter.for_serving()
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name in ("system", "team"):
             item.add_marker("slow")
+    yield  # To `-m`, which needs the marks, and to pytest-django, which sorts by a rule of its own.
     # The slow ones first, so that no process is left working alone at the end.
     items.sort(key=lambda item: item.path.parent.name not in ("system", "team"))
     # The second pass leaves out what would only repeat: tests with no database, or with one of their own.
