@@ -50,9 +50,8 @@ benchmark-tools: .venv/installed-dev
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" * (sys.version_info < (3, 11)) or 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(INSTALL) --editable .
-	$(INSTALL) --only-binary mistralrs,xllamacpp --editable '.[local]' || \
-		echo "The built-in model has no build for this machine. Connect a model server instead."
+	$(INSTALL) --only-binary mistralrs,xllamacpp --editable '.[local]' || { $(INSTALL) --editable . && \
+		echo "The built-in model has no build for this machine. Connect a model server instead."; }
 	touch $@
 
 .venv/installed-dev: .venv/installed
