@@ -137,7 +137,7 @@ def work():
 class Api:
     def __init__(self, client, username):
         token = create_token(command_line_account(username), name="tests")
-        self.client, self.headers = client, {"Authorization": f"Bearer {token}"}
+        self.client, self.username, self.headers = client, username, {"Authorization": f"Bearer {token}"}
 
     def send(self, method, path, body=None, expect=None):
         call = getattr(self.client, method)

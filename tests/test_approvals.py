@@ -5,10 +5,13 @@ from django.test import Client
 
 from revisions.engine.base.refusals import NotFound
 from revisions.models import Membership, User
+from revisions.queries.inbox import boxes_of
 from revisions.services.accounts import change_account, command_line_workspace
 from tests.conftest import Api
 from tests.scripted import prefers
 from tests.test_publishing import CALM
+
+TURNS = "waiting", "others", "running", "done"
 
 
 @pytest.fixture
@@ -34,7 +37,8 @@ def review(who, doc, version, verdict="approved", comment="", expect=None):
 
 
 def box_of(who):
-    (box,) = (box for box in ("waiting", "others", "running", "done") if who.get(f"/documents?box={box}")["count"])
+    (box,) = (box for box in TURNS if who.get(f"/documents?box={box}")["count"])
+    assert [name for name in boxes_of(Membership.objects.get(user__username=who.username)) if name in TURNS] == [box]
     return box
 
 

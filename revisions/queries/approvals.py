@@ -4,7 +4,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, NullIf
 
 from revisions.engine.base.phrasing import counted
 from revisions.engine.base.refusals import Conflict
@@ -58,12 +58,12 @@ def open_requests() -> QuerySet[ReviewRequest]:
     return ReviewRequest.objects.filter(status=ReviewRequest.Status.OPEN)
 
 
-def in_review(required: int) -> QuerySet[ReviewRequest]:
-    """Open requests on a document's latest text, while it lacks the approvals that are `required`, if any are."""
-    rows = open_requests().filter(version__gte=_LATEST)
+def in_review() -> QuerySet[ReviewRequest]:
+    """Open requests on a document's latest text, while it lacks the approvals that are required, if any are."""
     approving = Review.objects.filter(verdict=Review.Verdict.APPROVED, version=_LATEST).order_by().values("document")
+    required = NullIf("document__workspace__approvals", 0)
     enough = approving.annotate(people=Count("author", distinct=True)).filter(people__gte=required)
-    return rows.exclude(document__in=enough.values("document")) if required else rows
+    return open_requests().filter(version__gte=_LATEST).exclude(document__in=enough.values("document"))
 
 
 def changes_asked() -> QuerySet[Review]:

@@ -1,9 +1,10 @@
 """The home page, the archive and the bin."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -15,7 +16,7 @@ from revisions.queries.approvals import changes_asked, open_requests
 from revisions.queries.connections import choices
 from revisions.queries.documents import documents_of
 from revisions.queries.health import living_workers
-from revisions.queries.inbox import Box, counts_in, ids_in
+from revisions.queries.inbox import Box, boxes_of, ids_in
 from revisions.queries.publishing import publications_of, settled, stuck
 from revisions.queries.search import matches_in
 from revisions.services.inbox import delete_document, move_document
@@ -38,18 +39,21 @@ AT_A_GLANCE, ON_A_PAGE = 15, 50
 def documents(request: Request) -> HttpResponse:
     workspace, search = request.member.workspace, request.GET.get("q", "").strip()
     box = next((box for box in TITLES if box == request.GET.get("box")), None)
-    counts = {} if search else counts_in(request.member, *TITLES)
-    page, shown = None, dict[Box, list[UUID]]()
+    boxes = {} if search else boxes_of(request.member)
+    counts = {name: len(ids) for name, ids in boxes.items()}
+    page: Page[Any] | None = None
+    shown: dict[Box, list[UUID]] = {}
     # Counting every match of a common word would take longer the more documents there are.
     most_found = ((number_in(request.GET, "page") or 1) + 1) * ON_A_PAGE
-    if box or search:
-        every = ids_in(request.member, box or "all", search)
-        page = Paginator(list(every[: most_found + 1]) if search else every, ON_A_PAGE).get_page(
-            request.GET.get("page")
-        )
+    if search:
+        matching = list(ids_in(request.member, box or "all", search)[: most_found + 1])
+        page = Paginator(matching, ON_A_PAGE).get_page(request.GET.get("page"))
         shown[box or "all"] = list(page)
+    elif box:
+        page = Paginator(boxes.get(box, []), ON_A_PAGE).get_page(request.GET.get("page"))
+        shown[box] = [UUID(id) for id in page]
     else:
-        shown = {box: list(ids_in(request.member, box)[:AT_A_GLANCE]) for box in _INBOX if counts[box]}
+        shown = {box: [UUID(id) for id in boxes[box][:AT_A_GLANCE]] for box in _INBOX if box in boxes}
     rows = documents_of(workspace).select_related(None).select_related("manager")
     found = rows.in_bulk([id for ids in shown.values() for id in ids])
     # The latest of each document's, unless an earlier one still needs a person.
