@@ -53,7 +53,7 @@ def stream_delays(workbench, api, model):
         workbench.create_owner(page)
         document = api.post("/documents", json={"task": "Write.", "criteria": ["clear"]}).json()
         page.goto(f"{workbench.url}/documents/{document['id']}/")
-        page.get_by_text("Nothing left to mend").wait_for()
+        finished(api, document)
         seen = page.evaluate("seen")
     return [seen[word] / 1000 - left for word, left in sent.items()]
 
