@@ -329,3 +329,11 @@ def test_the_last_few_words_are_cut_in_the_same_round(api, weak):
     weak.writer = writer
     doc = api.document("at most 9 words", draft=draft, run={"rounds": 1})
     assert doc.versions[-1]["text"] == "We thank you for the help you gave."
+
+
+@pytest.mark.parametrize("run", [{}, {"selection": {"quote": "There plan is good."}}], ids=["whole", "selection"])
+def test_what_a_weak_writer_says_of_its_revision_stays_out_of_it(api, weak, run):
+    weak.texts = ['Gladly.\n<text>\nTheir plan is good.\n</text>\n\n"There" had to go, and it flows better.']
+    doc = api.document("clear", draft="There plan is good.", run={"rounds": 1, **run})
+    assert doc.versions[1]["text"] == "Their plan is good."
+    assert weak.asked("writer")[0].prompt.endswith("between <text> and </text>.")

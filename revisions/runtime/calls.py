@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from revisions.engine.base.paths import StepPath
 from revisions.engine.ports import Prompt, Reply, Role
+from revisions.engine.prompting.enclosing import untagged
 from revisions.llm import client
 from revisions.llm.chat import Completion, ModelFault
 from revisions.llm.prices import cost_of
@@ -102,7 +103,7 @@ class Caller:
                 cost=cost_of(endpoint, completion),
             )
 
-        shown = showing(self._run.pk, lambda: split_reasoning(completion.text)[0])
+        shown = showing(self._run.pk, lambda: untagged(split_reasoning(completion.text)[0]))
         try:
             with shown if prompt.shown else nullcontext():
                 await client.complete(endpoint, profile, prompt, completion)

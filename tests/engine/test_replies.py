@@ -5,6 +5,7 @@ import pytest
 from revisions.engine.briefs.brief import Brief
 from revisions.engine.ports import Reply
 from revisions.engine.prompting import answers, prompts
+from revisions.engine.prompting.enclosing import enclosed, untagged
 from revisions.engine.prompting.replies import without_an_aside, written_text
 from revisions.engine.prompting.structured import Structured, json_in
 from revisions.engine.rubrics.criteria_lines import read_lines
@@ -152,3 +153,22 @@ def test_prose_with_brackets_before_the_json_is_passed_over(before):
     assert (
         json_in(Reply(text=before + '{"answer": "yes", "more": {"a": [1]}} {see: above}', model="m"))["answer"] == "yes"
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "sent", "text"),
+    [
+        ("Old.", reply("<text>New.</text>\nI changed the fir", cut_off=True), "New."),
+        ("Old.", reply("<text>\nNe", cut_off=True), ""),
+        ("Old.", reply("New, with no tags."), "New, with no tags."),
+        ("Use <text> here.", reply("Put <text> here."), "Put <text> here."),
+        ("<text>a</text> Old.", reply("<text2>\nA <text>a</text> New.\n</text2> Done."), "A <text>a</text> New."),
+    ],
+)
+def test_an_enclosed_text_is_whole_once_its_own_tag_is_closed(old, sent, text):
+    assert written_text(enclosed(sent, old), old) == text
+
+
+def test_the_tags_are_not_shown_as_it_is_written():
+    shown = ["<text>\nIt wo", "\n<text>It works.</text> I", "Use <text> here"]
+    assert [*map(untagged, shown)] == ["It wo", "It works.", "Use <text> here"]

@@ -13,7 +13,7 @@ from revisions.engine.prompting.replies import without_an_aside, written_text
 from revisions.engine.revision.faults import Fault, failed_checks, unanswered_notes
 from revisions.engine.revision.state import How, RevisionState
 from revisions.engine.rubrics.checks.json_text import Json
-from revisions.engine.steps.asking import ask
+from revisions.engine.steps.asking import ask, ask_to_revise
 from revisions.engine.steps.tighten import overruns, tighten
 from revisions.engine.steps.write_parts import revise_passages
 from revisions.engine.text import prose
@@ -179,7 +179,10 @@ async def _replace_all(
         # Only its outermost type: a server that can't take a person's whole schema would refuse the call.
         outermost = "array" if (check.json_schema or {}).get("type") == "array" else "object"
         prompt = prompt.model_copy(update={"reply_schema": {"type": outermost}, "strict": False})
-    if not (reply := await ask(rt, path / "text", prompt)) or not (new := written_text(reply, old)):
+    # A schema leaves no room for remarks, and a proofreading's bounds let none through.
+    enclose = state.effort.weak_writer and not prompt.reply_schema and state.bounds.depth != "proofread"
+    reply = await ask_to_revise(rt, path / "text", prompt, old, enclose=enclose)
+    if not reply or not (new := written_text(reply, old)):
         return Revision(edits=(), model="")
     if state.effort.weak_writer and not state.brief.has_notes:
         new = without_an_aside(new, old.strip())

@@ -10,7 +10,7 @@ from revisions.engine.prompting.replies import written_text
 from revisions.engine.revision.faults import Fault
 from revisions.engine.revision.state import RevisionState
 from revisions.engine.rubrics.checks.counts import Count
-from revisions.engine.steps.asking import ask
+from revisions.engine.steps.asking import ask_to_revise
 from revisions.engine.text import prose
 from revisions.engine.text.edits import Edit, Revision
 from revisions.engine.text.prose import Span
@@ -46,7 +46,7 @@ async def revise_passages(
         )
         room = 100 + 2 * prose.estimate_tokens(old) + brief.room(2 * job.words)
         prompt = Prompt(role="writer", messages=messages, max_tokens=room, temperature=0.4, shown=len(work) == 1)
-        if not (reply := await ask(rt, path / start, prompt)):
+        if not (reply := await ask_to_revise(rt, path / start, prompt, old, enclose=state.effort.weak_writer)):
             return None, ""
         new = written_text(reply, old)
         new = new if prose.is_finished(old) or not around["after"] else new.removesuffix(".")

@@ -17,10 +17,14 @@ from revisions.engine.ports import Message
 _FOLDER = Path(__file__).parent
 
 
-def fenced(text: str, tag: str) -> str:
-    """Sets material apart under a tag that it doesn't contain, so that it can't close its own fence."""
+def tag_for(text: str, tag: str) -> str:
+    """One that the text doesn't contain, so that it can't close its own fence."""
     lower = text.casefold()
-    tag = next(name for n in count(1) if f"</{(name := tag if n == 1 else f'{tag}{n}')}>" not in lower)
+    return next(name for n in count(1) if f"</{(name := tag if n == 1 else f'{tag}{n}')}>" not in lower)
+
+
+def fenced(text: str, tag: str) -> str:
+    tag = tag_for(text, tag)
     return f"<{tag}>\n{text.strip()}\n</{tag}>"
 
 
