@@ -3,8 +3,8 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from revisions.engine.base.phrasing import counted
 from revisions.engine.base.refusals import Conflict
@@ -60,9 +60,11 @@ def open_requests() -> QuerySet[ReviewRequest]:
 
 def in_review() -> QuerySet[ReviewRequest]:
     """Open requests on a document's latest text, while it lacks the approvals that are required, if any are."""
-    approving = Review.objects.filter(verdict=Review.Verdict.APPROVED, version=_LATEST).order_by().values("document")
-    required = NullIf("document__workspace__approvals", 0)
-    enough = approving.annotate(people=Count("author", distinct=True)).filter(people__gte=required)
+    approving = Review.objects.filter(
+        verdict=Review.Verdict.APPROVED, version=_LATEST, document__workspace__approvals__gt=0
+    )
+    given = approving.order_by().values("document").annotate(people=Count("author", distinct=True))
+    enough = given.filter(people__gte=F("document__workspace__approvals"))
     return open_requests().filter(version__gte=_LATEST).exclude(document__in=enough.values("document"))
 
 
