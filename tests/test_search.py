@@ -79,9 +79,11 @@ def test_a_changed_item_is_indexed_without_the_rest_of_its_list():
         ("See http://x.test/?a=1&section=2 first; then go.", "?a=1&section=2"),
         (f"&#{'9' * 4400}; is odd.", "odd"),
         ("We met in\n2019. Then we left.", '"in 2019"'),
+        ("- We met in\n  2019. Then we left.", '"in 2019"'),
+        ("It&#39;s a caf&#233;.", '"it\'s a cafe"'),
         ("Pages 10 — 20.", "10-20"),
     ],
-    ids=["an address", "no entity", "a wrapped year", "a dash"],
+    ids=["an address", "no entity", "a wrapped year", "the same in a list", "entities", "a dash"],
 )
 def test_what_only_looks_like_markup_is_found_and_marked(text, search):
     terms = searching.terms_of(search)
@@ -108,3 +110,10 @@ def test_the_keys_find_any_part_of_a_text(text, data):
         assert all(any(key.startswith(p) for key in entry.keys.split()) for p in searching.prefixes_for(term))
         if term:
             searching.matching_line(entry.text, entry.folded, [term])
+
+
+@pytest.mark.parametrize("above", ["## Steps\n", "Steps:\n", "\n"])
+@pytest.mark.parametrize("items", ["- One\n- Two\n- Three", "1. One\n2. Two\n3. Three"])
+def test_items_are_apart_whatever_stands_above_their_list(above, items):
+    (entry,) = searching.entries(above + items.replace("Two", "Both"), without=above + items)
+    assert entry.text.split()[1:] == ["Both"]

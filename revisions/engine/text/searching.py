@@ -8,11 +8,11 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from html.entities import html5
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import regex
+from markdown_it.common.utils import unescapeAll
 
 from revisions.engine.text import prose
 
@@ -27,9 +27,8 @@ _ALIKE = str.maketrans("’‘ʼ“”-‐‑–—øłđı", "'''\"\"     oldi"
 _LINK_TARGET = re.compile(r"\]\(((?:[^()\]]|\([^()\]]*\))*)\)")
 _SIGN = regex.compile(r"[^\p{L}\p{N}\p{M}\s.,]")
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
-_ENTITY = re.compile(r"&(\w{2,32};)")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r>]*\n")
-_ITEM = re.compile(r"(?m)^(?=[ \t]*(?:[-*+] |\d{1,9}[.)] |\|))")
+_ITEM = re.compile(r"(?m)^[ \t]*(?:[-*+] |(\d{1,9})[.)] |\|)")
 _QUOTATION_MARKS = re.compile(r"(?m)^[ \t>]+")
 
 
@@ -47,7 +46,7 @@ class Piece(NamedTuple):
 
 def fold(text: str) -> str:
     """Without letter case, accents or Markdown's marks. Links' targets go last, so that a phrase runs across them."""
-    text = _ENTITY.sub(lambda entity: html5.get(entity[1], entity[0]), text)
+    text = unescapeAll(text)
     return " ".join(_bare(" ".join([_LINK_TARGET.sub("", text), *_LINK_TARGET.findall(text)])).split())
 
 
@@ -97,8 +96,13 @@ def prefixes_for(term: str) -> list[str]:
 
 def _paragraphs(text: str) -> Iterator[str]:
     """A list's items and a table's rows count too, so that changing one doesn't index them all again."""
-    for block in _PARAGRAPH_END.split(text):
-        yield from map(str.strip, _ITEM.split(block) if _ITEM.match(block) else [block])
+    for block in map(str.strip, _PARAGRAPH_END.split(text)):
+        starts, is_numbered = [0], False
+        for item in _ITEM.finditer(block):
+            # As in Markdown, a numbered list opens a block or starts at 1. Another number is a wrapped line's.
+            if item[1] is None or (is_numbered := is_numbered or item[1] == "1" or not item.start()):
+                starts.append(item.start())
+        yield from (block[start:end].strip() for start, end in pairwise([*starts, len(block)]))
 
 
 def entries(text: str, without: str = "") -> Iterator[Entry]:
