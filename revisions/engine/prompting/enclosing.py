@@ -15,10 +15,16 @@ def enclosing(prompt: Prompt, old: str) -> Prompt:
 def enclosed(reply: Reply, old: str) -> Reply:
     """It is whole if its tag was closed, even where the remarks after it were cut off."""
     tag = tag_for(old, "text")
-    if not (opened := regex.search(rf"(?m)^ *<{tag}>", reply.text)):
+    before, *rest = regex.split(rf"<(/?){tag}>", reply.text)
+    if not rest:
         return reply
-    text, closed, _ = reply.text[opened.end() :].partition(f"</{tag}>")
-    return reply.model_copy(update={"text": text, "cut_off": reply.cut_off and not closed})
+    if rest[0]:  # Only closed.
+        return reply.model_copy(update={"text": before, "cut_off": False})
+    # It may enclose each paragraph, and leave the author's title outside.
+    pieces = rest[1::2]
+    title = before if before.strip() != old.strip() and old.lstrip().startswith(before.strip()) else ""
+    text = "\n\n".join(filter(None, map(str.strip, [title, *pieces[::2]])))
+    return reply.model_copy(update={"text": text, "cut_off": reply.cut_off and len(pieces) % 2 == 1})
 
 
 def untagged(unfinished: str) -> str:

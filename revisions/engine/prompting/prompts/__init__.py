@@ -18,9 +18,9 @@ _FOLDER = Path(__file__).parent
 
 
 def tag_for(text: str, tag: str) -> str:
-    """One that the text doesn't contain, so that it can't close its own fence."""
-    lower = text.casefold()
-    return next(name for n in count(1) if f"</{(name := tag if n == 1 else f'{tag}{n}')}>" not in lower)
+    """One that the text doesn't contain, so that it can neither open nor close its own fence."""
+    lower, names = text.casefold(), (tag if n == 1 else f"{tag}{n}" for n in count(1))
+    return next(name for name in names if f"<{name}>" not in lower and f"</{name}>" not in lower)
 
 
 def fenced(text: str, tag: str) -> str:
