@@ -21,7 +21,8 @@ from revisions.runtime.database import survive
 LOOK_SECONDS = 0.1
 SURVEY_SECONDS_A_PAGE = 0.004
 CLOCK_SECONDS = 2
-COSTS = {"document": 3, "progress": 1}
+# In rough proportion to what each takes to draw.
+COSTS = {"document": 6, "progress": 1}
 RATION_A_SECOND, MOST_SAVED = 15, 12
 
 Events = dict[str, Any]
