@@ -54,7 +54,7 @@ def test_many_pages_cost_the_same_queries_and_redraws_go_to_decisions_first(api,
     docs[-1].decide("accept", 2)
     with CaptureQueriesContext(connection) as queries:
         redrawn = [pages.index(page) for page, events in eye.look(pages).items() if "document" in events]
-    assert (redrawn, len(queries)) == ([0, 1, 2, 7], 5)
+    assert (redrawn, len(queries)) == ([0, 7], 5)
 
 
 @pytest.mark.parametrize("seen", ["0001-01-01T00:00:00+01:00", "0001-01-02", "9999-12-31T23:59:59-01:00", "\0", ""])
